@@ -1,0 +1,24 @@
+"""The errors that users are meant to read. The command prints them without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class QarenaError(Exception):
+    """Something went wrong that is no fault of qarena's own code."""
+
+
+class InputError(QarenaError, ValueError):
+    """A name, setting or file cannot be used. The message says which, where and why."""
+
+
+class CodeError(InputError):
+    """A mistake in a robot's Python. The message starts with its file and line."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one that is."""
+    spelling = {option.lower(): option for option in known}
+    nearest = difflib.get_close_matches(name.lower(), spelling, n=1)
+    hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {', '.join(spelling.values())}."
+    return InputError(f"Unknown {kind} {name!r}. {hint}")
