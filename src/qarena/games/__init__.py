@@ -1,0 +1,18 @@
+"""The games. Each is imported only when it is asked for."""
+
+import importlib
+
+from qarena.errors import unknown
+from qarena.games.game import Game
+
+MODULES = {
+    "tanks": "qarena.games.tanks.game",
+    "grid": "qarena.games.grid",
+}
+
+
+def game_named(name: str) -> Game:
+    if name not in MODULES:
+        raise unknown("game", name, MODULES)
+    game: Game = importlib.import_module(MODULES[name]).GAMES[name]
+    return game

@@ -1,0 +1,77 @@
+"""What a game gives the loop. A game has rules and scripted players, and knows nothing of learning."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import pydantic
+
+from qarena.kernel.random import Rng
+from qarena.kernel.records import Record
+from qarena.kernel.seat import Seat
+from qarena.kernel.settings import Settings
+
+MAX_SEATS = 10
+MAX_TALLIES = 8
+DRAW = -1
+
+
+class GameSettings(Settings):
+    battle_rounds: int = pydantic.Field(
+        35, ge=1, le=10**9, description="Rounds against one opponent in a row."
+    )
+
+
+class Result(Record):
+    """One player's round."""
+
+    score: float
+    tallies: Annotated[list[float], MAX_TALLIES]  # named by Game.tallies
+
+
+class Status(Record):
+    """What the loop and a world tell each other. The loop clears it, and seeds `rng`, before each `reset`."""
+
+    rng: Rng  # for all of the game's own draws
+    new_battle: bool  # the round that is being reset starts a battle
+    out: Annotated[list[bool], MAX_SEATS]  # per seat: this robot's round has ended
+    over: bool
+    truncated: bool  # over only because of a time limit
+    # To be filled in by the step that sets `over`.
+    winner: int = DRAW  # a player's number
+    results: Annotated[list[Result], MAX_SEATS]  # per player
+
+
+@dataclass(frozen=True)
+class Script:
+    """A built-in player. `turn(body, memory, seat)` runs for each of its robots at time 0 and after each step.
+
+    Nothing clears `memory`: see `Seat.new_round` and `Seat.new_battle`.
+    """
+
+    turn: Callable[[Any, Any, Seat], None]
+    memory: type[Record]
+    summary: str
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    settings: type[GameSettings]
+    players: range
+    """How many players a round may have. A player fills one seat, or a team of them."""
+    new_world: Callable[[Any, int], Record]
+    """(settings, number of players) -> a record with all of the game's state."""
+    bodies: Callable[[Any], Sequence[Sequence[Record]]]
+    """world -> for each player, the records inside it through which its robots sense and give commands.
+    Seats are numbered in this order."""
+    reset: Callable[[Any, Status], None]
+    """Compiled: start a round. Nothing may carry over into a new battle."""
+    step: Callable[[Any, Status], None]
+    """Compiled: carry out the commands, advance one tick, and refresh what the robots sense."""
+    scripts: Mapping[str, Script]
+    evaluation_rounds: int
+    tallies: tuple[str, ...] = ()
+    """What is counted per player and round besides the score, such as wall hits."""
+    perceive: Callable[[Any], None] | None = None
+    """Compiled, and exported: run on a task's body each turn before the task, to work out handy senses."""

@@ -1,0 +1,148 @@
+"""How a task describes the numbers that it senses. Tables bin by it, networks scale by it, reports label by it."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from qarena.errors import InputError
+
+MAX_BINS = 10_000
+
+
+def _check_count(count: int) -> None:
+    if not isinstance(count, int) or not 1 <= count <= MAX_BINS:
+        raise InputError(f"an axis has from 1 to {MAX_BINS:,} bins, not {count!r}")
+
+
+@dataclass(frozen=True)
+class Range:
+    """A number that usually lies between `low` and `high`.
+
+    `bins` is a count of equal bins, or the rising edges between bins. A value on an edge belongs to the bin
+    above, and the first and last bins are open-ended.
+    """
+
+    low: float
+    high: float
+    bins: int | Sequence[float] = 4
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        _check_count(self.size)
+        if not -math.inf < self.low < self.high < math.inf:
+            raise InputError(f"a Range needs a finite low below its high, not {self.low} and {self.high}")
+        if not all(a < b for a, b in itertools.pairwise((-math.inf, *self.edges, math.inf))):
+            raise InputError(f"bin edges must be finite and rise, and {list(self.edges)} do not")
+
+    @property
+    def size(self) -> int:
+        return len(self.bins) + 1 if isinstance(self.bins, Sequence) else self.bins
+
+    @property
+    def edges(self) -> tuple[float, ...]:
+        if isinstance(self.bins, Sequence):
+            return tuple(map(float, self.bins))
+        return tuple(self.low + (self.high - self.low) * i / self.bins for i in range(1, self.bins))
+
+    @property
+    def labels(self) -> list[str]:
+        edges = [f"{edge:.4g}" for edge in self.edges]
+        between = [f"{a} to {b}" for a, b in itertools.pairwise(edges)]
+        return [f"under {edges[0]}", *between, f"{edges[-1]} or more"] if edges else ["any"]
+
+    @property
+    def centres(self) -> list[float]:
+        """A typical value of each bin."""
+        bounds = (min((self.low, *self.edges)), *self.edges, max((self.high, *self.edges)))
+        middles = [(a + b) / 2 for a, b in itertools.pairwise(bounds)]
+        if self.edges and middles[0] == self.edges[0]:
+            middles[0] = math.nextafter(middles[0], -math.inf)
+        return middles
+
+
+@dataclass(frozen=True)
+class Angle:
+    """A direction in radians, which wraps round. The first of its equal sectors is centred on 0, or starts there."""
+
+    bins: int = 4
+    centred: bool = True
+    unit = "degrees"  # of the labels
+
+    def __post_init__(self) -> None:
+        _check_count(self.bins)
+
+    @property
+    def size(self) -> int:
+        return self.bins
+
+    @property
+    def start(self) -> float:
+        """Where the first sector starts."""
+        return -math.pi / self.bins if self.centred else 0.0
+
+    @property
+    def labels(self) -> list[str]:
+        edges = [math.degrees(self.start) + 360 * i / self.bins for i in range(self.bins + 1)]
+        return [f"{a:.4g} to {b:.4g}" for a, b in itertools.pairwise(edges)]
+
+    @property
+    def centres(self) -> list[float]:
+        return [self.start + math.tau * (i + 0.5) / self.bins for i in range(self.bins)]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A whole number from 0 that picks one of several cases. Give their names, or their count."""
+
+    cases: int | Sequence[str]
+    unit = ""
+
+    def __post_init__(self) -> None:
+        _check_count(self.size)
+
+    @property
+    def size(self) -> int:
+        return len(self.cases) if isinstance(self.cases, list | tuple) else self.cases  # type: ignore[return-value]
+
+    @property
+    def labels(self) -> list[str]:
+        return [str(case) for case in (range(self.cases) if isinstance(self.cases, int) else self.cases)]
+
+    @property
+    def centres(self) -> list[float]:
+        return [float(case) for case in range(self.size)]
+
+
+Flag = Choice(("no", "yes"))
+"""A bool."""
+
+Axis = Range | Angle | Choice
+KINDS: dict[str, type[Axis]] = {kind.__name__: kind for kind in (Range, Angle, Choice)}
+
+
+@dataclass(frozen=True)
+class Space:
+    """What a learner knows of a task: the axes of an observation and the actions, by name."""
+
+    axes: dict[str, Axis]
+    actions: tuple[str, ...]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of a table: the bins of each axis, then the actions."""
+        return (*(axis.size for axis in self.axes.values()), len(self.actions))
+
+    def to_json(self) -> dict[str, object]:
+        axes = [
+            {"name": name, "kind": type(a).__name__, **dataclasses.asdict(a)} for name, a in self.axes.items()
+        ]
+        return {"axes": axes, "actions": list(self.actions)}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Space":
+        described = [dict(axis) for axis in stored["axes"]]
+        axes = {axis.pop("name"): KINDS[axis.pop("kind")](**axis) for axis in described}
+        return cls(axes, tuple(stored["actions"]))

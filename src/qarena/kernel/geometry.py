@@ -1,0 +1,35 @@
+"""Angles, in radians, and limits. Results match Robocode's `Utils` bit for bit."""
+
+import math
+
+
+def _within_a_turn(angle: float) -> float:
+    # fmod is slow and nearly always returns its argument, or that less exactly one turn.
+    if abs(angle) < math.tau:
+        return angle
+    if math.tau <= angle < 2.0 * math.tau:
+        return angle - math.tau
+    return math.fmod(angle, math.tau)
+
+
+def absolute_angle(angle: float) -> float:
+    """The same direction, from 0 to 2 pi."""
+    angle = _within_a_turn(angle)
+    return angle + math.tau if angle < 0.0 else angle
+
+
+def relative_angle(angle: float) -> float:
+    """The same direction, from -pi to pi."""
+    angle = _within_a_turn(angle)
+    if angle >= math.pi:
+        return angle - math.tau
+    return angle + math.tau if angle < -math.pi else angle
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+def length(dx: float, dy: float) -> float:
+    """Like math.hypot, but several times faster and the same to the last bit in Java."""
+    return math.sqrt(dx * dx + dy * dy)

@@ -1,0 +1,102 @@
+"""Links join separately compiled functions at run time.
+
+A link is a function with its records bound to it, like `functools.partial`. Compiled code and Python both run it
+with `call`. So each game, task and learner is compiled once, however they are combined.
+"""
+
+import ctypes
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from qarena.errors import QarenaError
+from qarena.kernel import native
+from qarena.kernel.primitives import fail
+from qarena.kernel.records import Record, address_of
+
+MAX_RECORDS = 4
+RAISED = 101
+"""The status with which an interpreted function returns when it has raised."""
+
+# Numba's calling convention: places for the result and for an error, the arguments, and a status back.
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + MAX_RECORDS))
+_thread = threading.local()
+
+
+class Link(ctypes.Structure):
+    _fields_ = (
+        ("code", ctypes.c_void_p),
+        ("records", ctypes.c_void_p * MAX_RECORDS),
+        ("run", ctypes.py_object),  # also keeps the records alive
+    )
+
+
+def call(link: Link) -> None:
+    link.run()
+
+
+class Kernel:
+    """A function of up to four records, compiled when first bound. Keep one to bind it many times cheaply.
+
+    The function returns nothing and may call any plain function. With `interpreted` it stays Python, also
+    when compiled code calls it, so that a debugger can stop in it.
+    """
+
+    def __init__(self, function: Callable[..., None], interpreted: bool = False) -> None:
+        self.function, self.interpreted = function, interpreted
+        self._addresses: dict[tuple[type, ...], int] = {}
+
+    def bind(self, *records: Record) -> Link:
+        if self.interpreted:
+            return _interpreted(functools.partial(self.function, *records))
+        kinds = tuple(map(type, records))
+        if kinds not in self._addresses:
+            self._addresses[kinds] = native.address(self.function, kinds)
+        return _compiled(self._addresses[kinds], records)
+
+
+def bind(function: Callable[..., None], *records: Record) -> Link:
+    """Compile `function` for these records and bind them to it."""
+    return Kernel(function).bind(*records)
+
+
+def _compiled(code: int, records: tuple[Record, ...]) -> Link:
+    addresses = (*map(address_of, records), *[0] * (MAX_RECORDS - len(records)))
+    result, error = ctypes.c_void_p(), ctypes.c_void_p()
+    arguments = map(ctypes.c_void_p, (address_of(result), address_of(error), *addresses))
+    enter = functools.partial(_Entry(code), *arguments)
+
+    def run(_alive: Any = (records, result)) -> None:
+        if status := enter():
+            _raise(status, error.value or 0)
+
+    return Link(code, addresses, run)
+
+
+def _interpreted(function: Callable[[], None]) -> Link:
+    def enter(*_: Any) -> int:
+        try:
+            function()
+        except (
+            BaseException
+        ) as error:  # it cannot unwind through compiled code, so it is raised again outside
+            _thread.error = error
+            return RAISED
+        return 0
+
+    entry = _Entry(enter)
+
+    def run(_alive: Any = entry) -> None:
+        function()
+
+    return Link(ctypes.cast(entry, ctypes.c_void_p), (), run)
+
+
+def _raise(status: int, error: int) -> None:
+    if status == RAISED:
+        raise _thread.error
+    if status == native.FAILED:
+        failure = native.Failure.from_address(error)
+        fail(failure.message, failure.first, failure.second)
+    raise QarenaError("Compiled code raised an exception. Run with --debug to see where.")

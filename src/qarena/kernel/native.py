@@ -1,0 +1,129 @@
+"""Machine code for plain functions: found in the cache, or else compiled, and loaded into this process.
+
+Numba's own cache misses edits to the functions that a function calls, and takes most of a second to start.
+This one is keyed by fingerprint, and loading from it needs only llvmlite.
+"""
+
+import contextlib
+import ctypes
+import functools
+import hashlib
+import importlib.metadata
+import os
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+import platformdirs
+
+from qarena.kernel.files import write_atomically
+from qarena.kernel.fingerprint import Fingerprints
+from qarena.kernel.records import layout
+
+FAILED = 100
+"""The status with which compiled code returns from `fail`."""
+KEPT_SECONDS = 30 * 24 * 3600
+CHECKSUM_BYTES = 32
+
+_lock = threading.RLock()
+_addresses: dict[str, int] = {}
+
+
+class Failure(ctypes.Structure):
+    """What `fail` leaves behind: the message, as Numba stores text, and two numbers."""
+
+    _fields_ = (
+        ("text", ctypes.c_void_p),
+        ("length", ctypes.c_int64),
+        ("width", ctypes.c_int64),
+        ("first", ctypes.c_double),
+        ("second", ctypes.c_double),
+    )
+
+    @property
+    def message(self) -> str:
+        encoding = {1: "latin-1", 2: "utf-16-le", 4: "utf-32-le"}[self.width]
+        return ctypes.string_at(self.text, self.length * self.width).decode(encoding)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("QARENA_CACHE") or platformdirs.user_cache_path("qarena"))
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=3, jit=True
+    )
+
+
+@functools.cache
+def _engine() -> Any:
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+
+
+@functools.cache
+def _toolchain() -> str:
+    """All that shapes machine code apart from the function itself."""
+    here = Path(__file__).parent
+    compiler = [
+        *sorted(here.glob("jit/*.py")),
+        *(here / f"{name}.py" for name in ("guards", "records", "source")),
+    ]
+    facts = [
+        sys.version,
+        importlib.metadata.version("numba"),
+        llvm.llvm_version_info,
+        llvm.get_process_triple(),
+    ]
+    facts += [llvm.get_host_cpu_features().flatten(), *(path.read_bytes() for path in compiler)]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    checksum, code = stored[:CHECKSUM_BYTES], stored[CHECKSUM_BYTES:]
+    return code if hashlib.sha256(code).digest() == checksum else None
+
+
+def _write(path: Path, code: bytes) -> None:
+    with contextlib.suppress(OSError):  # a cache that cannot be written costs only time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with write_atomically(path) as file:
+            file.write(hashlib.sha256(code).digest() + code)
+        for old in path.parent.iterdir():
+            if time.time() - old.stat().st_atime > KEPT_SECONDS:
+                old.unlink()
+
+
+def _compile(function: FunctionType, records: Sequence[type], symbol: str, prints: Fingerprints) -> bytes:
+    from qarena.kernel.jit.compiler import machine_code
+
+    return machine_code(function, records, symbol, prints)
+
+
+def address(function: Any, records: Sequence[type]) -> int:
+    """Where the machine code of `function` for these types of record starts."""
+    prints = Fingerprints()
+    facts = [_toolchain(), prints.of(function), *map(layout, records)]
+    symbol = f"{function.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
+    with _lock:
+        if symbol not in _addresses:
+            path = cache_folder() / "code" / symbol
+            code = _read(path)
+            if code is None:
+                code = _compile(function, records, symbol, prints)
+                _write(path, code)
+            _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
+            _engine().finalize_object()
+            _addresses[symbol] = _engine().get_function_address(symbol)
+        return _addresses[symbol]

@@ -1,0 +1,189 @@
+"""Records: the only place where compiled code keeps state.
+
+One declaration serves Python, mypy, Numba and the Java translator::
+
+    class Bullet(Record):
+        x: float
+        power: float = 1.0
+        trail: Annotated[list[float], 8]
+
+A field is an int, a float, a bool, another record, a list of fixed length, or a `Buffer`.
+Records are ctypes structures, so Python and compiled code share the same memory.
+"""
+
+import ctypes
+import functools
+import inspect
+import typing
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+
+def ctype_of(annotation: Any) -> Any:
+    """The ctypes type that stores a field with this annotation."""
+    if annotation in SCALARS:
+        return SCALARS[annotation]
+    if isinstance(annotation, type) and issubclass(annotation, ctypes.Structure):
+        return annotation
+    if typing.get_origin(annotation) is Annotated:
+        listed, length = typing.get_args(annotation)[:2]
+        if typing.get_origin(listed) is list and isinstance(length, int) and length > 0:
+            return ctype_of(typing.get_args(listed)[0]) * length
+    raise TypeError(
+        f"a field is an int, a float, a bool, a Record or Annotated[list[...], LENGTH], not {annotation!r}"
+    )
+
+
+class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
+    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
+        # Without slots, a misspelt field would quietly become a new attribute.
+        return super().__new__(cls, name, bases, {**namespace, "__slots__": ()})
+
+    def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
+        super().__init__(name, bases, namespace)
+        annotations = inspect.get_annotations(cls, eval_str=True)
+        declared = {field: kind for field, kind in annotations.items() if not field.startswith("_")}
+        if not declared:
+            return
+        own = {field: ctype_of(kind) for field, kind in declared.items()}
+        cls._defaults = cls._defaults | {field: namespace[field] for field in own if field in namespace}
+        cls._types = cls._types | own
+        cls._fields_ = list(own.items())
+
+
+if TYPE_CHECKING:
+    # ctypes' stubs allow any attribute, which would hide misspelt fields from mypy.
+    _Base = object
+else:
+    _Base = _RecordType("_Base", (ctypes.Structure,), {})
+
+
+class Record(_Base):
+    """Base class of records. Fields start at zero unless they declare a default."""
+
+    _types: ClassVar[dict[str, Any]] = {}
+    _defaults: ClassVar[dict[str, Any]] = {}
+
+    def __init__(self, **values: Any) -> None:
+        for place, offset, value in defaults(type(self)):
+            place.from_address(address_of(self) + offset).value = value
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    def __repr__(self) -> str:
+        return (
+            f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self._types)})"
+        )
+
+
+if TYPE_CHECKING:
+
+    class Buffer(Generic[T]):
+        def __init__(self, items: Any) -> None: ...
+        @classmethod
+        def of(cls, length: int) -> Self: ...
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[T]: ...
+        def __getitem__(self, index: int) -> T: ...
+        def __setitem__(self, index: int, value: T) -> None: ...
+
+    Single = float
+else:
+    Single = ctypes.c_float
+    """A float stored in 32 bits. Only buffers hold them, and they are widened when read."""
+
+    class Buffer(ctypes.Structure):
+        """A list whose length is chosen at run time, so that changing it compiles nothing.
+
+        `Buffer[float](array)` shares the memory of a NumPy array; `Buffer[Seat].of(4)` makes new items.
+        """
+
+        @classmethod
+        @functools.cache
+        def __class_getitem__(cls, item):
+            element = item if item is Single else ctype_of(item)
+            fields = [("data", ctypes.POINTER(element)), ("length", ctypes.c_int64)]
+            return type(f"Buffer[{item.__name__}]", (cls,), {"_fields_": fields, "element": element})
+
+        def __init__(self, items):
+            if isinstance(items, np.ndarray):
+                if items.dtype != np.dtype(self.element):
+                    raise TypeError(f"{type(self).__name__} cannot share an array of {items.dtype}")
+                items = (self.element * items.size).from_buffer(items)
+            self.data, self.length = items, len(items)
+
+        @classmethod
+        def of(cls, length):
+            if not issubclass(cls.element, ctypes.Structure):
+                return cls(np.zeros(length, cls.element))
+            return cls((cls.element * length)(*(cls.element() for _ in range(length))))
+
+        def _items(self):
+            return ctypes.cast(self.data, ctypes.POINTER(self.element * self.length)).contents
+
+        def __len__(self):
+            return self.length
+
+        def __iter__(self):
+            return (self[index] for index in range(self.length))
+
+        def __getitem__(self, index):
+            return self.data[range(self.length)[index]]
+
+        def __setitem__(self, index, value):
+            self.data[range(self.length)[index]] = value
+
+
+def fields(record: type[Record]) -> dict[str, Any]:
+    """Each field's name and ctypes type, in order."""
+    return record._types
+
+
+def offset_of(record: type[Record], field: str) -> int:
+    return int(getattr(record, field).offset)
+
+
+def address_of(record: Any) -> int:
+    return ctypes.addressof(record)
+
+
+@functools.cache
+def defaults(kind: Any) -> tuple[tuple[Any, int, Any], ...]:
+    """(ctypes type, byte offset, value) for every number in `kind` that does not start at zero."""
+    if issubclass(kind, ctypes.Array):
+        each, size = defaults(kind._type_), ctypes.sizeof(kind._type_)
+        starts = range(0, ctypes.sizeof(kind), size or 1) if each else ()
+        return tuple((place, start + offset, value) for start in starts for place, offset, value in each)
+    found = []
+    for name, member in fields(kind).items() if issubclass(kind, Record) else ():
+        own = [(member, 0, kind._defaults[name])] if name in kind._defaults else defaults(member)
+        found += [(place, offset_of(kind, name) + offset, value) for place, offset, value in own if value]
+    return tuple(found)
+
+
+@functools.cache
+def layout(kind: Any) -> str:
+    """Text that is the same for two types exactly when their memory means the same."""
+    if issubclass(kind, ctypes.Array):
+        return f"{layout(kind._type_)}[{kind._length_}]"
+    if issubclass(kind, Buffer):
+        return f"{layout(kind.element)}[]"  # type: ignore[attr-defined]
+    if issubclass(kind, Record):
+        members = ",".join(f"{name}:{layout(member)}" for name, member in fields(kind).items())
+        return f"{{{members}{kind._defaults or ''}}}"
+    return getattr(kind, "_type_", kind.__name__)  # type: ignore[no-any-return]
+
+
+def as_array(numbers: Any) -> NDArray[Any]:
+    """A NumPy view of a record's list of numbers, or of a `Buffer`. Compiled code may call this too."""
+    if not isinstance(numbers, Buffer):
+        return np.ctypeslib.as_array(numbers)
+    buffer: Any = numbers
+    return np.ctypeslib.as_array(buffer._items()) if len(buffer) else np.zeros(0, buffer.element)
