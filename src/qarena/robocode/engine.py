@@ -1,0 +1,199 @@
+"""Play battles in the real Robocode engine, headless and under its security manager."""
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from qarena.errors import InputError
+from qarena.robocode.battle_file import check_setting
+from qarena.robocode.entrants import Entrant, data_folder, resolve
+from qarena.robocode.harness import fresh_home, run_harness, turn_limit_in
+from qarena.robocode.install import EngineError
+
+__all__ = ["BattleResult", "EngineError", "Entrant", "RobotResult", "Round", "data_folder", "play_battle"]
+
+MAX_ROBOTS = 100
+_MESSAGES_KEPT = 10
+
+# The engine reports on a robot only in that robot's console.
+_SKIPPED_TURN = re.compile(r"SYSTEM: .* skipped turn \d+$")
+_NOT_LOADED = re.compile(r"SYSTEM: (Could not load|Skipping robot|Unable to instantiate|An error occurred)")
+_ERROR = re.compile(
+    r"([\w$]+\.)+[\w$]*(Exception|Error|ThreadDeath)\b"
+    r"|SYSTEM: (Robot disabled|Preventing|You cannot|You have reached|This robot|No score)"
+)
+
+
+@dataclass(frozen=True)
+class Round:
+    """One round. `winner` is the sole survivor's index or -1, and `turns` is the turn that decided it."""
+
+    winner: int
+    turns: int
+    scores: tuple[float, ...]
+
+
+@dataclass
+class RobotResult:
+    """One robot's battle. `name` is the engine's: with the version, and numbered if it plays twice.
+
+    `errors` counts its exceptions and the engine's refusals and punishments; `messages` has the first few
+    different ones. `console` is all that it printed, line by line, if that was asked for.
+    """
+
+    name: str
+    wins: int = 0
+    score: float = 0.0
+    skipped_turns: int = 0
+    errors: int = 0
+    messages: list[str] = field(default_factory=list)
+    console: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class BattleResult:
+    """A whole battle, with robots in the order given.
+
+    `turns` includes the 150 that the engine plays for show after each round is decided. `seconds` leaves out
+    Java's start. `turn_limit` is the seconds that a robot had for a turn.
+    """
+
+    robots: tuple[RobotResult, ...]
+    rounds: tuple[Round, ...]
+    turns: int
+    seconds: float
+    turn_limit: float
+
+
+def play_battle(
+    entrants: Sequence[Entrant],
+    rounds: int,
+    field: tuple[int, int] = (800, 600),
+    cooling: float = 0.1,
+    inactivity: int = 450,
+    seed: int = 0,
+    starts: Sequence[tuple[float | None, float | None, float | None]] = (),
+    home: Path | None = None,
+    on_round: Callable[[Round], object] | None = None,
+    keep_console: bool = False,
+) -> BattleResult:
+    """Play one battle between samples (class names, such as "sample.Fire") and jars (paths).
+
+    `seed` fixes the engine's randomness and `Utils.getRandom()`, but not a robot's `Math.random()`.
+    `starts` holds (x, y, heading in degrees) for the first robots; a None is drawn once for the battle.
+    With `home`, robots from jars start with the files in their `data_folder`, which gets what they saved
+    once the battle has finished. Nothing else in `home` is touched.
+
+    Raises InputError if a robot does not load, and EngineError if the engine is missing, hangs or crashes.
+    """
+    if not 2 <= len(entrants) <= MAX_ROBOTS:
+        raise InputError(f"A battle takes 2 to {MAX_ROBOTS} robots, not {len(entrants)}.")
+    width, height = field
+    settings = dict(rounds=rounds, width=width, height=height, cooling=cooling, inactivity=inactivity)
+    for setting, value in settings.items():
+        check_setting(setting, value)
+    names, jars = resolve(entrants)
+    request = {setting: str(value) for setting, value in settings.items()}
+    request |= {"robots": " ".join(names), "seed": str(seed % 2**63), "starts": _positions(starts)}
+
+    tally = _Tally(entrants, on_round, keep_console)
+    with fresh_home(list(jars.values())) as scratch:
+        if home is not None:
+            _copy_data(list(jars), home, scratch)
+        with closing(run_harness("Play", request, scratch)) as lines:
+            for line in lines:
+                tally.add(json.loads(line))
+        if len(tally.rounds) != rounds:
+            raise EngineError(f"Robocode gave up after {len(tally.rounds)} of {rounds} rounds. {tally.fault}")
+        if home is not None:
+            _copy_data(list(jars), scratch, home)
+        turn_limit = turn_limit_in(scratch) / 1e9
+    return BattleResult(tuple(tally.robots), tuple(tally.rounds), tally.turns, tally.seconds, turn_limit)
+
+
+class _Tally:
+    """Adds up what the harness reports."""
+
+    def __init__(
+        self, entrants: Sequence[Entrant], on_round: Callable[[Round], object] | None, keep_console: bool
+    ) -> None:
+        self.entrants, self.on_round, self.keep_console = entrants, on_round, keep_console
+        self.robots: list[RobotResult] = []
+        self.rounds: list[Round] = []
+        self.turns, self.seconds = 0, 0.0
+        self.fault = ""
+
+    def add(self, report: dict[str, Any]) -> None:
+        match report["type"]:
+            case "engine_error":
+                self.fault = report["text"]
+            case "not_found":
+                raise InputError(
+                    f"{self.entrants[report['robot']]}: Robocode did not load this robot. It must be a public "
+                    f"robot class, compiled for a Java no newer than the one that runs it. {self.fault}".strip()
+                )
+            case "start":
+                self.robots = [RobotResult(name) for name in report["names"]]
+            case "console":
+                self._read_console(report["robot"], report["text"].splitlines())
+            case "round":
+                self._count(Round(report["winner"], report["turns"], tuple(report["scores"])))
+            case "end":
+                self.turns, self.seconds = report["turns"], report["seconds"]
+
+    def _count(self, played: Round) -> None:
+        self.rounds.append(played)
+        for index, robot in enumerate(self.robots):
+            robot.wins += index == played.winner
+            robot.score += played.scores[index]
+        if self.on_round:
+            self.on_round(played)
+
+    def _read_console(self, index: int, lines: list[str]) -> None:
+        robot = self.robots[index]
+        if self.keep_console:
+            robot.console += lines
+        for number, line in enumerate(lines):
+            if _NOT_LOADED.match(line):
+                cause = "\n".join(told for told in lines[number:] if not told.startswith("\t"))
+                raise InputError(f"{self.entrants[index]}: Robocode did not load this robot.\n{cause}")
+            if _SKIPPED_TURN.match(line):
+                robot.skipped_turns += 1
+            elif _ERROR.match(line):
+                robot.errors += 1
+                if line not in robot.messages and len(robot.messages) < _MESSAGES_KEPT:
+                    robot.messages.append(line)
+
+
+def _positions(starts: Sequence[tuple[float | None, float | None, float | None]]) -> str:
+    """Starts as the engine reads them. It drops all but digits and points, so: no signs, no exponents."""
+    written = []
+    for x, y, heading in starts:
+        pose = (x, y, None if heading is None else heading % 360)
+        if not all(part is None or 0 <= part < float("inf") for part in pose):
+            raise InputError(f"A robot cannot start at {(x, y, heading)}.")
+        written.append(",".join("?" if part is None else f"{part:.20f}" for part in pose))
+    return ",".join(f"({pose})" for pose in written)
+
+
+def _copy_data(class_names: Sequence[str], source_home: Path, target_home: Path) -> None:
+    """Replace these robots' data folders in one home with those in another, each in one step."""
+    for name in class_names:
+        source, target = data_folder(source_home, name), data_folder(target_home, name)
+        if not source.is_dir():
+            continue
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+                copy = shutil.copytree(source, Path(scratch, "new"))
+                if target.exists():
+                    target.rename(Path(scratch, "old"))
+                copy.rename(target)
+        except OSError as error:
+            raise InputError(f"Cannot copy the saved data of {name} to {target}: {error}") from None

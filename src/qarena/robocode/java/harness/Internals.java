@@ -1,0 +1,41 @@
+package qarena.harness;
+
+import java.lang.reflect.Field;
+import net.sf.robocode.battle.IBattleManagerBase;
+import net.sf.robocode.core.ContainerBase;
+
+/** Reads what the engine's public interface leaves out. Its classes live in a class loader of their own. */
+final class Internals {
+    private Internals() {}
+
+    /** The battle that is being played. */
+    static Object battle() {
+        return get(ContainerBase.getComponent(IBattleManagerBase.class), "battle");
+    }
+
+    /** The value of a private field. */
+    @SuppressWarnings("unchecked")
+    static <T> T get(Object owner, String name) {
+        try {
+            Field field = owner.getClass().getDeclaredField(name);
+            field.setAccessible(true);
+            return (T) field.get(owner);
+        } catch (ReflectiveOperationException error) {
+            throw unexpected(name, error);
+        }
+    }
+
+    /** The result of a public method without arguments. */
+    @SuppressWarnings("unchecked")
+    static <T> T call(Object owner, String name) {
+        try {
+            return (T) owner.getClass().getMethod(name).invoke(owner);
+        } catch (ReflectiveOperationException error) {
+            throw unexpected(name, error);
+        }
+    }
+
+    private static IllegalStateException unexpected(String name, Exception cause) {
+        return new IllegalStateException("This Robocode differs from 1.9.3.9 in " + name, cause);
+    }
+}

@@ -1,0 +1,127 @@
+package qarena.harness;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import robocode.control.BattleSpecification;
+import robocode.control.BattlefieldSpecification;
+import robocode.control.RobotSpecification;
+import robocode.control.events.BattleAdaptor;
+import robocode.control.events.RoundEndedEvent;
+import robocode.control.events.RoundStartedEvent;
+import robocode.control.events.TurnEndedEvent;
+import robocode.control.snapshot.IRobotSnapshot;
+
+/** Plays the requested battle, and reports its rounds and the robots' consoles. */
+public final class Play extends BattleAdaptor {
+    private final Session session;
+    private final StringBuilder[] consoles;
+    private Json decision;
+    private long turns;
+    private long startNanos;
+
+    private Play(Session session, int robots) {
+        this.session = session;
+        consoles = new StringBuilder[robots];
+        for (int i = 0; i < robots; i++) {
+            consoles[i] = new StringBuilder();
+        }
+    }
+
+    public static void main(String[] arguments) {
+        Session.run(Play::play);
+    }
+
+    private static void play(Session session) {
+        Properties request = session.request;
+        String[] names = request.getProperty("robots").split(" ");
+        RobotSpecification[] robots = new RobotSpecification[names.length];
+        for (int i = 0; i < names.length; i++) {
+            robots[i] = session.find(names[i]);
+            if (robots[i] == null) {
+                session.send(Json.typed("not_found").put("robot", i));
+                return;
+            }
+        }
+        BattleSpecification battle = new BattleSpecification(
+                Integer.parseInt(request.getProperty("rounds")),
+                Long.parseLong(request.getProperty("inactivity")),
+                Double.parseDouble(request.getProperty("cooling")),
+                new BattlefieldSpecification(
+                        Integer.parseInt(request.getProperty("width")),
+                        Integer.parseInt(request.getProperty("height"))),
+                robots);
+        System.setProperty("RANDOMSEED", request.getProperty("seed"));
+
+        Play play = new Play(session, robots.length);
+        session.engine.addBattleListener(play);
+        session.engine.runBattle(battle, request.getProperty("starts"), true);
+        double seconds = (System.nanoTime() - play.startNanos) / 1e9;
+        session.send(Json.typed("end").put("turns", play.turns).put("seconds", seconds));
+    }
+
+    @Override
+    public void onRoundStarted(RoundStartedEvent event) {
+        decision = null;
+        if (event.getRound() == 0) {
+            startNanos = System.nanoTime();
+            List<String> names = new ArrayList<>();
+            for (IRobotSnapshot robot : event.getStartSnapshot().getRobots()) {
+                names.add(robot.getName());
+            }
+            session.send(Json.typed("start").put("names", names));
+        }
+    }
+
+    @Override
+    public void onTurnEnded(TurnEndedEvent event) {
+        turns++;
+        IRobotSnapshot[] robots = event.getTurnSnapshot().getRobots();
+        int alive = 0;
+        int survivor = -1;
+        for (int i = 0; i < robots.length; i++) {
+            String printed = robots[i].getOutputStreamSnapshot();
+            if (printed != null && !printed.isEmpty()) {
+                consoles[i].append(printed);
+                sendConsole(i, consoles[i].lastIndexOf("\n") + 1);
+            }
+            if (robots[i].getState().isAlive()) {
+                alive++;
+                survivor = i;
+            }
+        }
+        if (decision == null && alive <= 1) {
+            List<Double> scores = new ArrayList<>();
+            for (IRobotSnapshot robot : robots) {
+                scores.add(robot.getScoreSnapshot().getCurrentScore());
+            }
+            decision = Json.typed("round")
+                    .put("winner", survivor)
+                    .put("turns", event.getTurnSnapshot().getTurn())
+                    .put("scores", scores);
+        }
+    }
+
+    @Override
+    public void onRoundEnded(RoundEndedEvent event) {
+        // No snapshot follows a round's last turn, and that is when the engine stops a robot that hangs.
+        List<Object> peers = Internals.get(Internals.battle(), "robots");
+        for (int i = 0; i < consoles.length; i++) {
+            consoles[i].append(Internals.<String>call(peers.get(i), "readOutText"));
+            sendConsole(i, consoles[i].length());
+        }
+        if (decision != null) {
+            session.send(decision);
+        }
+        session.flush();
+    }
+
+    /** Sends the start of what a robot has printed; a line that it has not finished can wait. */
+    private void sendConsole(int robot, int length) {
+        if (length > 0) {
+            String text = consoles[robot].substring(0, length);
+            session.send(Json.typed("console").put("robot", robot).put("text", text));
+            consoles[robot].delete(0, length);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+"""A Q-table as a file holds it, and how large one may be."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.errors import InputError
+
+MAX_CELLS = 50_000_000
+MAX_AXES = 32
+MAX_FILE_BYTES = 4_000_000_000
+
+Shape = tuple[int, ...]
+
+
+class Table(NamedTuple):
+    """Values with the action as last axis. Visits and the axes' names are None if the file has none."""
+
+    values: NDArray[np.float64]
+    visits: NDArray[np.int64] | None = None
+    names: tuple[str, ...] | None = None
+
+
+def check_shape(shape: Shape) -> None:
+    """Refuse a shape that is not a table's, or too large, before anything of that size is made."""
+    if not 2 <= len(shape) <= MAX_AXES or min(shape) < 1:
+        raise InputError(
+            f"{shape} is not the shape of a table, which has 2 to {MAX_AXES} axes of size 1 or more: "
+            "the state's, then the action's."
+        )
+    if math.prod(shape) > MAX_CELLS:
+        raise InputError(
+            f"A table of shape {shape} has {math.prod(shape):,} cells, and the limit is {MAX_CELLS:,}."
+        )
+
+
+def shape_of_flat(count: int, shape: Shape | None, assumed_shape: Shape | None) -> Shape:
+    """The shape of `count` values that come with no indices."""
+    chosen = shape or assumed_shape
+    if chosen is None:
+        raise InputError(f"Found {count:,} values with no indices. Give the table's shape.")
+    if count != math.prod(chosen):
+        cause = "The file is cut short" if count < math.prod(chosen) else "The file holds something else too"
+        raise InputError(
+            f"Found {count:,} values and expected {math.prod(chosen):,}, for the "
+            f"{'shape' if shape else 'assumed shape'} {chosen}. {cause}, or its table has another shape."
+        )
+    return chosen

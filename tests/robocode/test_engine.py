@@ -1,0 +1,224 @@
+import subprocess
+import sys
+import tempfile
+import zipfile
+
+import psutil
+import pytest
+
+from qarena.errors import InputError
+from qarena.robocode import harness
+from qarena.robocode.engine import EngineError, data_folder, play_battle
+from qarena.robocode.install import compile_java, find_jdk, find_robocode
+from robocode.real_game import build_robots, needs_robocode
+
+pytestmark = needs_robocode
+
+AWKWARD = 'it\'s a "café" $HOME'
+ROBOTS = {
+    "Diarist": """public void run() {
+        out.print("señal \\"" + getX() + " " + getY());
+        execute();
+        out.println(" " + Math.round(getHeading()) + " " + getBattleFieldWidth() + " " + getGunCoolingRate());
+        try (OutputStream file = new RobocodeFileOutputStream(getDataFile("rounds").getPath(), true)) {
+            file.write('x');
+        } catch (IOException error) { throw new UncheckedIOException(error); }
+    }""",
+    "Thrower": 'public void run() { execute(); throw new IllegalStateException("no table"); }',
+    "Sleeper": """public void run() {
+        while (getTime() < 3) execute();
+        try { Thread.sleep(100); } catch (InterruptedException stopped) {}
+    }""",
+    "Snoop": 'public void run() { new File("../anything").exists(); }',
+    "Unborn": 'public Unborn() { throw new IllegalStateException("table is missing"); }',
+    "Frozen": """static {
+        try { Thread.sleep(Long.MAX_VALUE); } catch (InterruptedException stopped) {}
+    }""",
+}
+
+
+@pytest.fixture(scope="module")
+def jars(tmp_path_factory):
+    return build_robots(tmp_path_factory.mktemp("robots") / AWKWARD, ROBOTS)
+
+
+def engines(process=None):
+    return [child for child in (process or psutil.Process()).children() if child.name().startswith("java")]
+
+
+def test_a_seed_repeats_a_battle_and_its_rounds_add_up():
+    entrants = ["sample.Fire", "sample.Walls", "sample.Fire"]
+    seen = []
+    battle = play_battle(entrants, 3, seed=1, on_round=seen.append)
+    assert [robot.name for robot in battle.robots] == ["sample.Fire (1)", "sample.Walls", "sample.Fire (3)"]
+    assert list(battle.rounds) == seen
+    assert battle.turns == sum(played.turns + 150 for played in seen)
+    assert [robot.errors for robot in battle.robots] == [0, 0, 0]
+    assert battle.robots[1].wins == sum(played.winner == 1 for played in seen)
+    assert battle.robots[1].score == pytest.approx(sum(played.scores[1] for played in seen))
+    if not any(robot.skipped_turns for robot in battle.robots):  # a skipped turn changes the battle
+        assert [(played.winner, played.turns) for played in seen] == [(1, 712), (1, 791), (1, 786)]
+        assert seen[0].scores == pytest.approx((70, 304.8, 24))
+
+
+def test_two_idle_robots_die_together_and_nobody_wins():
+    battle = play_battle(["sample.SittingDuck"] * 2, 1, inactivity=0)
+    assert (battle.rounds[0].winner, battle.rounds[0].scores) == (-1, (0, 0))
+    assert battle.rounds[0].turns < 1010
+
+
+def test_settings_reach_a_jar_and_its_data_outlives_the_battle(jars, tmp_path, monkeypatch):
+    home = tmp_path / AWKWARD
+    (home / "temporary").mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(home / "temporary"))
+    for _ in range(2):
+        battle = play_battle(
+            [jars["Diarist"], "sample.Fire"],
+            rounds=2,
+            field=(500, 400),
+            cooling=0.25,
+            starts=[(120, 80.5, -90), (400, 300, None)],
+            home=home,
+            keep_console=True,
+        )
+        diarist = battle.robots[0]
+        assert (diarist.name, diarist.messages) == ("lab.Diarist 1.0", [])
+        assert 'señal "120.0 80.5 270 500.0 0.25' in diarist.console
+    assert (data_folder(home, "lab.Diarist") / "rounds").read_text() == "xxxx"
+    assert not list((home / "temporary").iterdir())
+
+
+def test_errors_and_skipped_turns_are_counted_for_the_robot_that_caused_them(jars):
+    entrants = [jars["Thrower"], jars["Thrower"], jars["Sleeper"], jars["Snoop"], "sample.Fire"]
+    first, second, sleeper, snoop, fire = play_battle(entrants, 2, field=(400, 400)).robots
+    for thrower in (first, second):
+        assert (thrower.errors, thrower.messages) == (2, ["java.lang.IllegalStateException: no table"])
+    assert sleeper.skipped_turns > 0
+    assert "Preventing lab.Snoop 1.0 from access" in snoop.messages[0]
+    assert (fire.errors, fire.console) == (0, [])
+
+
+def test_a_robot_that_cannot_be_made_is_an_error(jars):
+    with pytest.raises(InputError, match=r"(?s)Unborn\.jar: Robocode did not load.*table is missing"):
+        play_battle(["sample.Fire", jars["Unborn"]], 1000)
+    assert not engines()
+
+
+def jar_with(path, files):
+    with zipfile.ZipFile(path, "w") as jar:
+        for name, text in files.items():
+            jar.writestr(name, text)
+    return path
+
+
+def test_a_robot_that_the_engine_drops_is_an_error(tmp_path):
+    files = {"lab/Junk.properties": "robot.classname=lab.Junk", "lab/Junk.class": "junk"}
+    with pytest.raises(InputError, match=r"junk\.jar: Robocode did not load this robot"):
+        play_battle(["sample.Fire", jar_with(tmp_path / "junk.jar", files)], 1)
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"A.class": ""}, "holds no robot"),
+        (
+            {"A.properties": "robot.classname=A", "B.properties": "robot.classname=B"},
+            r"several robots \(A, B\)",
+        ),
+        ({"A.properties": "robot.classname=../A"}, "not the name of a Java class"),
+        ({"A.properties": "robot.classname=sample.Fire"}, "like one of Robocode's"),
+        (
+            {"A.properties": "robot.classname=lab.Diarist"},
+            "different robots that are both called lab.Diarist",
+        ),
+    ],
+)
+def test_a_jar_must_hold_one_robot_with_a_name_of_its_own(jars, tmp_path, files, cause):
+    with pytest.raises(InputError, match=cause):
+        play_battle([jars["Diarist"], jar_with(tmp_path / "other.jar", files)], 1)
+
+
+def test_a_battle_that_cannot_be_played_is_refused(tmp_path):
+    (tmp_path / "text.jar").write_text("text")
+    for entrant, options, cause in [
+        ("sample.Fier", {}, "Did you mean 'sample.Fire'"),
+        (tmp_path / "gone.jar", {}, "No such file"),
+        (tmp_path / "text.jar", {}, "not a jar"),
+        ("sample.Fire", {"field": (800, 6000)}, "height must be from 400 to 5,000"),
+        ("sample.Fire", {"starts": [(-5, 50, 0)]}, "cannot start at"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            play_battle(["sample.Fire", entrant], 1, **options)
+
+
+def test_a_hung_engine_is_stopped(jars, monkeypatch):
+    monkeypatch.setattr(harness, "SILENCE_LIMIT", 3)
+    with pytest.raises(EngineError, match="played no turn for 3 s"):
+        play_battle([jars["Frozen"], "sample.Fire"], 1)
+    assert not engines()
+
+
+def test_a_crashed_engine_is_reported():
+    def kill_engine(played):
+        for engine in engines():
+            engine.kill()
+
+    with pytest.raises(EngineError, match="Robocode crashed"):
+        play_battle(["sample.Fire", "sample.Walls"], 100_000, on_round=kill_engine)
+
+
+def test_an_interrupt_ends_the_engine():
+    def interrupt(played):
+        assert engines()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        play_battle(["sample.Fire", "sample.Walls"], 100_000, on_round=interrupt)
+    assert not engines()
+
+
+def test_the_engine_ends_when_python_is_killed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    script = (
+        "from qarena.robocode.engine import play_battle\n"
+        "play_battle(['sample.Fire', 'sample.Walls'], 100_000, on_round=lambda _: print(flush=True))"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as python:
+        python.stdout.readline()
+        (engine,) = engines(psutil.Process(python.pid))
+        python.kill()
+    for _ in range(300):  # where nothing adopts orphans, a process that has ended stays a zombie
+        if psutil.wait_procs([engine], timeout=0.1)[0] or engine.status() == psutil.STATUS_ZOMBIE:
+            return
+    engine.kill()
+    pytest.fail("The engine outlived Python.")
+
+
+def test_an_ordinary_install_is_found_through_robocode_home(tmp_path, monkeypatch):
+    installed = find_robocode()
+    home = tmp_path / "my robocode"
+    (home / "libs").mkdir(parents=True)
+    (home / "robots").mkdir()
+    (home / "robots" / "sample").symlink_to(installed.samples)
+    for jar in installed.jars:
+        (home / "libs" / jar.name).symlink_to(jar)
+    monkeypatch.setenv("ROBOCODE_HOME", str(home))
+    assert find_robocode().jars == tuple(home / "libs" / jar.name for jar in installed.jars)
+    assert find_robocode().samples == home / "robots" / "sample"
+
+
+def test_what_is_missing_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROBOCODE_HOME", str(tmp_path))
+    with pytest.raises(EngineError, match=r"lacks libs/robocode\.jar"):
+        find_robocode()
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    with pytest.raises(EngineError, match=r"no java in JAVA_HOME.*Install JDK 17"):
+        find_jdk()
+
+
+def test_classes_are_for_java_8_and_mistakes_name_their_line(jars, tmp_path):
+    with zipfile.ZipFile(jars["Diarist"]) as jar:
+        assert jar.read("lab/Diarist.class")[7] == 52
+    (tmp_path / "Wrong.java").write_text("class Wrong {\n  int x = ;\n}")
+    with pytest.raises(EngineError, match=r"Wrong\.java:2"):
+        compile_java(tmp_path, tmp_path / "out")
