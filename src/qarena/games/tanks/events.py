@@ -1,0 +1,41 @@
+"""What the game tells a robot about a turn."""
+
+from qarena.kernel.records import Record
+
+MAX_EVENTS = 64
+
+# The kinds of event, from the highest priority to the lowest, with the fields that each one fills.
+WIN = 0
+ROBOT_DEATH = 1  # other
+BULLET_MISSED = 2  # bullet
+BULLET_HIT_BULLET = 3  # bullet (one's own), other_bullet, other (its owner)
+BULLET_HIT = 4  # bullet, other, energy
+HIT_ROBOT = 5  # other, bearing, energy, my_fault
+HIT_WALL = 6  # bearing
+HIT_BY_BULLET = 7  # bullet, other, bearing
+SCANNED_ROBOT = 8  # other, bearing, distance, heading, velocity, energy
+DEATH = 9
+
+
+class Shot(Record):
+    """A bullet, where it ended."""
+
+    x: float
+    y: float
+    heading: float
+    power: float
+
+
+class Event(Record):
+    """Fields that its kind does not fill are zero."""
+
+    kind: int
+    other: int  # the other robot: a number below MAX_ROBOTS that stands for it all through the battle
+    bearing: float  # relative to one's own body, from -pi to pi
+    distance: float
+    heading: float
+    velocity: float
+    energy: float  # the other robot's, afterwards
+    my_fault: bool
+    bullet: Shot
+    other_bullet: Shot
