@@ -36,7 +36,8 @@ def build_robots(folder, bodies):
         package = folder / name / "lab"
         package.mkdir(parents=True)
         shutil.copy(classes / "lab" / f"{name}.class", package)
-        (package / f"{name}.properties").write_text(f"robot.classname=lab.{name}\nrobot.version=1.0\n")
+        properties = f"robot.classname=lab.{name}\nrobot.version=1.0\n"
+        (package / f"{name}.properties").write_text(properties, encoding="latin-1")
         jars[name] = folder / f"{name}.jar"
         shutil.move(shutil.make_archive(folder / name, "zip", folder / name), jars[name])
     return jars

@@ -5,12 +5,12 @@ import zipfile
 
 import psutil
 import pytest
+from robocode.real_game import build_robots, needs_robocode
 
 from qarena.errors import InputError
 from qarena.robocode import harness
 from qarena.robocode.engine import EngineError, data_folder, play_battle
 from qarena.robocode.install import compile_java, find_jdk, find_robocode
-from robocode.real_game import build_robots, needs_robocode
 
 pytestmark = needs_robocode
 
@@ -62,7 +62,7 @@ def test_a_seed_repeats_a_battle_and_its_rounds_add_up():
 
 
 def test_two_idle_robots_die_together_and_nobody_wins():
-    battle = play_battle(["sample.SittingDuck"] * 2, 1, inactivity=0)
+    battle = play_battle(["sample.SittingDuck"] * 2, 1, inactivity=1)
     assert (battle.rounds[0].winner, battle.rounds[0].scores) == (-1, (0, 0))
     assert battle.rounds[0].turns < 1010
 
@@ -96,6 +96,11 @@ def test_errors_and_skipped_turns_are_counted_for_the_robot_that_caused_them(jar
     assert sleeper.skipped_turns > 0
     assert "Preventing lab.Snoop 1.0 from access" in snoop.messages[0]
     assert (fire.errors, fire.console) == (0, [])
+
+
+def test_a_robot_that_hangs_is_not_taken_for_a_weak_one(jars):
+    frozen, _ = play_battle([jars["Frozen"], "sample.TrackFire"], 1, field=(400, 400), cooling=0.5).robots
+    assert frozen.messages == ["It stopped acting after turn 0 of a round."]
 
 
 def test_a_robot_that_cannot_be_made_is_an_error(jars):
@@ -145,16 +150,21 @@ def test_a_battle_that_cannot_be_played_is_refused(tmp_path):
         (tmp_path / "gone.jar", {}, "No such file"),
         (tmp_path / "text.jar", {}, "not a jar"),
         ("sample.Fire", {"field": (800, 6000)}, "height must be from 400 to 5,000"),
+        ("sample.Fire", {"cooling": 0.05}, "cooling rate from 0.1"),
         ("sample.Fire", {"starts": [(-5, 50, 0)]}, "cannot start at"),
     ]:
         with pytest.raises(InputError, match=cause):
             play_battle(["sample.Fire", entrant], 1, **options)
 
 
-def test_a_hung_engine_is_stopped(jars, monkeypatch):
-    monkeypatch.setattr(harness, "SILENCE_LIMIT", 3)
-    with pytest.raises(EngineError, match="played no turn for 3 s"):
-        play_battle([jars["Frozen"], "sample.Fire"], 1)
+def test_a_hung_engine_is_stopped(monkeypatch):
+    def freeze_engine(played):
+        monkeypatch.setattr(harness, "SILENCE_LIMIT", 0.5)
+        for engine in engines():
+            engine.suspend()
+
+    with pytest.raises(EngineError, match=r"played no turn for 0\.5 s"):
+        play_battle(["sample.Fire", "sample.Walls"], 100_000, on_round=freeze_engine)
     assert not engines()
 
 

@@ -165,8 +165,8 @@ def _number(name: str, text: str) -> float:
 
 def _robot(text: str) -> Robot:
     text = text.strip()
-    class_name, _, version = text.removesuffix("*").partition(" ")
-    return Robot(class_name, version.strip() or None, text.endswith("*"))
+    class_name, *version = text.removesuffix("*").split() or [text]
+    return Robot(class_name, " ".join(version) or None, text.endswith("*"))
 
 
 def _coordinate(text: str, warnings: list[str]) -> float | None:

@@ -95,9 +95,19 @@ def play_battle(
     if not 2 <= len(entrants) <= MAX_ROBOTS:
         raise InputError(f"A battle takes 2 to {MAX_ROBOTS} robots, not {len(entrants)}.")
     width, height = field
-    settings = dict(rounds=rounds, width=width, height=height, cooling=cooling, inactivity=inactivity)
+    settings = {
+        "rounds": rounds,
+        "width": width,
+        "height": height,
+        "cooling": cooling,
+        "inactivity": inactivity,
+    }
     for setting, value in settings.items():
         check_setting(setting, value)
+    if cooling < 0.1 or inactivity < 1:
+        raise InputError(
+            "Without its window, Robocode needs a cooling rate from 0.1 and an inactivity from 1."
+        )
     names, jars = resolve(entrants)
     request = {setting: str(value) for setting, value in settings.items()}
     request |= {"robots": " ".join(names), "seed": str(seed % 2**63), "starts": _positions(starts)}
@@ -134,20 +144,22 @@ class _Tally:
             case "engine_error":
                 self.fault = report["text"]
             case "not_found":
-                raise InputError(
-                    f"{self.entrants[report['robot']]}: Robocode did not load this robot. It must be a public "
-                    f"robot class, compiled for a Java no newer than the one that runs it. {self.fault}".strip()
+                hint = "It must be a public robot class, compiled for no newer a Java than the one installed."
+                raise self._not_loaded(report["robot"], f"{hint}\n{self.fault}")
+            case "stuck":
+                self._count_error(
+                    report["robot"], f"It stopped acting after turn {report['turn']} of a round."
                 )
             case "start":
                 self.robots = [RobotResult(name) for name in report["names"]]
             case "console":
                 self._read_console(report["robot"], report["text"].splitlines())
             case "round":
-                self._count(Round(report["winner"], report["turns"], tuple(report["scores"])))
+                self._count_round(Round(report["winner"], report["turns"], tuple(report["scores"])))
             case "end":
                 self.turns, self.seconds = report["turns"], report["seconds"]
 
-    def _count(self, played: Round) -> None:
+    def _count_round(self, played: Round) -> None:
         self.rounds.append(played)
         for index, robot in enumerate(self.robots):
             robot.wins += index == played.winner
@@ -162,13 +174,20 @@ class _Tally:
         for number, line in enumerate(lines):
             if _NOT_LOADED.match(line):
                 cause = "\n".join(told for told in lines[number:] if not told.startswith("\t"))
-                raise InputError(f"{self.entrants[index]}: Robocode did not load this robot.\n{cause}")
+                raise self._not_loaded(index, cause)
             if _SKIPPED_TURN.match(line):
                 robot.skipped_turns += 1
             elif _ERROR.match(line):
-                robot.errors += 1
-                if line not in robot.messages and len(robot.messages) < _MESSAGES_KEPT:
-                    robot.messages.append(line)
+                self._count_error(index, line)
+
+    def _count_error(self, index: int, message: str) -> None:
+        robot = self.robots[index]
+        robot.errors += 1
+        if message not in robot.messages and len(robot.messages) < _MESSAGES_KEPT:
+            robot.messages.append(message)
+
+    def _not_loaded(self, index: int, cause: str) -> InputError:
+        return InputError(f"{self.entrants[index]}: Robocode did not load this robot.\n{cause}".strip())
 
 
 def _positions(starts: Sequence[tuple[float | None, float | None, float | None]]) -> str:

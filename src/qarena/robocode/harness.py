@@ -124,6 +124,7 @@ def _command(program: str) -> list[str]:
         "-Xmx1g",
         "-XX:+UseSerialGC",
         "-XX:+ExitOnOutOfMemoryError",
+        "-XX:+DisplayVMOutputToStderr",
         "-Djava.awt.headless=true",
         *(["-Djava.security.manager=allow"] if jdk.version >= 12 else []),
         "--add-opens=java.base/sun.net.www.protocol.jar=ALL-UNNAMED",

@@ -12,8 +12,16 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from qarena.errors import InputError
-from qarena.robocode.tables.layout import COUNT_NAMES, VALUE_NAMES, VISITS_NAMES
-from qarena.robocode.tables.table import MAX_CELLS, Shape, Table, check_shape, shape_of_flat
+from qarena.robocode.tables.table import (
+    COUNT_NAMES,
+    MAX_CELLS,
+    VALUE_NAMES,
+    VISITS_NAMES,
+    Shape,
+    Table,
+    check_shape,
+    shape_of_flat,
+)
 
 _ZIP_MARK = b"PK\x03\x04"
 NUMPY_MARKS = (npy.MAGIC_PREFIX, _ZIP_MARK)

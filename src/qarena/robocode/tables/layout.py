@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 
 from qarena.errors import InputError
 from qarena.robocode.tables.rows import Column, Rows
-from qarena.robocode.tables.table import Shape, Table, check_shape, shape_of_flat
-
-VALUE_NAMES = {"value", "values", "q", "qvalue", "q_value", "q-value", "q value"}
-VISITS_NAMES = {"visits", "visit", "visit_count", "visit_counts"}
-# These could name a part of the state too, so they mean visits only after the value.
-COUNT_NAMES = {"count", "counts", "n"}
+from qarena.robocode.tables.table import (
+    COUNT_NAMES,
+    VALUE_NAMES,
+    VISITS_NAMES,
+    Shape,
+    Table,
+    check_shape,
+    shape_of_flat,
+)
 
 
 def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None) -> Table:
@@ -25,6 +28,9 @@ def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None) -> 
         )
     value, visits = _roles(rows, shape)
     index_columns = [column for column in range(len(rows.columns)) if column not in (value, visits)]
+    if rows.names:  # the action is the last axis, wherever its column has been moved
+        is_action = [name.lower() == "action" for name in rows.names]
+        index_columns.sort(key=is_action.__getitem__)
     indices = [_whole(rows, column, "an index") for column in index_columns]
     names = tuple(rows.names[column] for column in index_columns) if rows.names else None
     if not indices:
@@ -153,8 +159,8 @@ def _cells(rows: Rows, indices: list[Column], shape: Shape | None) -> tuple[Shap
         raise InputError(f"Lines {rows.line_of(earlier):,} and {rows.line_of(later):,} give the same cell.")
     if not given and len(cells) < len(listed):
         raise InputError(
-            f"Found {len(cells):,} of the {len(listed):,} cells of the shape {shape} that the indices suggest. "
-            "The file is cut short, or it lists only visited cells: then give the table's shape."
+            f"Found {len(cells):,} of the {len(listed):,} cells of the shape {shape} that the indices "
+            "suggest. The file is cut short, or it lists only visited cells: then give the table's shape."
         )
     return shape, cells
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from qarena.errors import InputError
 from qarena.lab.spreadsheet import plain_text
-from qarena.robocode.tables.table import MAX_AXES, MAX_CELLS
+from qarena.robocode.tables.table import MAX_AXES, MAX_CELLS, VALUE_NAMES
 
 Column = NDArray[Any]
 
@@ -105,7 +105,7 @@ def _preamble(lines: list[str]) -> tuple[str, list[int], int]:
         if _COUNT.fullmatch(text) and len(counts) < 2:
             counts.append((index, int(text)))
         elif _STARTS_WITH_NUMBER.match(text):
-            one_column = len(re.split(r'[\s;|"]+', text)) == 1 and text.count(",") < 2
+            one_column = not re.search(r'[\s;|"]|,.*[.,]', text)
             return heading, [count for _, count in counts], counts[0][0] if counts and one_column else index
         elif text:
             heading = line
@@ -173,9 +173,13 @@ class _Dialect:
             heading = heading.replace("\t", " ")
         fields = next(csv.reader([heading], delimiter=self.separator, skipinitialspace=True), [])
         names = [plain_text(field.strip()) for field in fields if field.strip()]
-        if len(names) != width and len(names) > 2 and "value" in map(str.lower, names[-2:]):
+        if len(names) == width:
+            if sum(bool(_STARTS_WITH_NUMBER.fullmatch(name)) for name in names) > width // 2:
+                raise InputError(f"The first row starts with {names[0][:40]!r} where a number should be.")
+            return names
+        if width > 1 and len(names) > 2 and VALUE_NAMES.intersection(map(str.lower, names[-2:])):
             raise InputError(f"The header names {len(names)} columns, but the first row has {width} numbers.")
-        return names if len(names) == width else None
+        return None
 
 
 def _numbers(text: str, width: int, first_line: int) -> NDArray[np.float64]:
@@ -190,7 +194,10 @@ def _numbers(text: str, width: int, first_line: int) -> NDArray[np.float64]:
     )
     for field in line.split():
         if _parse(field, 1) is None:
-            raise InputError(f"Line {number:,} has {field[:40]!r} where a finite number should be.")
+            raise InputError(
+                f"Line {number:,} has {field[:40]!r} where a finite number should be. "
+                "Below its header, a table has no notes, gaps or thousands separators."
+            )
     raise InputError(
         f"Line {number:,} has {len(line.split())} numbers and the first row has {width}. "
         "A field is empty or split in two, or the file is cut short."

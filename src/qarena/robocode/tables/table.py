@@ -12,6 +12,12 @@ MAX_CELLS = 50_000_000
 MAX_AXES = 32
 MAX_FILE_BYTES = 4_000_000_000
 
+# What people call the columns or arrays of a table.
+VALUE_NAMES = {"value", "values", "q", "qvalue", "q_value", "q-value", "q value"}
+VISITS_NAMES = {"visits", "visit", "visit_count", "visit_counts"}
+# These could name a part of the state too, so they mean visits only after the value.
+COUNT_NAMES = {"count", "counts", "n"}
+
 Shape = tuple[int, ...]
 
 

@@ -1,6 +1,7 @@
 package qarena.harness;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import robocode.control.BattleSpecification;
@@ -14,14 +15,19 @@ import robocode.control.snapshot.IRobotSnapshot;
 
 /** Plays the requested battle, and reports its rounds and the robots' consoles. */
 public final class Play extends BattleAdaptor {
+    private static final int MAX_SKIPPED_TURNS = 30;
+
     private final Session session;
     private final StringBuilder[] consoles;
+    private final boolean[] done;
+    private List<Object> peers;
     private Json decision;
     private long turns;
     private long startNanos;
 
     private Play(Session session, int robots) {
         this.session = session;
+        done = new boolean[robots];
         consoles = new StringBuilder[robots];
         for (int i = 0; i < robots; i++) {
             consoles[i] = new StringBuilder();
@@ -63,7 +69,9 @@ public final class Play extends BattleAdaptor {
     @Override
     public void onRoundStarted(RoundStartedEvent event) {
         decision = null;
+        Arrays.fill(done, false);
         if (event.getRound() == 0) {
+            peers = Internals.get(Internals.battle(), "robots");
             startNanos = System.nanoTime();
             List<String> names = new ArrayList<>();
             for (IRobotSnapshot robot : event.getStartSnapshot().getRobots()) {
@@ -90,6 +98,12 @@ public final class Play extends BattleAdaptor {
                 survivor = i;
             }
         }
+        for (int i = 0; i < robots.length; i++) {
+            if (!done[i] && (alive <= 1 || robots[i].getState().isDead())) {
+                done[i] = true;
+                reportIfStuck(i, event.getTurnSnapshot().getTurn());
+            }
+        }
         if (decision == null && alive <= 1) {
             List<Double> scores = new ArrayList<>();
             for (IRobotSnapshot robot : robots) {
@@ -104,8 +118,7 @@ public final class Play extends BattleAdaptor {
 
     @Override
     public void onRoundEnded(RoundEndedEvent event) {
-        // No snapshot follows a round's last turn, and that is when the engine stops a robot that hangs.
-        List<Object> peers = Internals.get(Internals.battle(), "robots");
+        // No snapshot holds what is printed after the round's last turn.
         for (int i = 0; i < consoles.length; i++) {
             consoles[i].append(Internals.<String>call(peers.get(i), "readOutText"));
             sendConsole(i, consoles[i].length());
@@ -114,6 +127,17 @@ public final class Play extends BattleAdaptor {
             session.send(decision);
         }
         session.flush();
+    }
+
+    /** The engine counts skipped turns when a robot next acts, so it is silent about one that never does. */
+    private void reportIfStuck(int robot, int turn) {
+        Object peer = peers.get(robot);
+        boolean hasActed = Internals.<Integer>get(peer, "lastExecutionTime") >= 0;
+        int lastTurn = hasActed ? Internals.<Integer>get(peer, "currentExecutionTime") : 0;
+        boolean punished = Internals.get(peer, "isEnergyDrained"); // then its console says why
+        if (turn - lastTurn > MAX_SKIPPED_TURNS + 1 && !punished) {
+            session.send(Json.typed("stuck").put("robot", robot).put("turn", lastTurn));
+        }
     }
 
     /** Sends the start of what a robot has printed; a line that it has not finished can wait. */

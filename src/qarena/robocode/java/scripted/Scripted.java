@@ -34,10 +34,11 @@ public class Scripted extends AdvancedRobot {
     @Override
     public void run() {
         random = new Random(Double.doubleToLongBits(getX()) ^ Double.doubleToLongBits(getHeadingRadians()));
+        boolean peaceful = chance(0.3); // so that some rounds last until the inactivity zap
         while (true) {
             if (getTime() % HABIT_TURNS == 0) {
                 drive = any(Drive.values());
-                gun = any(Gun.AIM, Gun.AIM, Gun.AIM, Gun.SPRAY, Gun.SILENT);
+                gun = peaceful ? Gun.SILENT : any(Gun.AIM, Gun.AIM, Gun.SPRAY, Gun.SILENT);
                 radar = any(Radar.LOCK, Radar.LOCK, Radar.SPIN, Radar.GLANCE);
             }
             drive();
@@ -101,7 +102,7 @@ public class Scripted extends AdvancedRobot {
         } else if (chance(0.1)) {
             turnGun(chance(0.1) ? Double.NEGATIVE_INFINITY : within(4));
         }
-        if (gun != Gun.SILENT && chance(0.4)) {
+        if (gun != Gun.SILENT && chance(0.15)) {
             order("setFire", this::setFire, any(3.0, 1.0, 1.5 + within(2), 1.5 + within(2)));
             if (chance(0.05)) {
                 order("setFire", this::setFire, 2.0); // a second shot in one turn is dropped
