@@ -1,10 +1,10 @@
 """Read tables that NumPy saved. Nothing is unpickled, and an array's size is checked before it is made."""
 
 import math
-import tokenize
 import zipfile
 import zlib
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
@@ -26,6 +26,8 @@ from qarena.robocode.tables.table import (
 _ZIP_MARK = b"PK\x03\x04"
 NUMPY_MARKS = (npy.MAGIC_PREFIX, _ZIP_MARK)
 
+# What NumPy's header parser and zipfile raise for a damaged file.
+_DAMAGE = (ValueError, SyntaxError, TokenError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _TABLE_NAMES = VALUE_NAMES | {"q_values", "q_table", "qtable", "table", "lut"}
 
 
@@ -37,7 +39,7 @@ def read_arrays(path: Path, shape: Shape | None, assumed_shape: Shape | None) ->
             values, visits = _archive(file) if zipped else (_array(file), None)
     except InputError:
         raise
-    except (ValueError, EOFError, RuntimeError, tokenize.TokenError, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise InputError(f"The file is damaged or cut short ({error}).") from None
 
     if not np.isfinite(values).all():
