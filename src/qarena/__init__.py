@@ -1,0 +1,54 @@
+"""Teach game robots by Q-learning: classic Robocode tanks and VSS robot soccer."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from qarena.errors import CodeError, InputError, QarenaError
+
+if TYPE_CHECKING:
+    from qarena.api import catalogue, export, import_table, load, new, play, sweep, train, verify
+    from qarena.kernel.axes import Angle, Choice, Flag, Range
+    from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
+    from qarena.kernel.random import Rng, below, normal, uniform
+    from qarena.kernel.records import Record
+
+__all__ = [
+    "Angle",
+    "Choice",
+    "CodeError",
+    "Flag",
+    "InputError",
+    "QarenaError",
+    "Range",
+    "Record",
+    "Rng",
+    "absolute_angle",
+    "below",
+    "catalogue",
+    "clamp",
+    "export",
+    "import_table",
+    "load",
+    "new",
+    "normal",
+    "play",
+    "relative_angle",
+    "sweep",
+    "train",
+    "uniform",
+    "verify",
+]
+
+_HOMES = ("kernel.axes", "kernel.geometry", "kernel.records", "kernel.random", "api")
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `qarena --help` need not wait for NumPy."""
+    for home in _HOMES if name in __all__ else ():
+        if name in (names := vars(importlib.import_module(f"qarena.{home}"))):
+            return globals().setdefault(name, names[name])
+    raise AttributeError(f"module 'qarena' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -16,13 +16,13 @@ class CodeError(InputError):
     """A mistake in a robot's Python. The message starts with its file and line."""
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped the work, after what was done had been saved. The message says how to go on."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     spelling = {option.lower(): option for option in known}
     nearest = difflib.get_close_matches(name.lower(), spelling, n=1)
-    hint = (
-        f"Did you mean {spelling[nearest[0]]!r}?"
-        if nearest
-        else f"Choose from: {', '.join(spelling.values())}."
-    )
+    hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {', '.join(spelling.values())}."
     return InputError(f"Unknown {kind} {name!r}. {hint}")

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from qarena.errors import InputError
 
 MAX_BINS = 10_000
@@ -135,10 +137,15 @@ class Space:
         """Of a table: the bins of each axis, then the actions."""
         return (*(axis.size for axis in self.axes.values()), len(self.actions))
 
+    def typical_observation(self, state: int) -> list[float]:
+        """An observation that falls in the state with this number."""
+        if not 0 <= state < (states := math.prod(self.shape[:-1])):
+            raise InputError(f"A state is a number from 0 to {states - 1}, not {state}.")
+        bins = np.unravel_index(state, self.shape[:-1])
+        return [axis.centres[index] for axis, index in zip(self.axes.values(), bins, strict=True)]
+
     def to_json(self) -> dict[str, object]:
-        axes = [
-            {"name": name, "kind": type(a).__name__, **dataclasses.asdict(a)} for name, a in self.axes.items()
-        ]
+        axes = [{"name": name, "kind": type(a).__name__, **dataclasses.asdict(a)} for name, a in self.axes.items()]
         return {"axes": axes, "actions": list(self.actions)}
 
     @classmethod

@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Reading files within a limit, and writing them so that a crash or a full disk never leaves half of one."""
 
 import contextlib
 import os
@@ -6,6 +6,8 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
+
+from qarena.errors import InputError
 
 
 @contextlib.contextmanager
@@ -20,3 +22,15 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    """The bytes of a file that users name, or an InputError that says why not."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: the file is larger than the limit of {limit:,} bytes.")
+    return content

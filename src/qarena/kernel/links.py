@@ -28,7 +28,8 @@ class Link(ctypes.Structure):
     _fields_ = (
         ("code", ctypes.c_void_p),
         ("records", ctypes.c_void_p * MAX_RECORDS),
-        ("run", ctypes.py_object),  # also keeps the records alive
+        ("run", ctypes.py_object),
+        ("bound", ctypes.py_object),  # the function and its records, which an export follows
     )
 
 
@@ -40,20 +41,30 @@ class Kernel:
     """A function of up to four records, compiled when first bound. Keep one to bind it many times cheaply.
 
     The function returns nothing and may call any plain function. With `interpreted` it stays Python, also
-    when compiled code calls it, so that a debugger can stop in it.
+    when compiled code calls it, so that a debugger can stop in it. With `checked`, as for every task, users' code
+    must pass the checker before it is compiled, so that whatever trains can be exported.
     """
 
-    def __init__(self, function: Callable[..., None], interpreted: bool = False) -> None:
-        self.function, self.interpreted = function, interpreted
+    def __init__(self, function: Callable[..., None], interpreted: bool = False, checked: bool = False) -> None:
+        self.function, self.interpreted, self.checked = function, interpreted, checked
         self._addresses: dict[tuple[type, ...], int] = {}
 
     def bind(self, *records: Record) -> Link:
         if self.interpreted:
-            return _interpreted(functools.partial(self.function, *records))
-        kinds = tuple(map(type, records))
-        if kinds not in self._addresses:
-            self._addresses[kinds] = native.address(self.function, kinds)
-        return _compiled(self._addresses[kinds], records)
+            link = _interpreted(functools.partial(self.function, *records))
+        else:
+            kinds = tuple(map(type, records))
+            if kinds not in self._addresses:
+                self._addresses[kinds] = native.address(self.function, kinds, self.checked)
+            link = _compiled(self._addresses[kinds], records)
+        link.bound = (self.function, records)
+        return link
+
+
+@functools.cache
+def library_kernel(function: Callable[..., None]) -> Kernel:
+    """The one kernel of a function of qarena's own, which unlike a user's cannot change while Python runs."""
+    return Kernel(function)
 
 
 def bind(function: Callable[..., None], *records: Record) -> Link:
@@ -67,7 +78,7 @@ def _compiled(code: int, records: tuple[Record, ...]) -> Link:
     arguments = map(ctypes.c_void_p, (address_of(result), address_of(error), *addresses))
     enter = functools.partial(_Entry(code), *arguments)
 
-    def run(_alive: Any = (records, result)) -> None:
+    def run(_alive: Any = result) -> None:
         if status := enter():
             _raise(status, error.value or 0)
 
@@ -78,9 +89,7 @@ def _interpreted(function: Callable[[], None]) -> Link:
     def enter(*_: Any) -> int:
         try:
             function()
-        except (
-            BaseException
-        ) as error:  # it cannot unwind through compiled code, so it is raised again outside
+        except BaseException as error:  # it cannot unwind through compiled code, so it is raised again outside
             _thread.error = error
             return RAISED
         return 0

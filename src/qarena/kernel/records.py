@@ -14,6 +14,7 @@ Records are ctypes structures, so Python and compiled code share the same memory
 import ctypes
 import functools
 import inspect
+import sys
 import typing
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar
@@ -36,9 +37,7 @@ def ctype_of(annotation: Any) -> Any:
         listed, length = typing.get_args(annotation)[:2]
         if typing.get_origin(listed) is list and isinstance(length, int) and length > 0:
             return ctype_of(typing.get_args(listed)[0]) * length
-    raise TypeError(
-        f"a field is an int, a float, a bool, a Record or Annotated[list[...], LENGTH], not {annotation!r}"
-    )
+    raise TypeError(f"a field is an int, a float, a bool, a Record or Annotated[list[...], LENGTH], not {annotation!r}")
 
 
 class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
@@ -48,7 +47,8 @@ class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
 
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
         super().__init__(name, bases, namespace)
-        annotations = inspect.get_annotations(cls, eval_str=True)
+        # A task's module is not in sys.modules, so quoted annotations are looked up where the class stands.
+        annotations = inspect.get_annotations(cls, globals=sys._getframe(1).f_globals, eval_str=True)
         declared = {field: kind for field, kind in annotations.items() if not field.startswith("_")}
         if not declared:
             return
@@ -78,9 +78,7 @@ class Record(_Base):
             setattr(self, name, value)
 
     def __repr__(self) -> str:
-        return (
-            f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self._types)})"
-        )
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self._types)})"
 
 
 if TYPE_CHECKING:

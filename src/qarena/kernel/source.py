@@ -1,6 +1,7 @@
 """What a plain Python function is made of: its source, and the outside values that it reads."""
 
 import ast
+import builtins
 import functools
 import linecache
 from pathlib import Path
@@ -70,9 +71,20 @@ def outside_values(function: FunctionType) -> dict[str, Any]:
     return used | {name: cell.cell_contents for name, cell in cells}
 
 
+def outside_value(function: FunctionType, node: ast.expr) -> Any:
+    """What a name such as `len` or `math.floor` in `function` stands for. None if it is local or unknown."""
+    if isinstance(node, ast.Attribute):
+        module = outside_value(function, node.value)
+        return getattr(module, node.attr, None) if isinstance(module, ModuleType) else None
+    if not isinstance(node, ast.Name) or node.id in function.__code__.co_varnames:
+        return None
+    return outside_values(function).get(node.id, getattr(builtins, node.id, None))
+
+
 def members_used(module: ModuleType, function: FunctionType) -> dict[str, Any]:
     """The members of `module` that `function` may read as `module.name`."""
-    return {name: vars(module)[name] for name in function.__code__.co_names if name in vars(module)}
+    offered = {*vars(module), *vars(module).get("__all__", ())}  # a module may load its members on first use
+    return {name: getattr(module, name) for name in function.__code__.co_names if name in offered}
 
 
 def frozen(value: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Recipes, tasks, players, the one loop, runs on disk and sweeps."""

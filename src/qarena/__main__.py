@@ -1,0 +1,3 @@
+from qarena.cli.main import main
+
+main()

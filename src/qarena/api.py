@@ -1,0 +1,173 @@
+"""The verbs of qarena. Each command is one call of a function here."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from qarena.errors import InputError
+from qarena.lab import playing, recipes, training
+from qarena.lab.matches import Match
+from qarena.lab.names import Who
+from qarena.lab.runs import Run
+from qarena.lab.setup import Setup, check_free, free_folder
+from qarena.lab.sweeps import Sweep, default_folder, is_sweep, plan, run_sweep
+from qarena.lab.training import Watcher
+
+Settings = Mapping[str, Any]
+"""Settings by their dotted names, such as {"learner.alpha": 0.05}."""
+
+
+def _merged(
+    settings: Settings | None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    field: Any = None,
+    cooling: float | None = None,
+    vs: Who | Sequence[Who] | None = None,
+) -> dict[str, Any]:
+    listed = [vs] if isinstance(vs, Who) else vs
+    opponents = [str(who.folder if isinstance(who, Run) else who) for who in listed] if listed else None
+    named = {"rounds": rounds, "seed": seed, "game.field": field, "game.cooling": cooling, "opponents": opponents}
+    return {**(settings or {}), **{key: value for key, value in named.items() if value is not None}}
+
+
+def train(
+    recipe: str | Path | None = None,
+    *,
+    task: Any = None,
+    vs: Who | Sequence[Who] | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    field: str | tuple[int, int] | None = None,
+    cooling: float | None = None,
+    settings: Settings | None = None,
+    out: str | Path | None = None,
+    resume: str | Path | Run | None = None,
+    debug: bool = False,
+    watcher: Watcher | None = None,
+) -> Run:
+    """Train a recipe, evaluate it beside its untrained control, and return the stored run.
+
+    `task` replaces the recipe's: a .py file, or a module, class or `globals()` with a task's definitions.
+    `resume` goes on with a run, for `rounds` more or else to its goal. `debug` leaves the task uncompiled.
+    Ctrl-C saves what was learned and then raises KeyboardInterrupt.
+    """
+    watcher = watcher or Watcher()
+    watcher.begin("Compiling")
+    jobs = 1 if debug else None
+    if resume is not None:
+        if recipe or task or out or _merged(settings, None, seed, field, cooling, vs):
+            raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
+        run = Run(resume.folder if isinstance(resume, Run) else resume)
+        more = None if rounds is None else recipes.validated(recipes.Recipe, {"rounds": rounds}).rounds
+        return training.finish(run, Setup.stored(run, debug), watcher, more, jobs)
+    if out is not None:
+        check_free(Path(out))
+    setup = Setup.of(recipe or recipes.DEFAULT, _merged(settings, rounds, seed, field, cooling, vs), task, debug)
+    learner = setup.new_learner()
+    setup.try_out(learner)
+    run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
+    del learner  # a large table should not be in memory twice
+    return training.finish(run, setup, watcher, jobs=jobs)
+
+
+def play(
+    *players: Who,
+    rounds: int | None = None,
+    seed: int | None = None,
+    field: str | tuple[int, int] | None = None,
+    cooling: float | None = None,
+    settings: Settings | None = None,
+    jobs: int | None = None,
+    debug: bool = False,
+    watcher: Watcher | None = None,
+) -> dict[str, Any]:
+    """Play built-in opponents and runs against each other, or one .battle file, and return the totals."""
+    watcher = watcher or Watcher()
+    watcher.begin("Compiling")
+    asked = _merged(settings, rounds, seed, field, cooling)
+    if len(players) == 1 and str(players[0]).lower().endswith(".battle"):
+        from qarena.robocode.battles import players_and_settings
+
+        named, stated = players_and_settings(Path(str(players[0])))
+        players, asked = tuple(named), stated | asked
+    match = Match.of(players, asked, debug)
+    watcher.begin("Playing", match.rounds)
+    jobs = 1 if debug else _checked_jobs(jobs)
+    return playing.play(match.game, match.settings, match.lineup, match.rounds, match.seed, jobs, watcher.advance)
+
+
+def _checked_jobs(jobs: int | None) -> int | None:
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs = {jobs}: it should be at least 1.")
+    return jobs
+
+
+def sweep(
+    recipe: str | Path,
+    grid: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    seeds: int = 3,
+    task: Any = None,
+    vs: Who | Sequence[Who] | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    settings: Settings | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    out: str | Path | None = None,
+    watcher: Watcher | None = None,
+) -> Sweep:
+    """Train each combination of the values in `grid` with each of `seeds` seeds, counting up from `seed`.
+
+    It runs on `jobs` cores, or all, or on the Dask scheduler at `cluster`. Runs already in `out` are kept.
+    """
+    watcher = watcher or Watcher()
+    watcher.begin("Compiling")
+    planned = plan(recipe, grid or {}, _merged(settings, rounds, seed, vs=vs), seeds, task)
+    folder = default_folder(planned) if out is None else Path(out)
+    return run_sweep(planned, folder, _checked_jobs(jobs), cluster, watcher)
+
+
+def load(folder: str | Path) -> Any:
+    """Open a stored Run, or a Sweep. No code in it is run until it is asked to play or train."""
+    return Sweep(folder) if is_sweep(Path(folder)) else Run(folder)
+
+
+def export(run: str | Path | Run, path: str | Path) -> Path:
+    """Write a run's table as .csv or .dat."""
+    from qarena.robocode.table_runs import export_table
+
+    opened, path = run if isinstance(run, Run) else Run(run), Path(path)
+    export_table(opened, path)
+    return path
+
+
+def import_table(
+    path: str | Path, out: str | Path, *, recipe: str | Path | None = None, shape: Iterable[int] | None = None
+) -> Run:
+    """Make a run from a Q-table file. With a `recipe` it can play and go on training."""
+    from qarena.robocode import table_runs
+
+    return table_runs.import_table(Path(path), Path(out), recipe, None if shape is None else tuple(shape))
+
+
+def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
+    """Write a task, NAME.py, and a recipe that trains it, NAME.toml."""
+    from qarena.lab.starters import write_starter
+
+    return write_starter(name, game)
+
+
+def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
+    """The built-in recipes and opponents with the default recipe's settings, or one recipe's in detail."""
+    from qarena.lab.catalogue import details, overview
+
+    return details(recipe) if recipe else overview() | details(recipes.DEFAULT)
+
+
+def verify(*traces: str | Path) -> list[Any]:
+    """Replay rounds that were recorded in the real engine, and say for each whether the simulator matches."""
+    from qarena.games.tanks.verify import verify_trace
+
+    return [verify_trace(Path(trace)) for trace in traces]

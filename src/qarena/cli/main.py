@@ -1,0 +1,197 @@
+"""The commands. Everything heavy is imported on use, so that --help is quick."""
+
+import json
+import shlex
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import qarena
+from qarena.cli import options
+from qarena.errors import InputError, QarenaError
+
+CHECK_FAILED, BAD_INPUT = 1, 2
+
+app = typer.Typer(
+    help="Teach game robots by Q-learning: classic Robocode tanks and VSS robot soccer.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_json(content: Any) -> None:
+    print(json.dumps(content))
+
+
+@app.command("list")
+def list_(
+    recipe: Annotated[str | None, Argument(help="Show this recipe's settings, features and actions.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show recipes, opponents and settings."""
+    from qarena.cli import show
+
+    (_print_json if as_json else show.catalogue)(qarena.catalogue(recipe))
+
+
+@app.command()
+def train(
+    recipe: Annotated[str | None, Argument(help="A built-in name or a .toml file. [default: tank-classic]")] = None,
+    vs: options.Opponents = None,
+    melee: Annotated[bool, Option("--melee", help="Meet all opponents at once.")] = False,
+    rounds: options.Rounds = None,
+    seed: options.Seed = None,
+    field: options.Field = None,
+    cooling: options.Cooling = None,
+    assignments: options.Assignments = None,
+    out: options.Out = None,
+    resume: Annotated[Path | None, Option(metavar="RUN", help="Go on with a run, for --rounds more.")] = None,
+    debug: options.Debug = False,
+    as_json: options.Json = False,
+) -> None:
+    """Train a robot, and judge it beside its untrained self."""
+    from qarena.cli import progress, show
+
+    settings = options.settings_from(assignments) | ({"melee": True} if melee else {})
+    with progress.shown(hidden=debug) as watcher:
+        run = qarena.train(
+            recipe,
+            vs=vs,
+            rounds=rounds,
+            seed=seed,
+            field=field,
+            cooling=cooling,
+            settings=settings,
+            out=out,
+            resume=resume,
+            debug=debug,
+            watcher=watcher,
+        )
+    _print_json(run.summary()) if as_json else show.trained(run)
+
+
+@app.command()
+def play(
+    players: Annotated[list[str], Argument(metavar="PLAYER...", help="Built-in names and runs, or one .battle file.")],
+    rounds: options.Rounds = None,
+    seed: options.Seed = None,
+    field: options.Field = None,
+    cooling: options.Cooling = None,
+    assignments: options.Assignments = None,
+    jobs: options.Jobs = None,
+    debug: options.Debug = False,
+    as_json: options.Json = False,
+) -> None:
+    """Play without learning."""
+    from qarena.cli import progress, show
+
+    settings = options.settings_from(assignments)
+    with progress.shown(hidden=debug) as watcher:
+        result = qarena.play(
+            *players,
+            rounds=rounds,
+            seed=seed,
+            field=field,
+            cooling=cooling,
+            settings=settings,
+            jobs=jobs,
+            debug=debug,
+            watcher=watcher,
+        )
+    (_print_json if as_json else show.played)(result)
+
+
+@app.command()
+def sweep(
+    recipe: Annotated[str, Argument(help="A built-in name or a .toml file.")],
+    assignments: Annotated[list[str] | None, Option("--set", metavar="KEY=V1,V2", help="Values to try.")] = None,
+    seeds: Annotated[int, Option(metavar="N", help="Seeds for each combination.")] = 3,
+    vs: options.Opponents = None,
+    rounds: options.Rounds = None,
+    seed: Annotated[int | None, Option(metavar="S", help="The first seed.")] = None,
+    jobs: options.Jobs = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Train each combination of settings on several seeds, and rank them."""
+    from qarena.cli import progress, show
+
+    grid = options.grid_from(assignments)
+    with progress.shown() as watcher:
+        done = qarena.sweep(
+            recipe,
+            grid,
+            seeds=seeds,
+            vs=vs,
+            rounds=rounds,
+            seed=seed,
+            jobs=jobs,
+            cluster=cluster,
+            out=out,
+            watcher=watcher,
+        )
+    _print_json(done.summary()) if as_json else show.swept(done)
+
+
+@app.command()
+def new(name: str, game: Annotated[str, Option(help="tanks or soccer.")] = "tanks") -> None:
+    """Write a task and a recipe to start from."""
+    task, recipe = qarena.new(name, game)
+    print(f"Wrote {task} and {recipe}. Train it with: qarena train {shlex.quote(str(recipe))}")
+
+
+@app.command()
+def export(
+    run: str,
+    path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .csv or .dat file for the table.")],
+) -> None:
+    """Write a run's table to a file."""
+    print(f"Wrote {qarena.export(run, path)}")
+
+
+@app.command("import")
+def import_(
+    file: Path,
+    out: Annotated[Path, Option(metavar="RUN", help="The run to make.")],
+    recipe: Annotated[str | None, Option(help="The recipe that the table belongs to.")] = None,
+    shape: Annotated[str | None, Option(metavar="3,3,4,5", help="The table's sizes, the actions last.")] = None,
+) -> None:
+    """Make a run from a Q-table file."""
+    run = qarena.import_table(file, out, recipe=recipe, shape=options.shape_from(shape))
+    use = f"as {run.recipe.name}" if run.recipe.task.source else "with no task, so it cannot play"
+    print(f"Read a table of {' x '.join(map(str, run.space.shape))} into {run.folder}, {use}.")
+
+
+@app.command()
+def verify(
+    traces: Annotated[list[Path], Argument(metavar="TRACE...", help="Rounds recorded in the real engine.")],
+    as_json: options.Json = False,
+) -> None:
+    """Check the simulator against the real engine."""
+    from qarena.cli import show
+
+    verdicts = qarena.verify(*traces)
+    _print_json({"traces": [vars(verdict) for verdict in verdicts]}) if as_json else show.verified(verdicts)
+    if not all(verdict.ok for verdict in verdicts):
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"qarena: {message}", file=sys.stderr)
+
+
+def main() -> None:
+    warnings.showwarning = _warn
+    try:
+        app(prog_name="qarena")
+    except (QarenaError, OSError) as error:
+        _warn(f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else str(error))
+        sys.exit(BAD_INPUT if isinstance(error, InputError | OSError) else CHECK_FAILED)

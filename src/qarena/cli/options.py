@@ -1,0 +1,55 @@
+"""Options that several commands share, and the text forms of their values."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from qarena.errors import InputError
+
+Opponents = Annotated[
+    list[str] | None,
+    Option("--vs", metavar="NAME", help='An opponent, a run, "samples" or "self". Repeat it for a pool.'),
+]
+Rounds = Annotated[int | None, Option(metavar="N", help="How many rounds.")]
+Seed = Annotated[int | None, Option(metavar="S", help="The same seed gives the same result.")]
+Field = Annotated[str | None, Option(metavar="WxH", help="The size of the tanks' field.")]
+Cooling = Annotated[float | None, Option(metavar="R", help="The gun cooling rate.")]
+Assignments = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting; `qarena list` shows them.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use. [default: all]")]
+Out = Annotated[Path | None, Option(metavar="FOLDER", help="Where to save. [default: under runs/]")]
+Debug = Annotated[bool, Option("--debug", help="Run the task uncompiled, so that a debugger can stop in it.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def _split(assignments: list[str] | None) -> dict[str, str]:
+    for assignment in assignments or ():
+        if "=" not in assignment:
+            raise InputError(f"--set {assignment}: write it as KEY=VALUE, such as learner.alpha=0.05.")
+    return {key.strip(): text for key, _, text in (assignment.partition("=") for assignment in assignments or ())}
+
+
+def settings_from(assignments: list[str] | None) -> dict[str, Any]:
+    from qarena.lab.recipes import parse_value
+
+    return {key: parse_value(text) for key, text in _split(assignments).items()}
+
+
+def grid_from(assignments: list[str] | None) -> dict[str, list[Any]]:
+    """Each KEY=V1,V2 as a list. A value may itself be a list in brackets."""
+    from qarena.lab.recipes import parse_value
+
+    grid = {}
+    for key, text in _split(assignments).items():
+        whole = parse_value(f"[{text}]")
+        grid[key] = whole if isinstance(whole, list) else [parse_value(part) for part in text.split(",")]
+    return grid
+
+
+def shape_from(text: str | None) -> list[int] | None:
+    try:
+        return None if text is None else [int(size) for size in text.strip("()").lower().replace("x", ",").split(",")]
+    except ValueError:
+        raise InputError(f"--shape {text}: write it as sizes with commas, the actions last, such as 3,3,4,5.") from None

@@ -1,0 +1,127 @@
+"""Results as tables for the terminal."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from qarena.cli import curve
+from qarena.lab.history import WIN
+from qarena.lab.runs import Run
+from qarena.lab.sweeps import RANKING, Sweep
+
+PIPED_WIDTH = 160
+
+# Names come from users, so nothing printed is ever read as markup.
+console = Console(markup=False, highlight=False, emoji=False)
+if not console.is_terminal:
+    console.width = PIPED_WIDTH
+
+
+def _say(text: str = "", style: str | None = None) -> None:
+    console.print(text, style=style, soft_wrap=True)
+
+
+def _table(title: str, headers: Sequence[str], rows: Iterable[Sequence[Any]], numbers_from: int | None = None) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for number, header in enumerate(headers):
+        numeric = numbers_from is not None and number >= numbers_from
+        table.add_column(header, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    _say(title, "bold")
+    console.print(table)
+    _say()
+
+
+def _share(player: dict[str, Any], key: str) -> str:
+    low, high = player[f"{key}_interval"]
+    return f"{player[key]:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def _speed(result: dict[str, Any]) -> str:
+    rate = f", {result['steps'] / result['seconds']:,.0f} steps a second" if result["seconds"] else ""
+    return f"{result['rounds']:,} rounds in {result['seconds']:.2f} s{rate}"
+
+
+def catalogue(content: dict[str, Any]) -> None:
+    if "recipes" in content:
+        _table("Recipes", ("name", ""), (entry.values() for entry in content["recipes"]))
+        _table("Opponents", ("name", "game", ""), (entry.values() for entry in content["opponents"]))
+    rows = ((entry["name"], json.dumps(entry["value"]), entry["summary"]) for entry in content["settings"])
+    _table(f"Settings, as in {content['recipe']}", ("name", "value", ""), rows)
+    if "recipes" in content:
+        _say("`qarena list RECIPE` shows another recipe's settings, with its features and actions.")
+        return
+    features = ((f["name"], "yes" * f["used"], ", ".join(f["bins"]), f["unit"]) for f in content["features"])
+    _table("Features", ("name", "used", "bins", "unit"), features)
+    _table("Actions", ("part", "choices"), ((a["name"], ", ".join(a["choices"])) for a in content["actions"]))
+
+
+def _learning_curve(run: Run) -> None:
+    history = run.history(["outcome", "reward", "length"])
+    curves = [
+        ("Rounds won while training", history["outcome"] == WIN, ".0%"),
+        ("Reward per round while training", history["reward"], ".4g"),
+        ("Steps per round while training", history["length"], ".4g"),
+    ]
+    # Wins say little where nearly all rounds end alike.
+    title, values, number_format = next((c for c in curves if c[1].std() > 0.1), curves[0])
+    _say(title, "bold")
+    _say("\n".join(curve.draw(values, number_format, console.options.ascii_only)) + "\n")
+
+
+def trained(run: Run) -> None:
+    if run.checkpoint.rounds:
+        _learning_curve(run)
+    rows = [
+        (
+            (evaluation["opponent"] or "none") if side == "trained" else "",
+            label,
+            *(_share(evaluation[side]["players"][0], key) for key in ("win_share", "score_share")),
+        )
+        for evaluation in run.evaluations
+        for side, label in (("trained", "trained"), ("control", "untrained"))
+    ]
+    if rows:
+        title = f"Frozen evaluation, {run.recipe.evaluation_rounds:,} rounds each, with 95% intervals"
+        _table(title, ("opponent", "robot", "rounds won", "score share"), rows, numbers_from=2)
+    _say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
+
+
+def played(result: dict[str, Any]) -> None:
+    rows = (
+        (p["name"], f"{p['wins']:,}", _share(p, "win_share"), f"{p['score']:,.0f}", _share(p, "score_share"))
+        for p in result["players"]
+    )
+    _table("Results, with 95% intervals", ("player", "wins", "rounds won", "score", "score share"), rows, 1)
+    _say(f"Played {_speed(result)}. Draws: {result['draws']:,}.")
+
+
+def _mean(row: dict[str, Any], key: str) -> str:
+    reach = row.get(f"{key}_reach")
+    return "" if key not in row else f"{row[key]:.1%}" + ("" if reach is None else f" ± {100 * reach:.1f}")
+
+
+def swept(sweep: Sweep) -> None:
+    keys = [key for key in sweep.settings[0] if key != "seed"]
+    figures = {
+        "win_share": "rounds won",
+        "score_share": "score share",
+        "control_win_share": "untrained: won",
+        "control_score_share": "untrained: share",
+    }
+    ranking = sweep.ranking()
+    rows = ((*(row[key] for key in keys), *(_mean(row, key) for key in figures)) for row in ranking)
+    title = f"Frozen evaluation: means of {ranking[0]['seeds']} seeds, with 95% intervals"
+    _table(title, (*keys, *figures.values()), rows, numbers_from=len(keys))
+    _say(f"Saved in {sweep.folder}, with this table as {RANKING}")
+
+
+def verified(verdicts: Sequence[Any]) -> None:
+    for verdict in verdicts:
+        _say(f"{'ok  ' if verdict.ok else 'FAIL'}  {verdict}")
+    _say(f"{sum(verdict.ok for verdict in verdicts)} of {len(verdicts)} match.")

@@ -1,0 +1,43 @@
+"""What there is to choose from: recipes, opponents and settings."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from qarena.lab import recipes
+from qarena.lab.names import scripts
+from qarena.lab.runs import Run, shipped_runs
+from qarena.lab.setup import Setup
+
+COMMENTED_FIELD = re.compile(r"^ +(\w+): *\w+[^#\n]*# *(.+)$", re.MULTILINE)
+
+
+def overview() -> dict[str, Any]:
+    opponents = [
+        {"name": player.name, "game": player.game.name, "summary": player.script.summary} for player in scripts()
+    ]
+    for name in shipped_runs():
+        recipe = Run(name).recipe
+        opponents.append({"name": name, "game": recipe.game["name"], "summary": f"Trained with {recipe.name}."})
+    summaries = {name: tomllib.loads(path.read_text("utf-8"))["summary"] for name, path in recipes.built_in().items()}
+    return {"recipes": [{"name": name, "summary": text} for name, text in summaries.items()], "opponents": opponents}
+
+
+def details(recipe: str | Path) -> dict[str, Any]:
+    """A recipe's settings with their values, and the features and actions that its task offers."""
+    setup = Setup.of(recipe, {})
+    task, values = setup.task, setup.recipe.model_dump(mode="json")
+    comments = dict(COMMENTED_FIELD.findall(task.files.texts[task.files.main]))
+    described = dict(recipes.described(recipes.Recipe))
+    described |= {f"game.{name}": text for name, text in recipes.described(setup.game.settings)}
+    described |= {f"task.{name}": comments.get(name, "") for name in task.numbers}
+    settings = []
+    for name in sorted(described, key=lambda name: name.rpartition(".")[0]):
+        section, _, key = name.rpartition(".")
+        if name not in ("name", "summary", "game"):
+            settings.append({"name": name, "value": values.get(section, values)[key], "summary": described[name]})
+    axes = task.offered_axes | task.space.axes
+    features = [{"name": n, "used": n in task.space.axes, "bins": a.labels, "unit": a.unit} for n, a in axes.items()]
+    actions = [{"name": name, "choices": list(choices)} for name, choices in task.factors.items()]
+    return {"recipe": setup.recipe.name, "settings": settings, "features": features, "actions": actions}

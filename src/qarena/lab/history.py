@@ -1,0 +1,89 @@
+"""rounds.csv: one line for each training round."""
+
+import csv
+import io
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.errors import InputError
+from qarena.games.game import DRAW
+from qarena.lab.spreadsheet import spreadsheet_text
+
+COLUMNS = ("round", "opponent", "outcome", "score", "opponent_score", "reward", "length")
+WIN, TIE, LOSS = 1, 0, -1
+
+
+def _line(cells: Sequence[str]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(spreadsheet_text(" ".join(cell.splitlines())) for cell in cells)
+    return text.getvalue()
+
+
+def header(extra_columns: Sequence[str]) -> bytes:
+    return f"{_line([*COLUMNS, *extra_columns])}\n".encode()
+
+
+class HistoryWriter:
+    """Appends to the file, from where the last checkpoint left it."""
+
+    def __init__(
+        self, path: Path, length: int, opponents: Sequence[str], tallies: Sequence[str], figures: Sequence[str]
+    ) -> None:
+        if not path.is_file() or path.stat().st_size < length:
+            raise InputError(f"{path}: the file is missing or cut short, so training cannot add to it.")
+        self.path, self.length = path, length
+        self._opponents = np.array([_line([name or "none"]) for name in opponents], object)
+        self._tallies, self._figures = len(tallies), figures
+        self._format = "%d,%s,%d" + ",%.10g" * (len(COLUMNS) - 3 + len(tallies) + len(figures)) + "\n"
+        self._pending: list[bytes] = []
+
+    def add(self, rounds: NDArray[Any], rounds_done: int) -> None:
+        """Take the loop's log of the latest rounds."""
+        winners, results = rounds["winner"], rounds["results"]
+        columns = [
+            np.arange(rounds_done - len(rounds), rounds_done) + 1,
+            self._opponents[rounds["lineup"]],
+            np.select([winners == 0, winners == DRAW], [WIN, TIE], LOSS),
+            results["score"][:, 0],
+            results["score"][:, 1:].sum(axis=1),
+            rounds["reward"],
+            rounds["length"],
+            *results["tallies"][:, 0, : self._tallies].T,
+            *(rounds["progress"][figure] for figure in self._figures),
+        ]
+        lines = zip(*(column.tolist() for column in columns), strict=True)
+        self._pending.append("".join([self._format % line for line in lines]).encode())
+
+    def flush(self) -> int:
+        """Put all lines on the disk, and return the length of the file."""
+        with self.path.open("r+b") as file:
+            file.seek(self.length)
+            file.writelines(self._pending)
+            file.truncate()
+            file.flush()
+            os.fsync(file.fileno())
+            self.length, self._pending = file.tell(), []
+        return self.length
+
+
+def read_history(path: Path, rounds: int, columns: Sequence[str] | None = None) -> dict[str, NDArray[Any]]:
+    try:
+        with path.open(encoding="utf-8") as file:
+            names = file.readline().strip().split(",")
+            wanted = [name for name in names if name != "opponent"] if columns is None else list(columns)
+            numbers = [names.index(name) for name in wanted]
+            table = np.zeros((0, len(wanted)))
+            if rounds:
+                table = np.loadtxt(
+                    file, delimiter=",", quotechar='"', comments=None, usecols=numbers, max_rows=rounds, ndmin=2
+                )
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: the file is missing or damaged ({error}).") from None
+    if len(table) < rounds:
+        raise InputError(f"{path}: the file is cut short. It has {len(table):,} of {rounds:,} rounds.")
+    return dict(zip(wanted, table.T, strict=True))

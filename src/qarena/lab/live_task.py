@@ -1,0 +1,114 @@
+"""Source for a task that was defined in a script or a notebook, whose other lines must not run again."""
+
+import ast
+import ctypes
+import sys
+import textwrap
+from collections.abc import Mapping
+from pathlib import Path
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from qarena.errors import CodeError
+from qarena.kernel.axes import Axis
+from qarena.kernel.records import SCALARS, Record, fields
+from qarena.kernel.source import definition, module_source, outside_values
+from qarena.lab.task import DECLARATIONS
+from qarena.lab.task_files import TaskFiles
+
+PREAMBLE = """from __future__ import annotations
+
+from math import inf, nan
+from typing import Annotated
+
+from numpy import array
+
+from qarena import Angle, Choice, Range, Record"""
+SCALAR_NAMES = {ctype: kind.__name__ for kind, ctype in SCALARS.items()}
+
+
+def names_of(task: Any) -> Mapping[str, Any]:
+    """The names of a module, a class or a dictionary such as `globals()`."""
+    return task if isinstance(task, Mapping) else vars(task)
+
+
+class _Writer:
+    """Writes out each value after those that it needs."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.parts = [PREAMBLE]
+
+    def add(self, name: str, value: Any) -> None:
+        if name in self.values:
+            if self.values[name] is not value and repr(self.values[name]) != repr(value):
+                raise CodeError(f"The task uses the name {name!r} for two different things. Rename one of them.")
+            return
+        self.values[name] = value
+        self.parts.append(self.statement(name, value))
+
+    def statement(self, name: str, value: Any) -> str:
+        if isinstance(value, ModuleType):
+            return f"import {value.__name__} as {name}"
+        if isinstance(value, FunctionType | BuiltinFunctionType | type) and _is_importable(value):
+            return f"from {value.__module__} import {value.__name__} as {name}"
+        if isinstance(value, FunctionType):
+            return self.function(name, value)
+        if isinstance(value, type) and issubclass(value, Record):
+            return self.record(name, value)
+        return f"{name} = {_literal(name, value)}"
+
+    def function(self, name: str, function: FunctionType) -> str:
+        node = definition(function)
+        parts = (part for root in (*node.body, *node.args.defaults) for part in ast.walk(root))
+        visible = function.__globals__ | outside_values(function)
+        for used in sorted({part.id for part in parts if isinstance(part, ast.Name)}):
+            if used in visible and used not in function.__code__.co_varnames:
+                self.add(used, visible[used])
+        lines = module_source(function).split("\n")[node.lineno - 1 : node.end_lineno]
+        return textwrap.dedent("\n".join(lines)) + (f"\n\n\n{name} = {node.name}" if name != node.name else "")
+
+    def record(self, name: str, record: type[Record]) -> str:
+        lines = [f"class {name}(Record):"]
+        for field, ctype in fields(record).items():
+            default = f" = {record._defaults[field]!r}" if field in record._defaults else ""
+            lines.append(f"    {field}: {self.annotation(ctype)}{default}")
+        return "\n".join(lines if fields(record) else [*lines, "    pass"])
+
+    def annotation(self, ctype: Any) -> str:
+        if issubclass(ctype, ctypes.Array):
+            return f"Annotated[list[{self.annotation(ctype._type_)}], {ctype._length_}]"
+        if ctype not in SCALAR_NAMES:
+            self.add(ctype.__name__, ctype)
+        return str(SCALAR_NAMES.get(ctype, ctype.__name__))
+
+
+def _is_importable(value: Any) -> bool:
+    module = sys.modules.get(value.__module__)
+    library = value.__module__.partition(".")[0] in {"qarena", "numpy", *sys.stdlib_module_names} - {"__main__"}
+    return library and getattr(module, value.__name__, None) is value
+
+
+def _literal(name: str, value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"array({value.tolist()!r})"
+    if isinstance(value, np.generic):
+        return repr(value.item())
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_literal(name, item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "(" + "".join(f"{_literal(name, item)}, " for item in value) + ")"
+    if isinstance(value, int | float | str | Axis):
+        return repr(value)
+    raise CodeError(f"The task reads {name}, a {type(value).__name__}, which cannot be stored with a run.")
+
+
+def files_of(task: Any) -> TaskFiles:
+    """A file that defines the same task and nothing else."""
+    writer, names = _Writer(), names_of(task)
+    for name in DECLARATIONS:
+        if name in names:
+            writer.add(name, names[name])
+    return TaskFiles.read(Path("task.py"), "\n\n\n".join(writer.parts) + "\n")

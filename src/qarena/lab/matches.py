@@ -1,0 +1,41 @@
+"""A request to play, checked: who, how many rounds, and under which settings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from qarena.errors import InputError
+from qarena.games.game import Game, GameSettings
+from qarena.lab.arena import Lineup, check_lineup
+from qarena.lab.names import Who, find, player_for
+from qarena.lab.recipes import Recipe, validated, with_settings
+from qarena.lab.runs import Run
+
+
+@dataclass(frozen=True)
+class Match:
+    game: Game
+    settings: GameSettings
+    lineup: Lineup
+    rounds: int
+    seed: int
+
+    @classmethod
+    def of(cls, players: Sequence[Who], settings: Mapping[str, Any], debug: bool = False) -> "Match":
+        """`settings` may hold `rounds`, `seed` and the game's. The first run among the players gives the rest."""
+        if not players:
+            raise InputError("Name the players, as in: qarena play Fire Walls")
+        found = [find(player) for player in players]
+        lineup = [player_for(player, debug) for player in found]
+        game = lineup[0].game
+        check_lineup(game, lineup)
+        if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
+            raise InputError(
+                f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field."
+            )
+        trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {"name": game.name})
+        defaults = {"rounds": game.evaluation_rounds, "game": trained_in}
+        request: Recipe = validated(Recipe, with_settings(defaults, settings))
+        if request.rounds == 0:
+            raise InputError("rounds = 0: there must be at least one round to play.")
+        return cls(game, request.game_and_settings()[1], lineup, request.rounds, request.seed)

@@ -1,0 +1,160 @@
+"""Recipes: what to train, against whom, and with which settings."""
+
+import copy
+import functools
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic
+from pydantic import Field
+
+from qarena.errors import InputError, unknown
+from qarena.games import game_named
+from qarena.games.game import Game, GameSettings
+from qarena.kernel.files import read_limited
+from qarena.kernel.settings import Settings
+from qarena.lab.task_files import BUILT_IN
+from qarena.learn.settings import LearnerSettings
+
+T = TypeVar("T")
+
+DEFAULT = "tank-classic"
+MAX_RECIPE_BYTES = 1_000_000
+MAX_ROUNDS = 10**9
+MAX_SEED = 2**63 - 1
+
+
+class TaskSettings(Settings):
+    """Any other key is a field of the task's own Settings."""
+
+    model_config = pydantic.ConfigDict(extra="allow")
+
+    source: str = Field("", description="A built-in task, or a .py file beside the recipe.")
+    hold: int = Field(1, ge=1, le=10**6, description="Turns from one decision to the next.")
+    state: list[str] | None = Field(None, min_length=1, description="The features to use, if not all of the task's.")
+    bins: dict[str, int | list[float]] = Field({}, description="For a feature: a count of bins, or their edges.")
+    actions: dict[str, list[str]] | list[str] = Field({}, description="The actions to use, if not all.")
+
+
+class Recipe(Settings):
+    name: str = Field("", description="What runs of this recipe are called.")
+    summary: str = Field("", description="One line on what the recipe does.")
+    rounds: int = Field(5000, ge=0, le=MAX_ROUNDS, description="Rounds to train for.")
+    seed: int = Field(0, ge=0, le=MAX_SEED, description="The same seed gives the same run.")
+    opponents: list[str] = Field([], max_length=100, description="Met in turn, one battle each.")
+    melee: bool = Field(False, description="Meet all opponents at once.")
+    worlds: int = Field(1, ge=1, le=4096, description="Worlds that feed the one learner.")
+    evaluation_rounds: int | None = Field(None, ge=0, le=MAX_ROUNDS, description="For each opponent, after training.")
+    game: dict[str, Any] = Field({}, description="The game's name and settings.")
+    task: TaskSettings = Field(default_factory=TaskSettings)
+    learner: LearnerSettings = Field(default_factory=LearnerSettings)
+
+    @pydantic.field_validator("opponents", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+
+    def game_and_settings(self) -> tuple[Game, GameSettings]:
+        values = dict(self.game)
+        game = game_named(str(values.pop("name", "tanks")))
+        return game, validated(game.settings, values, "game")
+
+
+def validated(kind: type[T] | Any, value: Any, name: str = "") -> T:
+    """`value` as a `kind`, or an InputError that names the setting."""
+    is_model = isinstance(kind, type) and issubclass(kind, pydantic.BaseModel)
+    try:
+        result: T = (kind.model_validate if is_model else _adapter(kind).validate_python)(value)
+    except pydantic.ValidationError as error:
+        problem = error.errors()[0]
+    else:
+        return result
+    # Where a setting may take several forms, pydantic adds the form that it tried to the place.
+    parts = [
+        part for part in problem["loc"] if isinstance(part, str) and "[" not in part and part not in ("int", "str")
+    ]
+    key = ".".join(filter(None, [name, *parts]))
+    if problem["type"] == "extra_forbidden":
+        known = [".".join(filter(None, [name, field])) for field, _ in described(kind)]
+        short = [full for full in known if full.endswith(f".{key}")]
+        raise (
+            InputError(f"Unknown setting {key!r}. Did you mean {short[0]!r}?")
+            if short
+            else unknown("setting", key, known)
+        )
+    cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+    given = "" if isinstance(problem["input"], dict) else f" = {problem['input']!r}"
+    raise InputError(f"{key}{given}: {cause}.")
+
+
+@functools.cache
+def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
+    return pydantic.TypeAdapter(kind, config=pydantic.ConfigDict(allow_inf_nan=False))
+
+
+def described(model: Any) -> Iterator[tuple[str, str]]:
+    """The dotted name and the description of each setting in a model."""
+    for name, field in model.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
+            yield from ((f"{name}.{inner}", text) for inner, text in described(field.annotation))
+        else:
+            yield name, field.description or ""
+
+
+def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested settings by their dotted names."""
+    flat = {}
+    for key, value in values.items():
+        flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, dict) and value else {prefix + key: value}
+    return flat
+
+
+def with_settings(values: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested `values`, changed by settings with dotted names."""
+    changed = copy.deepcopy(dict(values))
+    for key, value in flattened(settings).items():
+        *path, last = key.split(".")
+        section = changed
+        for part in path:
+            section = section.setdefault(part, {})
+            if not isinstance(section, dict):
+                raise InputError(f"Unknown setting {key!r}: {part} is a value and has no parts.")
+        section[last] = value
+    return changed
+
+
+def parse_value(text: str) -> Any:
+    """A setting as typed on the command line: TOML, or else plain text."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return None if text.lower() == "none" else text.strip()
+
+
+def built_in() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
+
+
+def locate(recipe: str | Path) -> Path:
+    """The file of a built-in recipe, or the path given."""
+    text = str(recipe)
+    if text.lower().endswith(".toml"):
+        return Path(text)
+    if (name := text.lower().replace("_", "-")) in built_in():
+        return built_in()[name]
+    raise unknown("recipe", text, [*built_in(), *(path.name for path in Path().glob("*.toml"))])
+
+
+def read_recipe(path: Path, settings: Mapping[str, Any]) -> Recipe:
+    """The recipe in a file, changed by `settings`."""
+    content = read_limited(path, MAX_RECIPE_BYTES)
+    try:
+        values = {"name": path.stem} | tomllib.loads(content.decode("utf-8-sig"))
+        validated(Recipe, values).game_and_settings()
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}: {'the file is not UTF-8 text.' if isinstance(error, UnicodeError) else error}"
+        ) from None
+    return validated(Recipe, with_settings(values, settings))

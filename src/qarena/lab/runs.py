@@ -1,0 +1,198 @@
+"""A run: the folder that training leaves. Only `task`, `player` and what uses them run the code in it."""
+
+import functools
+import json
+import zipfile
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+
+from qarena.errors import InputError, unknown
+from qarena.kernel.axes import Space
+from qarena.kernel.files import read_limited, write_atomically
+from qarena.kernel.settings import Settings
+from qarena.lab.history import read_history
+from qarena.lab.players import TaskPlayer
+from qarena.lab.recipes import Recipe, flattened, validated
+from qarena.lab.task import Task
+from qarena.lab.task_files import BUILT_IN, TaskFiles
+from qarena.learn.kinds import new_learner
+from qarena.learn.learner import Agent, Learner, Mode
+
+FORMAT = 1
+DESCRIPTION, VALUES, HISTORY, EVALUATION = "run.json", "values.npz", "rounds.csv", "evaluation.json"
+TASK, OPPONENTS = "task", "opponents"
+MAX_JSON_BYTES = 10_000_000
+MAX_VALUES_BYTES = 8 * 2**30
+
+
+class Checkpoint(Settings):
+    """How far a run has come. It is kept inside the values file, so the two always agree."""
+
+    rounds: int = pydantic.Field(0, ge=0)
+    goal: int = pydantic.Field(0, ge=0)
+    steps: int = pydantic.Field(0, ge=0)
+    seconds: float = 0.0
+    trained: bool = False  # whether the values mean anything: learned here, or brought in
+    history_bytes: int = pydantic.Field(0, ge=0)  # lines past this were written after the checkpoint
+    layout: str = ""  # of the snapshot
+
+
+def is_run(folder: Path) -> bool:
+    return (folder / DESCRIPTION).is_file()
+
+
+def shipped_runs() -> dict[str, Path]:
+    """The trained robots that come with qarena."""
+    return {path.parent.name: path.parent for path in sorted(BUILT_IN.glob(f"trained/*/{DESCRIPTION}"))}
+
+
+def write_json(path: Path, content: Any) -> None:
+    with write_atomically(path) as file:
+        file.write(json.dumps(content, indent=2).encode())
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(read_limited(path, MAX_JSON_BYTES))
+    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{path}: the file is damaged ({error}).") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: this is not a file that qarena wrote.")
+    return content
+
+
+def write_values(folder: Path, checkpoint: Checkpoint, arrays: dict[str, Any]) -> None:
+    with write_atomically(folder / VALUES) as file:
+        np.savez(file, checkpoint=np.array(checkpoint.model_dump_json()), **arrays)
+
+
+class Run:
+    """A stored run, as it was when it was opened."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        if not is_run(self.folder):
+            self.folder = shipped_runs().get(str(folder).lower(), self.folder)
+        if not is_run(self.folder):
+            if self.folder.exists():
+                raise InputError(f"{folder} is not a run: it has no {DESCRIPTION}.")
+            near = [str(path) for path in self.folder.parent.glob("*") if is_run(path)]
+            raise unknown("run", str(folder), near) if near else InputError(f"{folder}: there is no such run.")
+        self.name = self.folder.resolve().name
+        self.description = read_json(self.folder / DESCRIPTION)
+        try:
+            if self.description["format"] > FORMAT:
+                raise InputError("a newer qarena wrote it. Upgrade qarena to open it.")
+            self.recipe: Recipe = validated(Recipe, self.description["recipe"])
+            self.space = Space.from_json(self.description["space"])
+        except (KeyError, TypeError, ValueError) as error:
+            cause = error if isinstance(error, InputError) else f"it is damaged, or not qarena's ({error!r})."
+            raise InputError(f"{self.folder / DESCRIPTION}: {cause}") from None
+        self.checkpoint = self.read_values(only=())[0]
+
+    def __repr__(self) -> str:
+        return f"<Run {self.folder}: {self.recipe.name}, {self.checkpoint.rounds:,} rounds>"
+
+    def read_values(self, only: Sequence[str] | None = None) -> tuple[Checkpoint, dict[str, NDArray[Any]]]:
+        """The checkpoint now on disk, with the arrays named, or all."""
+        path = self.folder / VALUES
+        try:
+            with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True, allow_pickle=False) as stored:
+                if sum(member.file_size for member in stored.zip.infolist()) > MAX_VALUES_BYTES:
+                    raise ValueError(f"it unpacks to more than the limit of {MAX_VALUES_BYTES:,} bytes")
+                arrays = {name: stored[name] for name in stored.files if only is None or name in only}
+                return Checkpoint.model_validate_json(stored["checkpoint"].item()), arrays
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            EOFError,
+            MemoryError,
+            RuntimeError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
+            raise InputError(f"{path}: the file is missing or damaged ({str(error).splitlines()[0]}).") from None
+
+    def identity(self) -> str:
+        """Text that differs between two runs if they may play differently."""
+        task = sorted(path.read_bytes() for path in (self.folder / TASK).glob("*.py"))
+        values = [zlib.crc32(array) for array in self.arrays.values()]
+        return repr([self.recipe.model_dump_json(), task, values, self.mode.name])
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting of the recipe, by its dotted name."""
+        return flattened(self.recipe.model_dump(mode="json"))
+
+    @functools.cached_property
+    def learner(self) -> Learner:
+        learner = new_learner(self.space, self.recipe.learner, self.recipe.seed)
+        arrays = self.read_values(only=list(learner.arrays))[1]
+        try:
+            learner.restore(arrays)
+        except InputError as error:
+            raise InputError(f"{self.folder / VALUES}: {error}.") from None
+        return learner
+
+    @property
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """What was learned. A table has `values` and `visits`, with an axis for each feature and then the action."""
+        return self.learner.arrays
+
+    @property
+    def mode(self) -> Mode:
+        """How it plays."""
+        return Mode.GREEDY if self.checkpoint.trained else Mode.UNIFORM
+
+    def history(self, columns: Sequence[str] | None = None) -> dict[str, NDArray[Any]]:
+        """The numeric columns of rounds.csv, or those named."""
+        return read_history(self.folder / HISTORY, self.checkpoint.rounds, columns)
+
+    @property
+    def evaluations(self) -> list[dict[str, Any]]:
+        """For each opponent, `trained` and `control` as `play` reports them. Empty until training has finished."""
+        path = self.folder / EVALUATION
+        stored = read_json(path) if path.exists() else {}
+        return list(stored.get("evaluations", [])) if stored.get("rounds") == self.checkpoint.rounds else []
+
+    def summary(self) -> dict[str, Any]:
+        """What `qarena train --json` prints. `evaluation` and `control` are against the first opponent."""
+        evaluations = self.evaluations
+        first = evaluations[0] if evaluations else {}
+        progress = self.checkpoint.model_dump(include={"rounds", "steps", "seconds"})
+        results = {"evaluation": first.get("trained"), "control": first.get("control"), "evaluations": evaluations}
+        return {"run": str(self.folder), **progress, **results}
+
+    def task(self, debug: bool = False) -> Task:
+        """The run's own copy of its task. This runs that code."""
+        if not self.recipe.task.source:
+            raise InputError(f"{self.folder} holds only a table, so it cannot play. Import it with --recipe.")
+        files = TaskFiles.read(self.folder / TASK / Path(self.recipe.task.source).name)
+        task = Task(self.recipe.game_and_settings()[0], self.recipe.task, files, files.run(), debug)
+        if _kinds(task.space) != _kinds(self.space):
+            raise InputError(f"{files.folder / files.main}: its states or actions are no longer those of the values.")
+        return task
+
+    def player(self, debug: bool = False) -> TaskPlayer:
+        return TaskPlayer(self.name, self.task(debug), self.learner, self.mode)
+
+    @functools.cached_property
+    def _agent(self) -> Agent:
+        return Agent(self.learner, self.mode)
+
+    def act(self, observation: Any) -> Any:
+        """The number of the best action, given one number per feature, or the number of a state."""
+        if isinstance(observation, int | np.integer):
+            observation = self.space.typical_observation(int(observation))
+        return self._agent.start(observation)
+
+
+def _kinds(space: Space) -> list[Any]:
+    return [space.shape, *map(type, space.axes.values())]

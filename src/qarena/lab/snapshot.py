@@ -1,0 +1,63 @@
+"""Everything that the loop has in hand, mid-round, as bytes: so that a resumed run goes on exactly."""
+
+import ctypes
+import functools
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.kernel.links import Link
+from qarena.kernel.records import Buffer, Record, address_of, fields, layout, offset_of
+
+
+@functools.cache
+def _has_pointers(kind: Any) -> bool:
+    if issubclass(kind, ctypes.Array):
+        return _has_pointers(kind._type_)
+    return (
+        any(map(_has_pointers, fields(kind).values())) if issubclass(kind, Record) else issubclass(kind, Buffer | Link)
+    )
+
+
+def _spans(kind: Any, address: int) -> Iterator[tuple[int, int]]:
+    """(address, bytes) of all plain data within reach. Pointers hold only in this process, so they are left out."""
+    if not _has_pointers(kind):
+        yield address, ctypes.sizeof(kind)
+    elif issubclass(kind, Buffer):
+        buffer: Any = kind.from_address(address)  # type: ignore[attr-defined]
+        if len(buffer):
+            yield from _spans(buffer.element * len(buffer), address_of(buffer.data.contents))
+    elif issubclass(kind, ctypes.Array):
+        for start in range(address, address + ctypes.sizeof(kind), ctypes.sizeof(kind._type_)):
+            yield from _spans(kind._type_, start)
+    elif issubclass(kind, Record):
+        for name, member in fields(kind).items():
+            yield from _spans(member, address + offset_of(kind, name))
+
+
+class Snapshot:
+    """Saves and restores `records`, leaving out the arrays that are stored apart."""
+
+    def __init__(self, records: Iterable[Record], apart: Iterable[NDArray[Any]]) -> None:
+        self._records = list(records)
+        skipped = {array.ctypes.data for array in apart}
+        spans = dict.fromkeys(span for record in self._records for span in _spans(type(record), address_of(record)))
+        self._spans = [(address, size) for address, size in spans if address not in skipped]
+        shape = [[layout(type(record)) for record in self._records], [size for _, size in self._spans]]
+        self.layout = hashlib.sha256(repr(shape).encode()).hexdigest()
+        """Differs when another version of qarena has other records, and so cannot use the bytes."""
+
+    def _views(self) -> Iterator[NDArray[np.uint8]]:
+        return (np.frombuffer((ctypes.c_char * size).from_address(address), np.uint8) for address, size in self._spans)
+
+    def take(self) -> NDArray[np.uint8]:
+        return np.concatenate(list(self._views()))
+
+    def restore(self, data: NDArray[np.uint8]) -> None:
+        start = 0
+        for view in self._views():
+            view[:] = data[start : start + len(view)]
+            start += len(view)

@@ -1,0 +1,46 @@
+"""95% intervals."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Z = statistics.NormalDist().inv_cdf(0.975)
+SMALL_SAMPLE_T = (12.706, 4.303, 3.182, 2.776)
+
+
+def share_interval(successes: int, trials: int) -> list[float]:
+    """Wilson's interval, which stays honest near 0 and 1."""
+    centre = (successes + Z**2 / 2) / (trials + Z**2)
+    reach = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4) / (trials + Z**2)
+    return [max(0.0, centre - reach), min(1.0, centre + reach)]
+
+
+def ratio_moments(parts: NDArray[np.float64], wholes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Sums over rounds, for `ratio_error`. Those of separate batches add up."""
+    return np.array(
+        [(a * b).sum(axis=0) for a, b in ((parts, parts), (parts, wholes), (np.ones_like(parts), wholes**2))]
+    )
+
+
+def ratio_error(part: float, whole: float, moments: Sequence[float]) -> float:
+    """The standard error of part / whole, two totals over independent rounds."""
+    ratio = part / whole
+    return math.sqrt(max(0.0, moments[0] - 2 * ratio * moments[1] + ratio**2 * moments[2])) / whole
+
+
+def student_t(freedom: int) -> float:
+    """The 97.5% point of Student's t, to three figures (Abramowitz and Stegun, 26.7.5)."""
+    if freedom <= len(SMALL_SAMPLE_T):
+        return SMALL_SAMPLE_T[freedom - 1]
+    terms = ((Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384)
+    return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def mean_and_reach(values: Sequence[float]) -> tuple[float, float | None]:
+    """The mean of independent values, and how far its interval reaches either side. One value has no interval."""
+    count = len(values)
+    reach = student_t(count - 1) * statistics.stdev(values) / math.sqrt(count) if count > 1 else None
+    return statistics.fmean(values), reach

@@ -1,0 +1,77 @@
+"""A task's source files: found, run, and kept with each run so that it can move to another machine."""
+
+import ast
+import builtins
+import importlib.util
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from qarena import tasks
+from qarena.errors import CodeError, InputError, unknown
+from qarena.kernel.files import read_limited
+from qarena.kernel.source import run_source
+
+MAX_SOURCE_BYTES = 2_000_000
+BUILT_IN = Path(tasks.__file__).parent
+
+
+@dataclass(frozen=True)
+class TaskFiles:
+    folder: Path  # where a debugger finds them
+    main: str
+    texts: dict[str, str]  # by file name: the task, and the modules beside it that it imports
+
+    @classmethod
+    def find(cls, source: str, beside: Path) -> "TaskFiles":
+        """`source` is a built-in task's name, or a .py file relative to `beside`."""
+        if source.lower().endswith(".py"):
+            return cls.read(beside / source)
+        names = [path.stem for path in sorted(BUILT_IN.glob("[!_]*.py"))]
+        if source not in names:
+            raise unknown("task", source, [*names, *(path.name for path in beside.glob("*.py"))])
+        return cls.read(BUILT_IN / f"{source}.py")
+
+    @classmethod
+    def read(cls, path: Path, text: str | None = None) -> "TaskFiles":
+        files = cls(path.parent, path.name, {})
+        files._gather(path.name, text)
+        return files
+
+    def _gather(self, name: str, text: str | None = None) -> None:
+        try:
+            self.texts[name] = text or importlib.util.decode_source(read_limited(self.folder / name, MAX_SOURCE_BYTES))
+            nodes = list(ast.walk(ast.parse(self.texts[name], name)))
+        except (SyntaxError, UnicodeError) as error:
+            raise CodeError(f"{name}:{getattr(error, 'lineno', None) or 1}: {getattr(error, 'msg', error)}") from None
+        imported = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+        imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+        for other in (f"{module}.py" for module in imported):
+            if other not in self.texts and (self.folder / other).is_file():
+                self._gather(other)
+
+    def run(self) -> dict[str, Any]:
+        """Run the task and return its names. Its neighbours are run afresh too, so no edit is ever missed."""
+        modules: dict[str, ModuleType] = {}
+
+        def run_file(name: str) -> dict[str, Any]:
+            importer = {"__builtins__": vars(builtins) | {"__import__": import_module}}
+            return run_source(self.texts[name], str(self.folder / name), importer)
+
+        def import_module(name: str, *args: Any, **keywords: Any) -> ModuleType:
+            if f"{name}.py" not in self.texts:
+                return builtins.__import__(name, *args, **keywords)
+            if name not in modules:
+                modules[name] = ModuleType(name)
+                vars(modules[name]).update(run_file(f"{name}.py"))
+            return modules[name]
+
+        try:
+            return run_file(self.main)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            places = [f"{Path(f.filename).name}:{f.lineno}" for f in frames if Path(f.filename).parent == self.folder]
+            cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            raise CodeError(f"{places[-1] if places else self.main}: {cause}") from error

@@ -1,0 +1,120 @@
+"""What the rest of qarena needs from any learner."""
+
+import abc
+import enum
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.errors import InputError
+from qarena.kernel.axes import Choice, Space
+from qarena.kernel.links import Link, call, library_kernel
+from qarena.kernel.random import derive
+from qarena.kernel.records import Record, as_array
+from qarena.kernel.seat import Seat
+from qarena.learn.exploration import Exploration, Options, exploration_for
+from qarena.learn.settings import LearnerSettings
+
+
+class Mode(enum.Enum):
+    LEARN = "explores and learns"
+    GREEDY = "takes the best action, breaking ties at random"
+    UNIFORM = "the untrained control: any allowed action, with equal chances"
+
+
+class Progress(Record):
+    """A learner's own figures for the round that has just ended. It fills those that it has."""
+
+    change: float  # the sum of squared changes of the values
+    loss: float
+    cases: float
+
+
+class Wiring(NamedTuple):
+    """A function and its records: all that it takes to run it here, or to export it."""
+
+    function: Callable[..., None]
+    records: tuple[Record, ...]
+
+    def link(self) -> Link:
+        return library_kernel(self.function).bind(*self.records)
+
+
+class Learner(abc.ABC):
+    """Trained values, and the means to seat them. Any number of seats may share one learner."""
+
+    figures: tuple[str, ...]
+    """The fields of `Progress` that it fills."""
+    arrays: dict[str, NDArray[Any]]
+    """All that it has learned, as a run stores it. Compiled code shares this memory: change it in place."""
+
+    def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
+        self.space, self.settings, self.seed = space, settings, seed
+
+    @abc.abstractmethod
+    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+        """What `seat.decide` is to run. Only `Mode.LEARN` writes to anything that seats share."""
+
+    @abc.abstractmethod
+    def report(self, progress: Progress) -> Wiring:
+        """What to run at the end of each training round."""
+
+    @abc.abstractmethod
+    def options(self, decision: Wiring) -> Options:
+        """The values and chances behind the latest choice of one of its decisions."""
+
+    def exploration(self, mode: Mode) -> Exploration:
+        if mode is Mode.LEARN:
+            return exploration_for(self.settings)
+        return Exploration(start=1.0 if mode is Mode.UNIFORM else 0.0)
+
+    def restore(self, stored: dict[str, NDArray[Any]]) -> None:
+        """Take over stored values."""
+        for name, array in self.arrays.items():
+            if name not in stored or stored[name].shape != array.shape:
+                raise InputError(f"{name!r} should be an array of shape {array.shape}")
+            if stored[name].dtype.kind != array.dtype.kind or not np.isfinite(stored[name]).all():
+                raise InputError(f"{name!r} should hold finite numbers of type {array.dtype}")
+            array[...] = stored[name]
+
+
+class Agent:
+    """A learner's seat, driven from Python, for environments that are not one of qarena's games."""
+
+    def __init__(self, learner: Learner, mode: Mode = Mode.LEARN) -> None:
+        self.learner, self.seat = learner, Seat()
+        self.seat.dice.state = derive(learner.seed, 0)
+        self.decision = learner.decision(self.seat, mode)
+        self._decide = functools.partial(call, self.decision.link())
+
+    def start(self, observation: Sequence[float]) -> int:
+        """The first action of an episode."""
+        self.seat.first = True
+        return self._choose(observation)
+
+    def step(self, observation: Sequence[float], reward: float, terminated: bool, truncated: bool) -> int:
+        """Learn from what the last action led to, and choose the next."""
+        if not np.isfinite(reward):
+            raise InputError(f"A reward must be finite, not {reward}.")
+        seat = self.seat
+        seat.first, seat.reward, seat.duration = False, reward, 1
+        seat.terminated, seat.last = terminated, terminated or truncated
+        action = self._choose(observation)
+        seat.rounds_done += seat.last
+        seat.terminated = seat.last = False
+        return action
+
+    def _choose(self, observation: Sequence[float]) -> int:
+        axes, numbers = self.learner.space.axes, np.asarray(observation, float).ravel()
+        if len(numbers) != len(axes):
+            raise InputError(f"Expected {len(axes)} numbers ({', '.join(axes)}), but got {len(numbers)}.")
+        for (name, axis), number in zip(axes.items(), numbers.tolist(), strict=True):
+            if not np.isfinite(number) or (isinstance(axis, Choice) and number not in range(axis.size)):
+                expected = f"a whole number from 0 to {axis.size - 1}" if isinstance(axis, Choice) else "finite"
+                raise InputError(f"{name} must be {expected}, not {number:g}.")
+        as_array(self.seat.observation)[: len(numbers)] = numbers
+        self._decide()
+        return self.seat.action

@@ -1,0 +1,34 @@
+"""The `[learner]` section of a recipe."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from qarena.kernel.settings import Settings
+
+
+class LearnerSettings(Settings):
+    values: Literal["table"] = Field("table", description="What holds the Q values.")
+    rule: Literal["q-learning", "sarsa", "expected-sarsa", "double-q"] = Field(
+        "q-learning", description="How the next state is valued in the update."
+    )
+    alpha: float = Field(0.1, ge=0, le=1, description="The table's learning rate.")
+    averaging: bool = Field(False, description="Learn at 1 / visits of a cell until that falls below alpha.")
+    gamma: float = Field(0.9, ge=0, le=1, description="The discount from one decision to the next.")
+    trace_decay: float = Field(0.0, ge=0, le=1, description="Lambda of the eligibility traces; 0 turns them off.")
+    initial_value: float = Field(0.0, description="The value that every cell starts from.")
+    initial_spread: float = Field(0.0, ge=0, description="Starting values are uniform within this of initial_value.")
+
+    exploration: Literal["boltzmann", "epsilon-greedy"] = Field("epsilon-greedy", description="How actions are drawn.")
+    epsilon: float = Field(0.1, ge=0, le=1, description="Epsilon-greedy: the chance of a uniformly random action.")
+    temperature: float = Field(1.0, ge=0, description="Boltzmann: chances go with exp(value / temperature).")
+    decay_rounds: int = Field(0, ge=0, le=10**9, description="Rounds over which exploration decays; 0 holds it.")
+    decay_to: float = Field(0.0, ge=0, le=1, description="The share of epsilon or temperature left after that.")
+    schedule: Literal["linear", "exponential"] = Field("linear", description="The shape of the decay.")
+    cutoff_round: int | None = Field(None, ge=0, le=10**9, description="Choose greedily after this many rounds.")
+
+    @model_validator(mode="after")
+    def _decay_can_arrive(self) -> Self:
+        if self.schedule == "exponential" and self.decay_rounds and not self.decay_to:
+            raise ValueError("an exponential schedule never reaches 0: set learner.decay_to above 0")
+        return self

@@ -1,0 +1,179 @@
+"""The table: one value for each state and action."""
+
+import functools
+import math
+from typing import cast
+
+import numpy as np
+
+from qarena.errors import InputError
+from qarena.kernel.axes import Space
+from qarena.kernel.primitives import fail
+from qarena.kernel.random import uniform
+from qarena.kernel.records import Buffer, Record
+from qarena.kernel.seat import Seat
+from qarena.learn.bins import Binning, binnings, state_of
+from qarena.learn.exploration import Exploration, Options, choose
+from qarena.learn.learner import Learner, Mode, Progress, Wiring
+from qarena.learn.rules import DOUBLE_Q, RULES, double_q, is_off_policy, next_worth
+from qarena.learn.settings import LearnerSettings
+from qarena.learn.traces import Traces, fade_and_mark
+
+MAX_CELLS = 50_000_000
+LARGEST_VALUE = 1e100
+
+
+class Table(Record):
+    axes: Buffer[Binning]
+    actions: int
+    values: Buffer[float]  # by cell: state * actions + action
+
+
+class Training(Record):
+    """What a table needs only while it learns."""
+
+    table: Table
+    rule: int
+    alpha: float
+    averaging: bool
+    gamma: float
+    trace_decay: float
+    visits: Buffer[int]
+    gaps: Buffer[float]  # Double Q's two estimates are value + gap and value - gap
+    # The convergence figure, kept up to date so that the end of a round need not sweep the table.
+    change: float
+    round: int = 1
+    drifts: Buffer[float]  # how far a cell has moved in the round that last touched it
+    touched: Buffer[int]  # that round
+
+
+class Thought(Record):
+    """One seat's last decision."""
+
+    options: Options
+    cell: int
+    traces: Traces
+    chooser: Options  # Double Q's two views of the next state
+    judge: Options
+
+
+def look_up(table: Table, exploration: Exploration, options: Options, seat: Seat) -> int:
+    """Set the seat's action, and return the first cell of its state."""
+    row, values = state_of(table.axes, seat) * table.actions, table.values
+    options.count = table.actions
+    for action in range(table.actions):
+        options.values[action] = values[row + action]
+    seat.action = choose(exploration, options, seat)
+    return row
+
+
+def play(table: Table, exploration: Exploration, options: Options, seat: Seat) -> None:
+    look_up(table, exploration, options, seat)
+
+
+def train(training: Training, exploration: Exploration, thought: Thought, seat: Seat) -> None:
+    """Choose the next action, then learn from the last one."""
+    row = look_up(training.table, exploration, thought.options, seat)
+    if not seat.first:
+        update(training, thought, row, seat)
+    explored = thought.options.values[seat.action] < thought.options.best
+    if seat.first or seat.terminated or (explored and is_off_policy(training.rule)):
+        thought.traces.count = 0  # what follows says nothing about the earlier actions (Watkins)
+    thought.cell = row + seat.action
+
+
+def update(training: Training, thought: Thought, next_row: int, seat: Seat) -> None:
+    estimate, side = training.table.values[thought.cell], 0.0
+    if training.rule == DOUBLE_Q:
+        side = 1.0 if uniform(seat.dice) < 0.5 else -1.0
+        estimate += side * training.gaps[thought.cell]
+        split(training, thought, next_row, side)
+        worth = double_q(thought.chooser, thought.judge)
+    else:
+        worth = next_worth(training.rule, thought.options, seat.action)
+    discount = 0.0 if seat.terminated else training.gamma
+    error = seat.reward + discount * worth - estimate
+    if not abs(error) < LARGEST_VALUE:
+        fail("The table's values have diverged. Lower learner.alpha, learner.trace_decay or the rewards.")
+
+    training.visits[thought.cell] += 1
+    traces = thought.traces
+    fade_and_mark(traces, training.gamma * training.trace_decay, thought.cell)
+    for trace in range(traces.count):
+        nudge(training, traces.cells[trace], error * traces.strengths[trace], side)
+
+
+def split(training: Training, thought: Thought, row: int, side: float) -> None:
+    """Part the next state's values into the estimate that is being updated and the other one."""
+    thought.chooser.count = thought.options.count
+    for action in range(thought.options.count):
+        gap = side * training.gaps[row + action]
+        thought.chooser.values[action] = thought.options.values[action] + gap
+        thought.judge.values[action] = thought.options.values[action] - gap
+
+
+def nudge(training: Training, cell: int, error: float, side: float) -> None:
+    """Move a cell by the learning rate's share of `error`."""
+    alpha = max(training.alpha, 1.0 / training.visits[cell]) if training.averaging else training.alpha
+    step = alpha * error
+    if side != 0.0:  # one of two estimates moves, so their mean moves half as far
+        step *= 0.5
+        training.gaps[cell] += side * step
+    training.table.values[cell] += step
+
+    drift = training.drifts[cell] if training.touched[cell] == training.round else 0.0
+    training.change += step * (2.0 * drift + step)
+    training.drifts[cell], training.touched[cell] = drift + step, training.round
+
+
+def end_round(training: Training, progress: Progress) -> None:
+    progress.change = max(training.change, 0.0)
+    training.change = 0.0
+    training.round += 1
+
+
+class TableLearner(Learner):
+    figures = ("change",)
+
+    def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
+        super().__init__(space, settings, seed)
+        if (cells := math.prod(space.shape)) > MAX_CELLS:
+            raise InputError(
+                f"A table of {' x '.join(map(str, space.shape))} has {cells:,} cells, and the limit is "
+                f"{MAX_CELLS:,}. Use fewer axes in task.state, or fewer bins in task.bins."
+            )
+        values = np.full(space.shape, settings.initial_value)
+        if settings.initial_spread:
+            values += np.random.default_rng(seed).uniform(-1, 1, space.shape) * settings.initial_spread
+        self.arrays = {"values": values, "visits": np.zeros(space.shape, np.int64)}
+        if settings.rule == "double-q":
+            self.arrays["gaps"] = np.zeros(space.shape)
+        self.table = Table(axes=binnings(space.axes.values()), actions=len(space.actions), values=Buffer[float](values))
+
+    @functools.cached_property
+    def training(self) -> Training:
+        settings, cells = self.settings, len(self.table.values)
+        return Training(
+            table=self.table,
+            rule=RULES.index(settings.rule),
+            alpha=settings.alpha,
+            averaging=settings.averaging,
+            gamma=settings.gamma,
+            trace_decay=settings.trace_decay,
+            visits=Buffer[int](self.arrays["visits"]),
+            gaps=Buffer[float](self.arrays.get("gaps", np.zeros(0))),
+            drifts=Buffer[float].of(cells),
+            touched=Buffer[int].of(cells),
+        )
+
+    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+        if mode is Mode.LEARN:
+            return Wiring(train, (self.training, self.exploration(mode), Thought(), seat))
+        return Wiring(play, (self.table, self.exploration(mode), Options(), seat))
+
+    def report(self, progress: Progress) -> Wiring:
+        return Wiring(end_round, (self.training, progress))
+
+    def options(self, decision: Wiring) -> Options:
+        kept = decision.records[2]
+        return kept.options if isinstance(kept, Thought) else cast(Options, kept)

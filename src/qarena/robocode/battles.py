@@ -1,0 +1,27 @@
+"""A .battle file as a request to play."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+from qarena.errors import InputError
+from qarena.games import game_named
+from qarena.robocode.battle_file import read_battle
+
+
+def players_and_settings(path: Path) -> tuple[list[str], dict[str, Any]]:
+    battle = read_battle(path)
+    for warning in battle.warnings:
+        warnings.warn(warning, stacklevel=3)
+    players = [robot.class_name for robot in battle.robots]
+    known = {f"sample.{name}" for name in game_named("tanks").scripts}
+    if missing := [name for name in players if name not in known]:
+        raise InputError(f"{path}: qarena does not have {', '.join(missing)}. It has the twelve sample robots.")
+    return players, {
+        "rounds": battle.rounds,
+        "game.battle_rounds": battle.rounds,
+        "game.field": f"{battle.width}x{battle.height}",
+        "game.cooling": battle.cooling,
+        "game.inactivity": battle.inactivity,
+        "game.starts": [list(start) for start in battle.starts],
+    }
