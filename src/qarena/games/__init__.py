@@ -8,6 +8,9 @@ from qarena.games.game import Game
 MODULES = {
     "tanks": "qarena.games.tanks.game",
     "grid": "qarena.games.grid",
+    "soccer": "qarena.games.soccer.game",
+    "avoid": "qarena.games.soccer.game",
+    "vss": "qarena.games.soccer.game",
 }
 
 

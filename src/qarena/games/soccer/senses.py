@@ -1,0 +1,108 @@
+"""Handy things to work out from what a robot sees. Tasks call these as they need them."""
+
+import math
+
+from qarena.games.soccer.field import (
+    CORNER_CUT,
+    GOAL_DEPTH,
+    GOAL_HALF_WIDTH,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    ROBOT_REACH,
+    ROBOT_SIZE,
+    TEAM_SIZE,
+)
+from qarena.games.soccer.robot import Mover, Robot
+from qarena.kernel.geometry import clamp, length
+
+SENSOR_RANGE = 2.0 * ROBOT_SIZE
+HALF_SIZE = ROBOT_SIZE / 2.0
+HALF_STRIP = HALF_SIZE - 0.002  # a wall that the robot's side rubs against is not ahead of it
+# The walls that a robot in the first quadrant can sense, as a chain of points.
+OUTLINE_X = (-HALF_LENGTH, HALF_LENGTH - CORNER_CUT, HALF_LENGTH, HALF_LENGTH, *[HALF_LENGTH + GOAL_DEPTH] * 2)
+OUTLINE_Y = (HALF_WIDTH, HALF_WIDTH, HALF_WIDTH - CORNER_CUT, GOAL_HALF_WIDTH, GOAL_HALF_WIDTH, -GOAL_HALF_WIDTH)
+
+
+def distance(one: Mover, other: Mover) -> float:
+    """Between centres."""
+    return length(other.x - one.x, other.y - one.y)
+
+
+def ahead_of(robot: Mover, dx: float, dy: float) -> float:
+    """The part of a vector that lies along the robot's heading."""
+    return dx * robot.cos + dy * robot.sin
+
+
+def left_of(robot: Mover, dx: float, dy: float) -> float:
+    """The part of a vector that lies to the robot's left."""
+    return dy * robot.cos - dx * robot.sin
+
+
+def bearing(robot: Mover, other: Mover) -> float:
+    """The angle from the robot's heading to another body, from -pi to pi and positive to the left."""
+    dx, dy = other.x - robot.x, other.y - robot.y
+    return math.atan2(left_of(robot, dx, dy), ahead_of(robot, dx, dy))
+
+
+def mates_nearer_ball(robot: Robot) -> int:
+    own, count = distance(robot, robot.ball), 0
+    for mate in range(TEAM_SIZE - 1):
+        count += distance(robot.mates[mate], robot.ball) < own
+    return count
+
+
+def _gap_to_edge(start_out: float, start_across: float, end_out: float, end_across: float) -> float:
+    """From a face to an edge, whose ends are measured from the robot's centre: out through the face, and across."""
+    if min(start_across, end_across) >= HALF_STRIP or max(start_across, end_across) <= -HALF_STRIP:
+        return SENSOR_RANGE
+    if start_across != end_across:
+        slope = (end_out - start_out) / (end_across - start_across)
+        start_out += slope * (clamp(start_across, -HALF_STRIP, HALF_STRIP) - start_across)
+        end_out += slope * (clamp(end_across, -HALF_STRIP, HALF_STRIP) - end_across)
+    return max(min(start_out, end_out) - HALF_SIZE, 0.0) if max(start_out, end_out) > 0.0 else SENSOR_RANGE
+
+
+def _gap_to_walls(robot: Robot, cos: float, sin: float) -> float:
+    east, north = math.copysign(1.0, robot.x), math.copysign(1.0, robot.y)
+    gap, last_out, last_across = SENSOR_RANGE, 0.0, 0.0
+    for point in range(len(OUTLINE_X)):
+        dx, dy = east * OUTLINE_X[point] - robot.x, north * OUTLINE_Y[point] - robot.y
+        out, across = dx * cos + dy * sin, dy * cos - dx * sin
+        if point > 0:
+            gap = min(gap, _gap_to_edge(last_out, last_across, out, across))
+        last_out, last_across = out, across
+    return gap
+
+
+def _gap_to_robot(robot: Robot, other: Mover, cos: float, sin: float) -> float:
+    dx, dy = other.x - robot.x, other.y - robot.y
+    out, across, gap = dx * cos + dy * sin, dy * cos - dx * sin, SENSOR_RANGE
+    if 0.0 < out < HALF_SIZE + SENSOR_RANGE + ROBOT_REACH and abs(across) < HALF_STRIP + ROBOT_REACH:
+        dx, dy = HALF_SIZE * (other.cos - other.sin), HALF_SIZE * (other.sin + other.cos)  # to a corner
+        a, b = dx * cos + dy * sin, dy * cos - dx * sin
+        for _ in range(4):
+            gap = min(gap, _gap_to_edge(out + a, across + b, out - b, across + a))
+            a, b = -b, a
+    return gap
+
+
+def gap_towards(robot: Robot, cos: float, sin: float) -> float:
+    """The free space before the face that looks along this unit vector, in a strip as wide as the robot.
+
+    Walls and robots count, the ball does not, and nothing is sensed beyond SENSOR_RANGE.
+    """
+    gap = _gap_to_walls(robot, cos, sin)
+    for index in range(2 * TEAM_SIZE - 1):
+        other = robot.opponents[index] if index < TEAM_SIZE else robot.mates[index - TEAM_SIZE]
+        gap = min(gap, _gap_to_robot(robot, other, cos, sin))
+    return gap
+
+
+def gaps(robot: Robot) -> tuple[float, float, float, float]:
+    """The free space ahead, behind, to the left and to the right."""
+    ahead = left = behind = right = 0.0
+    cos, sin = robot.cos, robot.sin
+    for _ in range(4):
+        ahead, left, behind, right = left, behind, right, gap_towards(robot, cos, sin)
+        cos, sin = -sin, cos
+    return ahead, behind, left, right

@@ -1,0 +1,67 @@
+"""Recordings of rSim: gzipped JSON Lines, one run a line."""
+
+import gzip
+import zlib
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import pydantic
+
+from qarena.errors import InputError
+from qarena.games.soccer.field import ROBOTS
+
+MAX_BYTES = 64 * 2**20
+
+Number = Annotated[float, pydantic.Field(ge=-1000.0, le=1000.0)]
+EACH_ROBOT = pydantic.Field(min_length=ROBOTS, max_length=ROBOTS)
+
+
+class Start(pydantic.BaseModel):
+    ball: tuple[Number, Number, Number, Number]  # x, y, vx, vy; it starts without spin
+    robots: Annotated[list[tuple[Number, Number, Number]], EACH_ROBOT]  # x, y, heading; at rest
+
+
+class Moving(pydantic.BaseModel):
+    ball: bool
+    robots: list[Annotated[int, pydantic.Field(ge=0, lt=ROBOTS)]]
+
+
+class Run(pydantic.BaseModel):
+    """Row t of `ball` and `robots` is the state after `commands[t]`. Velocities are the step's mean."""
+
+    name: str
+    scene: str
+    kind: Literal["smooth", "contact", "chaotic"]
+    moving: Moving  # the bodies to compare
+    start: Start
+    commands: list[Annotated[list[tuple[Number, Number]], EACH_ROBOT]]  # left and right, in rad/s
+    ball: list[tuple[Number, Number, Number, Number, Number]]  # x, y, vx, vy, z
+    robots: list[Annotated[list[tuple[Number, Number, Number, Number, Number, Number]], EACH_ROBOT]]
+    """x, y, heading, vx, vy, omega."""
+
+    @pydantic.model_validator(mode="after")
+    def _has_a_row_per_step(self) -> Self:
+        if not 0 < len(self.commands) == len(self.ball) == len(self.robots):
+            raise ValueError("commands, ball and robots must each have a row for every step")
+        return self
+
+
+def read_runs(path: Path) -> list[Run]:
+    try:
+        with gzip.open(path) as file:
+            text = file.read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: this cannot be read as gzipped JSON Lines: {error}") from error
+    if len(text) > MAX_BYTES:
+        raise InputError(f"{path}: a soccer trace may unpack to {MAX_BYTES // 2**20} MB at most.")
+    runs = []
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            runs += [Run.model_validate_json(line)] if line.strip() else []
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"])) or "the run"
+            raise InputError(f"{path}, line {number}: {where}: {first['msg']}.") from error
+    if not runs:
+        raise InputError(f"{path}: there is no run in this trace.")
+    return runs
