@@ -1,0 +1,87 @@
+"""The blocking calls of Robocode's `Robot`, in degrees. Each gives its order and returns what it waits for."""
+
+import math
+
+from qarena.games.tanks.robot import (
+    Robot,
+    restore_amounts,
+    save_amounts,
+    set_ahead,
+    set_fire,
+    set_gun_turn,
+    set_turn,
+)
+
+# What a step of a routine returns. These two take no time.
+DONE = 0  # the routine ends
+SKIP = 1  # go on with its next step
+# These wait for one turn at least.
+ONE_TURN = 2
+RESCAN = 3  # one turn, during which a new scan restarts a scan handler
+DRIVEN = 4
+TURNED = 5
+WATCHED_TURN = 6  # as TURNED, but the first turn that begins with the body at rest also forces a scan
+GUN_TURNED = 7
+
+
+def is_over(robot: Robot, wait: int) -> bool:
+    if wait == DRIVEN:
+        return robot.distance_remaining == 0.0
+    if wait == GUN_TURNED:
+        return robot.gun_turn_remaining == 0.0
+    return wait < DRIVEN or robot.turn_remaining == 0.0
+
+
+def ahead(robot: Robot, distance: float) -> int:
+    set_ahead(robot, distance)
+    return DRIVEN
+
+
+def right(robot: Robot, angle: float) -> int:
+    set_turn(robot, math.radians(angle))
+    return TURNED
+
+
+def wait_for_right(robot: Robot, angle: float) -> int:
+    """setTurnRight, then waitFor the turn to be complete."""
+    set_turn(robot, math.radians(angle))
+    return WATCHED_TURN
+
+
+def gun_right(robot: Robot, angle: float) -> int:
+    set_gun_turn(robot, math.radians(angle))
+    return GUN_TURNED
+
+
+def fire(robot: Robot, power: float) -> int:
+    """This takes a turn whether or not the gun is ready."""
+    set_fire(robot, power)
+    return ONE_TURN
+
+
+def rescan(robot: Robot) -> int:
+    robot.force_scan = True
+    return RESCAN
+
+
+def stop(robot: Robot) -> int:
+    save_amounts(robot, False)
+    return ONE_TURN
+
+
+def resume(robot: Robot) -> int:
+    restore_amounts(robot)
+    return ONE_TURN
+
+
+def degrees(angle: float) -> float:
+    """As Robocode's getters round it, which is not as math.degrees does."""
+    return angle * 180.0 / math.pi
+
+
+def wrapped(angle: float) -> float:
+    """The same direction, from -180 to 180 degrees."""
+    angle = math.fmod(angle, 360.0)
+    if angle >= 180.0:
+        return angle - 360.0
+    return angle + 360.0 if angle < -180.0 else angle

@@ -1,0 +1,155 @@
+"""Reading traces: rounds recorded in the real engine, as a header, a line of JSON per turn, and the result."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import pydantic
+
+from qarena.errors import InputError
+from qarena.games.tanks.game import MAX_COOLING, MAX_SIDE, MIN_COOLING, MIN_SIDE
+from qarena.games.tanks.rules import MAX_ROBOTS
+
+MAX_BYTES = 64 * 2**20
+"""Of a trace's text, once it is unpacked."""
+GZIP_MAGIC = b"\x1f\x8b"
+
+Side = Annotated[int, pydantic.Field(ge=MIN_SIDE, le=MAX_SIDE)]
+Coordinate = Annotated[float, pydantic.Field(ge=0, le=MAX_SIDE)]
+
+BareCall = Literal["setResume", "scan"]
+Call = Literal[
+    "setAhead",
+    "setTurnRightRadians",
+    "setTurnGunRightRadians",
+    "setTurnRadarRightRadians",
+    "setFire",
+    "setMaxVelocity",
+    "setMaxTurnRate",
+    "setAdjustGunForRobotTurn",
+    "setAdjustRadarForGunTurn",
+    "setAdjustRadarForRobotTurn",
+    "setStop",
+]
+
+
+class _Line(pydantic.BaseModel):
+    """What a replay takes as input is checked here. What it is compared with stays plain JSON."""
+
+    model_config = pydantic.ConfigDict(defer_build=True)
+
+
+class Entrant(_Line):
+    name: str
+    scripted: bool  # its calls are recorded; otherwise it is a sample, and only what they add up to is
+    advanced: bool
+    x: Coordinate
+    y: Coordinate
+    heading: pydantic.FiniteFloat
+
+
+class Header(_Line):
+    type: Literal["header"]
+    format: Literal[1]
+    width: Side
+    height: Side
+    gun_cooling_rate: float = pydantic.Field(ge=MIN_COOLING, le=MAX_COOLING)
+    inactivity_time: int = pydantic.Field(ge=0, lt=2**31)
+    robots: list[Entrant] = pydantic.Field(min_length=2, max_length=MAX_ROBOTS)
+
+
+class RobotTurn(_Line):
+    calls: list[tuple[BareCall] | tuple[Call, float]] = []
+    intent: dict[str, Any] | None = None
+    state: dict[str, Any]
+    events: list[dict[str, Any]]
+
+
+class Turn(_Line):
+    type: Literal["turn"]
+    turn: int
+    robot_order: list[int]
+    bullet_order: list[int]
+    robots: list[RobotTurn | None]
+    bullets: list[dict[str, Any]]
+    idle_turns: int
+    idle_energy: float
+
+
+class Ending(_Line):
+    type: Literal["result"]
+    turns: int
+    scores: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Trace:
+    path: Path
+    header: Header
+    turns: list[Turn]
+    ending: Ending
+
+
+L = TypeVar("L", bound=_Line)
+
+
+def read_trace(path: Path) -> Trace:
+    """Read a plain or gzipped trace. Anything short of a whole one is an InputError."""
+    lines = list(_lines(path))
+    if not lines:
+        raise InputError(f"{path}, line 1: the file is empty.")
+    header = _valid(Header, path, lines[0][0], _parsed(path, *lines[0]))
+    turns: list[Turn] = []
+    for number, text in lines[1:]:
+        line = _parsed(path, number, text)
+        if isinstance(line, dict) and line.get("type") == "result":
+            if number != lines[-1][0]:
+                raise InputError(f"{path}, line {number}: more lines follow the result.")
+            return Trace(path, header, turns, _valid(Ending, path, number, line))
+        turn = _valid(Turn, path, number, line)
+        if turn.turn != len(turns) + 1:
+            raise InputError(f"{path}, line {number}: expected turn {len(turns) + 1}, not {turn.turn}.")
+        if len(turn.robots) != len(header.robots) or sorted(turn.robot_order) != [*range(len(header.robots))]:
+            raise InputError(f"{path}, line {number}: robots and robot_order must each list every robot once.")
+        turns.append(turn)
+    raise InputError(f"{path}, line {lines[-1][0]}: the trace is cut off here, before its result.")
+
+
+def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, with their numbers."""
+    number, room = 1, MAX_BYTES
+    try:
+        with path.open("rb") as stored:
+            file = gzip.GzipFile(fileobj=stored) if stored.peek().startswith(GZIP_MAGIC) else stored
+            while text := file.readline(room + 1):
+                # A charge for each line bounds the time that a file of nothing but line ends can take.
+                room -= max(len(text), 100)
+                if room < 0:
+                    raise InputError(f"{path}, line {number}: a trace may hold {MAX_BYTES >> 20} MB at most.")
+                if text.strip():
+                    yield number, text
+                number += 1
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}, line {number}: the file is cut off or damaged ({error}).") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _parsed(path: Path, number: int, text: bytes) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}, line {number}: this is not JSON. The file is cut off, or is no trace.") from None
+
+
+def _valid(kind: type[L], path: Path, number: int, line: Any) -> L:
+    try:
+        return kind.model_validate(line)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+        raise InputError(f"{path}, line {number}: this is not a trace's {kind.__name__.lower()} ({cause}).") from None

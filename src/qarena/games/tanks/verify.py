@@ -1,0 +1,113 @@
+"""Checking the simulator against rounds recorded in the real engine."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qarena.games.tanks.replay import Replay
+from qarena.games.tanks.snapshots import Data, scores_of
+from qarena.games.tanks.traces import Trace, Turn, read_trace
+
+TOLERANCE = 1e-9
+MAX_TIES = 100
+
+
+@dataclass(frozen=True)
+class Difference:
+    turn: int
+    robot: int | None  # None for the bullets and the field as a whole
+    field: str
+    recorded: Any
+    simulated: Any
+
+    def __str__(self) -> str:
+        robot = "" if self.robot is None else f", robot {self.robot}"
+        return f"turn {self.turn}{robot}, {self.field}: recorded {self.recorded!r}, simulated {self.simulated!r}"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    turns: int
+    difference: Difference | None  # the first
+    ties: int
+    """Turns that came out otherwise only because of rounding in the last bits of earlier ones."""
+
+    @property
+    def ok(self) -> bool:
+        return self.difference is None
+
+
+def verify_trace(path: Path | str) -> Verdict:
+    """Replay a trace and compare every turn, event and score. A file that is no whole trace is an InputError.
+
+    Java rounds a few functions differently, and Robocode compares some numbers exactly, so a turn can go
+    another way though all before it agreed. It counts as a tie only if it does come out as recorded once
+    each earlier turn, checked as ever, has been given its recorded last bits. No number goes unchecked.
+    """
+    trace = read_trace(Path(path))
+    name, replay, ties = trace.path.name, Replay(trace), 0
+    for turn in trace.turns:
+        if difference := _play(trace, replay, turn):
+            replay = Replay(trace)
+            if ties == MAX_TIES or not _matches_bit_by_bit(trace, replay, turn.turn):
+                return Verdict(name, len(trace.turns), difference, ties)
+            ties += 1
+    return Verdict(name, len(trace.turns), _compare_ending(trace, replay), ties)
+
+
+def _matches_bit_by_bit(trace: Trace, replay: Replay, turns: int) -> bool:
+    for turn in trace.turns[:turns]:
+        if _play(trace, replay, turn):
+            return False
+        replay.adopt(turn)
+    return True
+
+
+def _play(trace: Trace, replay: Replay, turn: Turn) -> Difference | None:
+    recorded = {
+        "robots": [
+            robot and {"intent": robot.intent, "state": robot.state, "events": robot.events} for robot in turn.robots
+        ],
+        "bullets": turn.bullets,
+        "bullet_order": sorted(turn.bullet_order),
+        "idle_turns": turn.idle_turns,
+        "idle_energy": turn.idle_energy,
+        "last": turn is trace.turns[-1],
+    }
+    return _compare(turn.turn, recorded, replay.play(turn))
+
+
+def _compare_ending(trace: Trace, replay: Replay) -> Difference | None:
+    recorded = {"last": True, "turns": trace.ending.turns, "scores": trace.ending.scores}
+    scores = [scores_of(tank.score) for tank in replay.tanks]
+    simulated = {"last": replay.status.over, "turns": replay.world.time, "scores": scores}
+    return _compare(replay.world.time, recorded, simulated)
+
+
+def _compare(turn: int, recorded: Data, simulated: Data) -> Difference | None:
+    match _first_difference(recorded, simulated):
+        case ("robots", int(robot), *path), theirs, ours:
+            return Difference(turn, robot, ".".join(map(str, path)) or "presence", theirs, ours)
+        case ("scores", int(robot), *path), theirs, ours:
+            return Difference(turn, robot, ".".join(["scores", *map(str, path)]), theirs, ours)
+        case path, theirs, ours:
+            return Difference(turn, None, ".".join(map(str, path)), theirs, ours)
+    return None
+
+
+def _first_difference(recorded: Any, simulated: Any) -> tuple[list[Any], Any, Any] | None:
+    """The path to it, and both values. Whatever one side lacks is None."""
+    if recorded == simulated:
+        return None
+    if isinstance(recorded, list) and isinstance(simulated, list):
+        recorded, simulated = dict(enumerate(recorded)), dict(enumerate(simulated))
+    if isinstance(recorded, dict) and isinstance(simulated, dict):
+        for key in simulated | recorded:
+            if found := _first_difference(recorded.get(key), simulated.get(key)):
+                return [key, *found[0]], found[1], found[2]
+        return None
+    is_number = isinstance(simulated, float) and isinstance(recorded, int | float)
+    if is_number and simulated - TOLERANCE <= recorded <= simulated + TOLERANCE:
+        return None
+    return [], recorded, simulated
