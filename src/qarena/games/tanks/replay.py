@@ -99,7 +99,7 @@ class Replay:
             "bullet_order": [bullet.number for bullet in bullets],
             "idle_turns": world.idle_turns,
             "idle_energy": world.idle_energy,
-            "last": self.status.over,
+            "round_over": self.status.over,
         }
 
     def _take_orders(self, turn: Turn) -> list[Data | None]:

@@ -105,7 +105,7 @@ def _see(robot: Robot, event: Event, collisions: int) -> None:
     enemy.x = robot.x + event.distance * math.sin(enemy.direction)
     enemy.y = robot.y + event.distance * math.cos(enemy.direction)
     if enemy.known:
-        enemy.turn_rate = relative_angle(event.heading - enemy.heading) / (robot.time - enemy.time)
+        enemy.turn_rate = relative_angle(event.heading - enemy.heading) / max(robot.time - enemy.time, 1)
         drop = enemy.energy + enemy.energy_change - event.energy
         if drop > ROUNDING:
             enemy.fired = _shot_in(drop - _other_losses(robot, enemy, event, collisions))

@@ -13,29 +13,16 @@ MAX_TIES = 100
 
 
 @dataclass(frozen=True)
-class Difference:
-    turn: int
-    robot: int | None  # None for the bullets and the field as a whole
-    field: str
-    recorded: Any
-    simulated: Any
-
-    def __str__(self) -> str:
-        robot = "" if self.robot is None else f", robot {self.robot}"
-        return f"turn {self.turn}{robot}, {self.field}: recorded {self.recorded!r}, simulated {self.simulated!r}"
-
-
-@dataclass(frozen=True)
 class Verdict:
     name: str
     turns: int
-    difference: Difference | None  # the first
-    ties: int
-    """Turns that came out otherwise only because of rounding in the last bits of earlier ones."""
+    ok: bool
+    difference: str | None  # the first one: its turn, robot and field, and both values
+    ties: int  # turns that came out otherwise only because of rounding in earlier ones
 
-    @property
-    def ok(self) -> bool:
-        return self.difference is None
+    def __str__(self) -> str:
+        ties = f", {self.ties} last-bit tie{'s' * (self.ties > 1)}" if self.ties else ""
+        return f"{self.name}: {self.difference or f'{self.turns:,} turns{ties}'}"
 
 
 def verify_trace(path: Path | str) -> Verdict:
@@ -51,9 +38,10 @@ def verify_trace(path: Path | str) -> Verdict:
         if difference := _play(trace, replay, turn):
             replay = Replay(trace)
             if ties == MAX_TIES or not _matches_bit_by_bit(trace, replay, turn.turn):
-                return Verdict(name, len(trace.turns), difference, ties)
+                return Verdict(name, len(trace.turns), False, difference, ties)
             ties += 1
-    return Verdict(name, len(trace.turns), _compare_ending(trace, replay), ties)
+    difference = _compare_ending(trace, replay)
+    return Verdict(name, len(trace.turns), difference is None, difference, ties)
 
 
 def _matches_bit_by_bit(trace: Trace, replay: Replay, turns: int) -> bool:
@@ -64,7 +52,7 @@ def _matches_bit_by_bit(trace: Trace, replay: Replay, turns: int) -> bool:
     return True
 
 
-def _play(trace: Trace, replay: Replay, turn: Turn) -> Difference | None:
+def _play(trace: Trace, replay: Replay, turn: Turn) -> str | None:
     recorded = {
         "robots": [
             robot and {"intent": robot.intent, "state": robot.state, "events": robot.events} for robot in turn.robots
@@ -73,27 +61,28 @@ def _play(trace: Trace, replay: Replay, turn: Turn) -> Difference | None:
         "bullet_order": sorted(turn.bullet_order),
         "idle_turns": turn.idle_turns,
         "idle_energy": turn.idle_energy,
-        "last": turn is trace.turns[-1],
+        "round_over": turn is trace.turns[-1],
     }
     return _compare(turn.turn, recorded, replay.play(turn))
 
 
-def _compare_ending(trace: Trace, replay: Replay) -> Difference | None:
-    recorded = {"last": True, "turns": trace.ending.turns, "scores": trace.ending.scores}
+def _compare_ending(trace: Trace, replay: Replay) -> str | None:
+    recorded = {"round_over": True, "turns": trace.ending.turns, "scores": trace.ending.scores}
     scores = [scores_of(tank.score) for tank in replay.tanks]
-    simulated = {"last": replay.status.over, "turns": replay.world.time, "scores": scores}
+    simulated = {"round_over": replay.status.over, "turns": replay.world.time, "scores": scores}
     return _compare(replay.world.time, recorded, simulated)
 
 
-def _compare(turn: int, recorded: Data, simulated: Data) -> Difference | None:
-    match _first_difference(recorded, simulated):
-        case ("robots", int(robot), *path), theirs, ours:
-            return Difference(turn, robot, ".".join(map(str, path)) or "presence", theirs, ours)
-        case ("scores", int(robot), *path), theirs, ours:
-            return Difference(turn, robot, ".".join(["scores", *map(str, path)]), theirs, ours)
-        case path, theirs, ours:
-            return Difference(turn, None, ".".join(map(str, path)), theirs, ours)
-    return None
+def _compare(turn: int, recorded: Data, simulated: Data) -> str | None:
+    found = _first_difference(recorded, simulated)
+    if found is None:
+        return None
+    path, theirs, ours = found
+    places = [f"turn {turn}"]
+    if path[0] in ("robots", "scores"):
+        places.append(f"robot {path.pop(1)}")
+    places.append(".".join(map(str, path)).removeprefix("robots."))
+    return f"{', '.join(places)}: recorded {theirs!r}, simulated {ours!r}"
 
 
 def _first_difference(recorded: Any, simulated: Any) -> tuple[list[Any], Any, Any] | None:
