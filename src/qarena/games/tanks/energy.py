@@ -23,6 +23,7 @@ def lose_in_action(world: World, tank: Tank, loss: float) -> None:
 
 def kill(world: World, tank: Tank) -> None:
     _count_activity(world, ACTIVE_ENERGY)
+    _disable(tank)
     tank.alive = False
     tank.death_time = world.time
     world.alive_count -= 1
@@ -38,7 +39,7 @@ def zap(world: World, tank: Tank) -> None:
 
 
 def _disable(tank: Tank) -> None:
-    """A tank without energy is not dead: a bullet of its own that hits revives it."""
+    """This alone does not kill, and a bullet of the tank's own that hits revives it."""
     tank.energy = 0.0
     tank.robot.distance_remaining = 0.0
     tank.robot.turn_remaining = 0.0
