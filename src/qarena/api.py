@@ -7,7 +7,7 @@ from typing import Any
 from qarena.errors import InputError
 from qarena.lab import playing, recipes, training
 from qarena.lab.matches import Match
-from qarena.lab.names import Who
+from qarena.lab.names import Who, named_settings
 from qarena.lab.runs import Run
 from qarena.lab.setup import Setup, check_free, free_folder
 from qarena.lab.sweeps import Sweep, default_folder, is_sweep, plan, run_sweep
@@ -15,20 +15,6 @@ from qarena.lab.training import Watcher
 
 Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
-
-
-def _merged(
-    settings: Settings | None,
-    rounds: int | None = None,
-    seed: int | None = None,
-    field: Any = None,
-    cooling: float | None = None,
-    vs: Who | Sequence[Who] | None = None,
-) -> dict[str, Any]:
-    listed = [vs] if isinstance(vs, Who) else vs
-    opponents = [str(who.folder if isinstance(who, Run) else who) for who in listed] if listed else None
-    named = {"rounds": rounds, "seed": seed, "game.field": field, "game.cooling": cooling, "opponents": opponents}
-    return {**(settings or {}), **{key: value for key, value in named.items() if value is not None}}
 
 
 def train(
@@ -56,14 +42,14 @@ def train(
     watcher.begin("Compiling")
     jobs = 1 if debug else None
     if resume is not None:
-        if recipe or task or out or _merged(settings, None, seed, field, cooling, vs):
+        if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
         run = Run(resume.folder if isinstance(resume, Run) else resume)
         more = None if rounds is None else recipes.validated(recipes.Recipe, {"rounds": rounds}).rounds
         return training.finish(run, Setup.stored(run, debug), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))
-    setup = Setup.of(recipe or recipes.DEFAULT, _merged(settings, rounds, seed, field, cooling, vs), task, debug)
+    setup = Setup.of(recipe or recipes.DEFAULT, named_settings(settings, rounds, seed, field, cooling, vs), task, debug)
     learner = setup.new_learner()
     setup.try_out(learner)
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
@@ -85,7 +71,7 @@ def play(
     """Play built-in opponents and runs against each other, or one .battle file, and return the totals."""
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    asked = _merged(settings, rounds, seed, field, cooling)
+    asked = named_settings(settings, rounds, seed, field, cooling)
     if len(players) == 1 and str(players[0]).lower().endswith(".battle"):
         from qarena.robocode.battles import players_and_settings
 
@@ -124,7 +110,7 @@ def sweep(
     """
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    planned = plan(recipe, grid or {}, _merged(settings, rounds, seed, vs=vs), seeds, task)
+    planned = plan(recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs), seeds, task)
     folder = default_folder(planned) if out is None else Path(out)
     return run_sweep(planned, folder, _checked_jobs(jobs), cluster, watcher)
 
@@ -167,7 +153,10 @@ def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
 
 
 def verify(*traces: str | Path) -> list[Any]:
-    """Replay rounds that were recorded in the real engine, and say for each whether the simulator matches."""
-    from qarena.games.tanks.verify import verify_trace
+    """Replay recordings of Robocode or rSim, or folders of them, and say for each whether the simulator matches."""
+    from qarena.games.soccer import traces as soccer_traces
+    from qarena.games.soccer import verify as soccer
+    from qarena.games.tanks import verify as tanks
 
-    return [verify_trace(Path(trace)) for trace in traces]
+    files = [file for path in map(Path, traces) for file in sorted(path.glob("*.jsonl*")) or [path]]
+    return [(soccer if soccer_traces.is_soccer_trace(file) else tanks).verify_trace(file) for file in files]

@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 import warnings
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -179,7 +180,7 @@ def verify(
     from qarena.cli import show
 
     verdicts = qarena.verify(*traces)
-    _print_json({"traces": [vars(verdict) for verdict in verdicts]}) if as_json else show.verified(verdicts)
+    _print_json({"traces": [asdict(v) | {"ok": v.ok} for v in verdicts]}) if as_json else show.verified(verdicts)
     if not all(verdict.ok for verdict in verdicts):
         raise typer.Exit(CHECK_FAILED)
 

@@ -92,12 +92,24 @@ def trained(run: Run) -> None:
     _say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
 
 
+def _scores(player: dict[str, Any], rounds: int) -> dict[str, str]:
+    """The columns that tell how well a player did, in its game's own terms."""
+    each = f"{player['score'] / rounds:.3f}"
+    if "points" in player:
+        return {**{key: f"{player[key]:,}" for key in ("draws", "goals", "points")}, "points a match": each}
+    if "goals" in player:
+        return {**{key: f"{player[key]:,}" for key in ("goals", "conceded")}, "net goals a round": each}
+    return {"score": f"{player['score']:,.0f}", "score share": _share(player, "score_share")}
+
+
 def played(result: dict[str, Any]) -> None:
+    players = result["players"]
+    scores = [_scores(player, result["rounds"]) for player in players]
     rows = (
-        (p["name"], f"{p['wins']:,}", _share(p, "win_share"), f"{p['score']:,.0f}", _share(p, "score_share"))
-        for p in result["players"]
+        (p["name"], f"{p['wins']:,}", _share(p, "win_share"), *cells.values())
+        for p, cells in zip(players, scores, strict=True)
     )
-    _table("Results, with 95% intervals", ("player", "wins", "rounds won", "score", "score share"), rows, 1)
+    _table("Results, with 95% intervals", ("player", "wins", "rounds won", *scores[0]), rows, 1)
     _say(f"Played {_speed(result)}. Draws: {result['draws']:,}.")
 
 

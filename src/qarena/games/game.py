@@ -17,9 +17,7 @@ DRAW = -1
 
 
 class GameSettings(Settings):
-    battle_rounds: int = pydantic.Field(
-        35, ge=1, le=10**9, description="Rounds against one opponent in a row."
-    )
+    battle_rounds: int = pydantic.Field(35, ge=1, le=10**9, description="Rounds against one opponent in a row.")
 
 
 class Result(Record):
@@ -55,6 +53,19 @@ class Script:
 
 
 @dataclass(frozen=True)
+class Counterpart:
+    """The same game in someone else's simulator, in whose terms a trained run can act."""
+
+    name: str
+    size: int  # of its observations
+    body: type[Record]
+    read: Callable[[Any, Sequence[float]], None]
+    """(body, observation): make the body sense what the observation says."""
+    command: Callable[[Any], Sequence[float]]
+    """body -> the action that its commands amount to, with each number from -1 to 1."""
+
+
+@dataclass(frozen=True)
 class Game:
     name: str
     settings: type[GameSettings]
@@ -75,3 +86,4 @@ class Game:
     """What is counted per player and round besides the score, such as wall hits."""
     perceive: Callable[[Any], None] | None = None
     """Compiled, and exported: run on a task's body each turn before the task, to work out handy senses."""
+    counterpart: Counterpart | None = None

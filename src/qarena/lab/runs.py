@@ -17,6 +17,7 @@ from qarena.kernel.axes import Space
 from qarena.kernel.files import read_limited, write_atomically
 from qarena.kernel.settings import Settings
 from qarena.lab.history import read_history
+from qarena.lab.pilot import Pilot
 from qarena.lab.players import TaskPlayer
 from qarena.lab.recipes import Recipe, flattened, validated
 from qarena.lab.task import Task
@@ -187,8 +188,18 @@ class Run:
     def _agent(self) -> Agent:
         return Agent(self.learner, self.mode)
 
+    @functools.cached_property
+    def _pilot(self) -> Pilot | None:
+        counterpart = self.recipe.game_and_settings()[0].counterpart
+        return counterpart and Pilot(self.player(), counterpart)
+
     def act(self, observation: Any) -> Any:
-        """The number of the best action, given one number per feature, or the number of a state."""
+        """The number of the best action, given one number per feature, or the number of a state.
+
+        A run of the game `vss` instead takes rSoccer's observation, runs its task, and returns the wheel speeds.
+        """
+        if self._pilot:
+            return self._pilot.act(observation)
         if isinstance(observation, int | np.integer):
             observation = self.space.typical_observation(int(observation))
         return self._agent.start(observation)

@@ -1,8 +1,9 @@
 """Three games over the one physics."""
 
-from qarena.games.game import Game
-from qarena.games.soccer import avoid, match, vss
+from qarena.games.game import Counterpart, Game
+from qarena.games.soccer import avoid, match, rsoccer, vss
 from qarena.games.soccer.field import TEAM_SIZE
+from qarena.games.soccer.robot import Robot
 from qarena.games.soccer.scripts import STRIKERS, TEAMS
 
 GAMES = {
@@ -41,5 +42,8 @@ GAMES = {
         scripts=STRIKERS,
         evaluation_rounds=1000,
         tallies=vss.TALLIES,
+        counterpart=Counterpart(
+            "rSoccer's VSS-v0", rsoccer.SIZE, Robot, rsoccer.read_observation, rsoccer.wheel_command
+        ),
     ),
 }

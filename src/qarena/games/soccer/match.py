@@ -16,8 +16,8 @@ from qarena.kernel.primitives import clear
 from qarena.kernel.random import below
 from qarena.kernel.records import Record
 
-TALLIES = ("goals", "points", "draws", "collisions")
-GOALS, POINTS, DRAWS, COLLISIONS = range(len(TALLIES))
+TALLIES = ("goals", "points", "collisions")
+GOALS, POINTS, COLLISIONS = range(len(TALLIES))
 WIN_POINTS, DRAW_POINTS = 3, 1
 
 
@@ -72,7 +72,7 @@ def _finish(match: Match, status: Status) -> None:
         result = status.results[team]
         result.score = DRAW_POINTS if lead == 0 else WIN_POINTS * (status.winner == team)
         result.tallies[GOALS], result.tallies[POINTS] = match.goals[team], result.score
-        result.tallies[DRAWS], result.tallies[COLLISIONS] = lead == 0, match.collisions[team]
+        result.tallies[COLLISIONS] = match.collisions[team]
 
 
 def step(match: Match, status: Status) -> None:

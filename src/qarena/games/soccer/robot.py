@@ -17,7 +17,7 @@ class Mover(Record):
     y: float
     vx: float
     vy: float
-    cos: float  # of the heading
+    cos: float = 1.0  # of the heading
     sin: float
     omega: float
 

@@ -14,7 +14,9 @@ from qarena.games.soccer.field import (
 )
 from qarena.games.soccer.robot import Mover, Robot
 from qarena.kernel.geometry import clamp, length
+from qarena.kernel.primitives import fail
 
+OTHERS = 2 * TEAM_SIZE - 1
 SENSOR_RANGE = 2.0 * ROBOT_SIZE
 HALF_SIZE = ROBOT_SIZE / 2.0
 HALF_STRIP = HALF_SIZE - 0.002  # a wall that the robot's side rubs against is not ahead of it
@@ -49,6 +51,21 @@ def mates_nearer_ball(robot: Robot) -> int:
     for mate in range(TEAM_SIZE - 1):
         count += distance(robot.mates[mate], robot.ball) < own
     return count
+
+
+def mates_further_back(robot: Robot) -> int:
+    """How many team-mates are nearer to the team's own goal."""
+    own, count = length(robot.x + HALF_LENGTH, robot.y), 0
+    for mate in range(TEAM_SIZE - 1):
+        count += length(robot.mates[mate].x + HALF_LENGTH, robot.mates[mate].y) < own
+    return count
+
+
+def other_robot(robot: Robot, index: int) -> Mover:
+    """One of the other five: the opponents from 0 to 2, then the team-mates."""
+    if not 0 <= index < OTHERS:
+        fail("other_robot() takes an index from 0 to 4, not {}.", index)
+    return robot.opponents[index] if index < TEAM_SIZE else robot.mates[index - TEAM_SIZE]
 
 
 def _gap_to_edge(start_out: float, start_across: float, end_out: float, end_across: float) -> float:
@@ -92,9 +109,8 @@ def gap_towards(robot: Robot, cos: float, sin: float) -> float:
     Walls and robots count, the ball does not, and nothing is sensed beyond SENSOR_RANGE.
     """
     gap = _gap_to_walls(robot, cos, sin)
-    for index in range(2 * TEAM_SIZE - 1):
-        other = robot.opponents[index] if index < TEAM_SIZE else robot.mates[index - TEAM_SIZE]
-        gap = min(gap, _gap_to_robot(robot, other, cos, sin))
+    for index in range(OTHERS):
+        gap = min(gap, _gap_to_robot(robot, other_robot(robot, index), cos, sin))
     return gap
 
 

@@ -1,6 +1,7 @@
-"""Recordings of rSim: gzipped JSON Lines, one run a line."""
+"""Recordings of rSim: JSON Lines, perhaps gzipped, with one run a line."""
 
 import gzip
+import io
 import zlib
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -11,6 +12,7 @@ from qarena.errors import InputError
 from qarena.games.soccer.field import ROBOTS
 
 MAX_BYTES = 64 * 2**20
+UNREADABLE = (OSError, EOFError, zlib.error)
 
 Number = Annotated[float, pydantic.Field(ge=-1000.0, le=1000.0)]
 EACH_ROBOT = pydantic.Field(min_length=ROBOTS, max_length=ROBOTS)
@@ -46,12 +48,24 @@ class Run(pydantic.BaseModel):
         return self
 
 
+def _open(path: Path) -> io.BufferedIOBase:
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+
+
+def is_soccer_trace(path: Path) -> bool:
+    try:
+        with _open(path) as file:
+            return b'"scene"' in file.readline(MAX_BYTES)
+    except UNREADABLE:
+        return False
+
+
 def read_runs(path: Path) -> list[Run]:
     try:
-        with gzip.open(path) as file:
+        with _open(path) as file:
             text = file.read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: this cannot be read as gzipped JSON Lines: {error}") from error
+    except UNREADABLE as error:
+        raise InputError(f"{path}: the file is missing, cut off or damaged ({error}).") from None
     if len(text) > MAX_BYTES:
         raise InputError(f"{path}: a soccer trace may unpack to {MAX_BYTES // 2**20} MB at most.")
     runs = []
@@ -62,6 +76,4 @@ def read_runs(path: Path) -> list[Run]:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"])) or "the run"
             raise InputError(f"{path}, line {number}: {where}: {first['msg']}.") from error
-    if not runs:
-        raise InputError(f"{path}: there is no run in this trace.")
     return runs

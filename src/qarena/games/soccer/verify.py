@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from qarena.games.soccer.traces import Run, read_runs
 from qarena.kernel.geometry import relative_angle
 from qarena.kernel.links import bind, call
 
-ROBOT, HEADING, BALL_PLACE = "robot, mm", "heading, degrees", "ball, mm"
+ROBOT, HEADING, BALL_PLACE = "robot mm", "heading degrees", "ball mm"
 TOLERANCES: dict[str, dict[str, tuple[float, float]]] = {  # the median and the 90th percentile
     "straight": {ROBOT: (8, 15), HEADING: (1, 1)},
     "braking": {ROBOT: (10, 15), HEADING: (1, 1)},
@@ -46,8 +46,24 @@ class Figure:
     limits: tuple[float, float]
 
     @property
-    def passed(self) -> bool:
+    def ok(self) -> bool:
         return self.median <= self.limits[0] and self.ninetieth <= self.limits[1]
+
+    def __str__(self) -> str:
+        return f"{self.measure} {self.median:.1f} / {self.ninetieth:.1f} (limit {self.limits[0]} / {self.limits[1]})"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    figures: list[Figure]
+
+    @property
+    def ok(self) -> bool:
+        return all(figure.ok for figure in self.figures)
+
+    def __str__(self) -> str:
+        return f"{self.name}: median / 90th percentile of error: {', '.join(map(str, self.figures))}"
 
 
 class Replayer:
@@ -105,20 +121,19 @@ class Replayer:
             yield from self._compare(run, end, math.dist(run.ball[start][:2], run.ball[end][:2]) > STILL_BALL)
 
 
-def measure_runs(runs: Iterable[Run], pitch: Pitch) -> list[Figure]:
-    replayer, errors = Replayer(pitch), defaultdict(list)
-    for run in runs:
+def verify_trace(path: Path, pitch: Pitch | None = None) -> Verdict:
+    """Replay a file's runs, on a pitch with rSim's materials unless another is given."""
+    replayer, errors = Replayer(pitch or new_pitch()), defaultdict(list)
+    for run in read_runs(path):
         if run.scene not in TOLERANCES:
-            raise InputError(f"{run.name}: {unknown('scene', run.scene, TOLERANCES)}")
+            raise InputError(f"{path}, {run.name}: {unknown('scene', run.scene, TOLERANCES)}")
         for measure, error in replayer.errors(run):
             errors[run.scene, measure].append(error)
-    return [
+    figures = [
         Figure(scene, measure, float(np.median(found)), float(np.percentile(found, 90)), TOLERANCES[scene][measure])
         for (scene, measure), found in errors.items()
         if measure in TOLERANCES[scene]
     ]
-
-
-def verify(paths: Iterable[Path]) -> list[Figure]:
-    """The simulator's errors on these traces, pooled by scene."""
-    return measure_runs([run for path in paths for run in read_runs(path)], new_pitch())
+    if not figures:
+        raise InputError(f"{path}: nothing in this trace moves for long enough to be compared.")
+    return Verdict(path.name, figures)

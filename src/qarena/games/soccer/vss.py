@@ -6,7 +6,7 @@ from typing import Annotated
 import pydantic
 
 from qarena.games.game import Status
-from qarena.games.soccer.field import HALF_LENGTH, ROBOTS, STEP_SECONDS, TOP_SPEED
+from qarena.games.soccer.field import HALF_LENGTH, ROBOTS, STEP_SECONDS, TEAM_SIZE, TOP_SPEED
 from qarena.games.soccer.physics import advance, command
 from qarena.games.soccer.pitch import Pitch, new_pitch, vary
 from qarena.games.soccer.placement import PitchSettings, Placement, place, scatter
@@ -56,6 +56,12 @@ def _wander(drill: Drill, wheel: int, rng: Rng) -> float:
     return past_dead_zone(drill.wander[wheel])
 
 
+def _show(drill: Drill) -> None:
+    look(drill.robot, drill.pitch, 0, 0)
+    for number in range(TEAM_SIZE):  # rSoccer does not tell their headings, so no task may come to rely on them
+        drill.robot.opponents[number].cos, drill.robot.opponents[number].sin = 1.0, 0.0
+
+
 def reset(drill: Drill, status: Status) -> None:
     if drill.start.given:
         place(drill.pitch, drill.start)
@@ -66,7 +72,7 @@ def reset(drill: Drill, status: Status) -> None:
     for wheel in range(len(drill.wander)):
         drill.wander[wheel] = 0.0
     clear(drill.robot)
-    look(drill.robot, drill.pitch, 0, 0)
+    _show(drill)
     drill.robot.restarted = True
 
 
@@ -76,7 +82,7 @@ def step(drill: Drill, status: Status) -> None:
     for index in range(1, ROBOTS):
         command(pitch, index, _wander(drill, 2 * index, status.rng), _wander(drill, 2 * index + 1, status.rng))
     advance(pitch)
-    look(robot, pitch, 0, 0)
+    _show(drill)
     feel(robot, pitch.wheels[0].blocked)
     drill.steps += 1
     robot.restarted, robot.scored, robot.conceded = False, robot.ball.x > HALF_LENGTH, robot.ball.x < -HALF_LENGTH
