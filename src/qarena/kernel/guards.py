@@ -1,4 +1,7 @@
-"""Run-time checks woven into users' functions, so that a mistake names its line and cannot corrupt memory."""
+"""Run-time checks woven into users' functions, so that a mistake names its line and cannot corrupt memory.
+
+The same pass rewrites the few things that the checker accepts and Numba would not, such as lists of constants.
+"""
 
 import ast
 import copy
@@ -6,18 +9,34 @@ import math
 from types import FunctionType
 from typing import Any
 
-from qarena.errors import CodeError
 from qarena.kernel.primitives import fail
-from qarena.kernel.source import definition, outside_values, place
+from qarena.kernel.source import definition, outside_value, outside_values, place
 
 MAX_LOOP_PASSES = 100_000_000
-ROUNDERS = {"int", "round", "floor", "ceil", "trunc"}
+ROUNDERS = (int, round, math.floor, math.ceil, math.trunc)
 
 
-def _index(index: int, count: int, message: str) -> int:
+def alike(items: Any) -> Any:
+    """`items`. Compiled, a tuple that mixes ints and floats becomes one of floats, so that it can be indexed."""
+    return items
+
+
+def _index(count: int, index: int, message: str) -> int:
     if not -count <= index < count:
         fail(message, index, count)
     return index + count if index < 0 else index
+
+
+def _holding(items: Any, index: int, message: str) -> Any:
+    _index(len(items), index, message)
+    return items
+
+
+def _power(base: float, exponent: float, message: str) -> Any:
+    power = base**exponent
+    if exponent < 0 and isinstance(power, int):
+        fail(message, exponent)
+    return power
 
 
 def _divisor(value: float, message: str) -> float:
@@ -38,72 +57,94 @@ def _next_pass(passes: int, message: str) -> int:
     return passes + 1
 
 
+_HELPERS = (alike, _index, _holding, _power, _divisor, _roundable, _next_pass, fail, len, RuntimeError)
+
+
+def _calling(helper: Any, *values: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(f"_guard_{helper.__name__}", ast.Load()), list(values), [])
+
+
 class _Weaver(ast.NodeTransformer):
     def __init__(self, function: FunctionType) -> None:
         self.function = function
 
     def guard(self, check: Any, at: ast.expr | ast.stmt, problem: str, *values: ast.expr) -> ast.expr:
-        message = ast.Constant(f"{place(self.function, at.lineno)}: {problem}")
-        return ast.Call(ast.Name(f"_guard{check.__name__}", ast.Load()), [*values, message], [])
+        return _calling(check, *values, ast.Constant(f"{place(self.function, at.lineno)}: {problem}"))
+
+    def visit_List(self, node: ast.List) -> ast.AST:
+        return self.generic_visit(ast.copy_location(ast.Tuple(node.elts, node.ctx), node))
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        if isinstance(node.slice, ast.Constant):  # the checker has compared it with the length
-            return self.generic_visit(node)
         problem = f"index {{}} is out of range for {ast.unparse(node.value)}, which has {{}} items"
-        count = ast.Call(ast.Name("_guard_len", ast.Load()), [self.sibling(node.value)], [])
         self.generic_visit(node)
-        node.slice = self.guard(_index, node, problem, node.slice, count)
+        if isinstance(node.slice, ast.Constant):  # it must stay one, to pick from a tuple of mixed types
+            node.value = self.guard(_holding, node, problem, node.value, node.slice)
+            return node
+        count = _calling(len, copy.deepcopy(node.value))  # the checker sees to it that this changes nothing
+        node.value = _calling(alike, node.value)
+        node.slice = self.guard(_index, node, problem, count, node.slice)
         return node
 
-    def sibling(self, node: ast.expr) -> ast.expr:
-        """A list as long as `node`, reached without working out any index a second time."""
-        match node:
-            case ast.Subscript(value, index):
-                first = index if isinstance(index, ast.Constant) else ast.Constant(0)
-                return ast.Subscript(self.sibling(value), first, ast.Load())
-            case ast.Attribute(value, name):
-                return ast.Attribute(self.sibling(value), name, ast.Load())
-            case ast.Tuple(items):
-                return ast.Tuple([ast.Constant(0) for _ in items], ast.Load())
-            case ast.Name(name):
-                return ast.Name(name, ast.Load())
-        raise CodeError(f"{place(self.function, node.lineno)}: give this value a name before indexing it")
+    def visit_For(self, node: ast.For) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = _calling(alike, node.iter)
+        return node
 
-    def divisor(self, node: ast.BinOp | ast.AugAssign, value: ast.expr) -> ast.expr:
-        constant = isinstance(value, ast.Constant) and value.value
-        if constant or not isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod):
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            node.comparators[-1] = _calling(alike, node.comparators[-1])
+        return node
+
+    def operand(self, node: ast.BinOp | ast.AugAssign, value: ast.expr) -> ast.expr:
+        if isinstance(value, ast.Constant) and value.value:
             return value
-        return self.guard(_divisor, node, "division by zero", value)
+        if isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod):
+            return self.guard(_divisor, node, "division by zero", value)
+        return value
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        node.right = self.divisor(node, node.right)
+        if isinstance(node.op, ast.Pow) and not isinstance(node.right, ast.Constant):
+            problem = "an int to the power {} is not an int. Make the base a float"
+            return self.guard(_power, node, problem, node.left, node.right)
+        node.right = self.operand(node, node.right)
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
-        node.value = self.divisor(node, node.value)
+        node.value = self.operand(node, node.value)
         return node
 
+    def visit_Assert(self, node: ast.Assert) -> ast.AST:
+        failure = self.guard(fail, node, f"{ast.unparse(node)} failed")
+        return ast.copy_location(ast.If(self.visit(node.test), [ast.Pass()], [ast.Expr(failure)]), node)
+
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        fails = isinstance(node.value, ast.Call) and outside_value(self.function, node.value.func) is fail
+        self.generic_visit(node)
+        return [node, ast.Raise(ast.Name("_guard_RuntimeError", ast.Load()))] if fails else [node]
+
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
-        return (
-            self.visit(ast.copy_location(ast.Assign([node.target], node.value), node))
-            if node.value
-            else ast.Pass()
-        )  # type: ignore[no-any-return]
+        return self.visit(ast.copy_location(ast.Assign([node.target], node.value), node)) if node.value else ast.Pass()  # type: ignore[no-any-return]
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        called = outside_value(self.function, node.func)
+        if called is pow and len(node.args) == 2:
+            return self.visit_BinOp(ast.copy_location(ast.BinOp(node.args[0], ast.Pow(), node.args[1]), node))
         self.generic_visit(node)
-        if ast.unparse(node.func).removeprefix("math.") in ROUNDERS and node.args:
+        if called in ROUNDERS and node.args:
             node.args[0] = self.guard(_roundable, node, "{} cannot be made a whole number", node.args[0])
+        elif called is range and len(node.args) == 3:
+            node.args[2] = self.guard(_divisor, node, "the step of a range cannot be 0", node.args[2])
+        elif called in (enumerate, zip) or (called in (min, max) and len(node.args) == 1):
+            node.args = [_calling(alike, argument) for argument in node.args]
         return node
 
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
         self.generic_visit(node)
         name = f"_guard_passes_{node.lineno}"
-        counted = self.guard(
-            _next_pass, node, "this loop has not ended after {} passes", ast.Name(name, ast.Load())
-        )
+        counted = self.guard(_next_pass, node, "this loop has not ended after {} passes", ast.Name(name, ast.Load()))
         node.body.insert(0, ast.Assign([ast.Name(name, ast.Store())], counted))
         return [ast.Assign([ast.Name(name, ast.Store())], ast.Constant(0)), node]
 
@@ -112,11 +153,11 @@ def guarded(function: FunctionType) -> FunctionType:
     """A copy of `function` that checks its indices, divisors, roundings and while loops."""
     node = copy.deepcopy(definition(function))
     node.decorator_list, node.returns, node.args.defaults = [], None, []
-    for argument in node.args.args:
+    for argument in (*node.args.posonlyargs, *node.args.args):
         argument.annotation = None
     module = ast.fix_missing_locations(ast.Module([_Weaver(function).visit(node)], []))
-    checks = {f"_guard{check.__name__}": check for check in (_index, _divisor, _roundable, _next_pass)}
-    names = outside_values(function) | checks | {"_guard_len": len, "__name__": function.__module__}
+    helpers = {f"_guard_{helper.__name__}": helper for helper in _HELPERS}
+    names = outside_values(function) | helpers | {"__name__": function.__module__}
     defined: dict[str, FunctionType] = {}
     exec(compile(module, function.__code__.co_filename, "exec"), names, defined)
     defined[node.name].__defaults__ = function.__defaults__

@@ -105,23 +105,30 @@ def _write(path: Path, code: bytes) -> None:
                 old.unlink()
 
 
-def _compile(function: FunctionType, records: Sequence[type], symbol: str, prints: Fingerprints) -> bytes:
+def _compile(
+    function: FunctionType, records: Sequence[type], symbol: str, prints: Fingerprints, checked: bool
+) -> bytes:
+    if checked and prints.met_untrusted_code:
+        from qarena.kernel.checker import check
+
+        check(function, records)
+
     from qarena.kernel.jit.compiler import machine_code
 
     return machine_code(function, records, symbol, prints)
 
 
-def address(function: Any, records: Sequence[type]) -> int:
+def address(function: Any, records: Sequence[type], checked: bool = False) -> int:
     """Where the machine code of `function` for these types of record starts."""
     prints = Fingerprints()
-    facts = [_toolchain(), prints.of(function), *map(layout, records)]
+    facts = [_toolchain(), prints.of(function), checked, *map(layout, records)]
     symbol = f"{function.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
     with _lock:
         if symbol not in _addresses:
             path = cache_folder() / "code" / symbol
             code = _read(path)
             if code is None:
-                code = _compile(function, records, symbol, prints)
+                code = _compile(function, records, symbol, prints, checked)
                 _write(path, code)
             _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
             _engine().finalize_object()

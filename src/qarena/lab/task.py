@@ -67,7 +67,7 @@ class Task:
 
         none_allowed = f"{place(names['allowed'])}: allowed() forbids every action." if self.masks else ""
         self.turn = turn_of(hooks_of(names, all_axes, list(factors)), game.perceive or perceive_nothing, none_allowed)
-        self.kernel = Kernel(self.turn, interpreted=debug)
+        self.kernel = Kernel(self.turn, interpreted=debug, checked=True)
 
     def new_mind(self) -> Mind:
         mind = self.mind_type(plan=self.plan)

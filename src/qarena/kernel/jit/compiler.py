@@ -11,7 +11,7 @@ from numba.core.registry import CPUDispatcher
 from qarena.errors import CodeError
 from qarena.kernel.fingerprint import Fingerprints, is_foreign
 from qarena.kernel.guards import guarded
-from qarena.kernel.jit.primitives import COMPILED_FORMS
+from qarena.kernel.jit.primitives import COMPILED_FORMS, as_float
 from qarena.kernel.jit.records import numba_type
 from qarena.kernel.native import target_machine
 from qarena.kernel.source import frozen, is_trusted, members_used, outside_values, place
@@ -54,9 +54,7 @@ def _compiled_form(value: Any, reader: FunctionType, prints: Fingerprints) -> An
     if isinstance(value, ModuleType) and value.__name__ != "numpy":
         module = ModuleType(value.__name__)
         members = members_used(value, reader).items()
-        vars(module).update(
-            {name: _compiled_form(item, reader, prints) for name, item in members if item is not value}
-        )
+        vars(module).update({name: _compiled_form(item, reader, prints) for name, item in members if item is not value})
         return module
     return frozen(value)
 
@@ -66,7 +64,7 @@ def _dispatcher(function: FunctionType, prints: Fingerprints) -> _Function:
     key = prints.of(function)
     if key not in _functions:
         source = function if is_trusted(function) else guarded(function)
-        code, names = source.__code__, {"__name__": function.__module__}
+        code, names = source.__code__, {"__name__": function.__module__, "float": as_float}
         cells = tuple(CellType() for _ in code.co_freevars)
         twin = FunctionType(code, names, code.co_name, source.__defaults__, cells)
         _functions[key] = _Function(twin, targetoptions=OPTIONS)
@@ -93,7 +91,5 @@ def machine_code(function: FunctionType, records: Sequence[type], symbol: str, p
     passes.getModulePassManager().run(module, passes)
     # Cached code runs without Numba, so it may lean on the C library alone.
     if needs := [f.name for f in module.functions if f.is_declaration and f.name.startswith(NUMBA_RUNTIME)]:
-        raise CodeError(
-            f"{place(function)}: this cannot be compiled: it needs Numba's {needs[0]} at run time"
-        )
+        raise CodeError(f"{place(function)}: this cannot be compiled: it needs Numba's {needs[0]} at run time")
     return bytes(machine.emit_object(module))

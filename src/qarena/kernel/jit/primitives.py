@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from qarena.kernel import links, primitives, records
+from qarena.kernel import guards, links, primitives, records
 from qarena.kernel.jit.records import ADDRESS, INT, STORED, ListType, RecordType, numba_type
 from qarena.kernel.native import FAILED
 
@@ -62,12 +62,24 @@ def _as_array(typing: Any, numbers: Any) -> Any:
 
 
 @intrinsic
+def as_float(typing: Any, number: Any) -> Any:
+    """`float`, since Numba's own refuses a bool."""
+    return types.float64(types.float64), lambda context, builder, signature, args: args[0]
+
+
+@intrinsic
+def _alike(typing: Any, items: Any) -> Any:
+    kind = items
+    if isinstance(items, types.BaseAnonymousTuple):
+        kind = types.UniTuple(typing.unify_types(*map(types.unliteral, items)), len(items))
+    return kind(items), lambda context, builder, signature, args: context.cast(builder, args[0], items, kind)
+
+
+@intrinsic
 def _raise(typing: Any, message: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         text = cgutils.create_struct_proxy(types.unicode_type)(context, builder, value=args[0])
-        failure = cgutils.add_global_variable(
-            builder.module, FAILURE, builder.module.get_unique_name("failure")
-        )
+        failure = cgutils.add_global_variable(builder.module, FAILURE, builder.module.get_unique_name("failure"))
         failure.linkage, failure.initializer = "internal", FAILURE(None)
         parts = [text.data, text.length, builder.sext(text.kind, INT), *args[1:]]
         builder.store(cgutils.make_anonymous_struct(builder, parts), failure)
@@ -108,6 +120,7 @@ COMPILED_FORMS: dict[Any, Any] = {
     primitives.copy: _copy,
     primitives.fail: _fail,
     records.as_array: _as_array,
+    guards.alike: _alike,
     links.call: _call,
     math.fmod: _instruction("frem", types.float64),
 }

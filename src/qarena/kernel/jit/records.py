@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import (
     lower_builtin,
@@ -38,7 +39,17 @@ class RecordType(Memory):
     pass
 
 
-class ListType(Memory):
+class ListIterator(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self, items: "ListType") -> None:
+        self.items = items
+        super().__init__(f"iterator({items})", numba_type(items.element))
+
+
+class ListType(Memory, types.IterableType):  # type: ignore[misc]
+    @property
+    def iterator_type(self) -> ListIterator:
+        return ListIterator(self)
+
     @property
     def element(self) -> Any:
         return self.ctype._type_
@@ -67,6 +78,12 @@ class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
 class _BufferModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("data", types.voidptr), ("length", types.int64)])
+
+
+@register_model(ListIterator)
+class _IteratorModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [("items", kind.items), ("next", types.EphemeralPointer(types.int64))])
 
 
 @functools.cache
@@ -173,3 +190,20 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     store(context, builder, *_item(builder, signature.args[0], *args[:2]), args[2], signature.args[2])
     return context.get_dummy_value()
+
+
+@lower_builtin("getiter", ListType)
+def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [args[0], cgutils.alloca_once_value(builder, INT(0))])
+
+
+@lower_builtin("iternext", ListIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next_item(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    items, (value, counter) = signature.args[0].items, cgutils.unpack_tuple(builder, args[0])
+    index = builder.load(counter)
+    remains = builder.icmp_signed("<", index, items.address_and_length(builder, value)[1])
+    result.set_valid(remains)
+    with builder.if_then(remains):
+        result.yield_(_load(context, builder, *_item(builder, items, value, index)))
+        builder.store(builder.add(index, INT(1)), counter)
