@@ -2,6 +2,7 @@
 
 import math
 
+from qarena.games.tanks.prediction import skirt_walls
 from qarena.games.tanks.robot import (
     Robot,
     set_adjust_gun_for_body,
@@ -17,7 +18,6 @@ from qarena.kernel.geometry import clamp, length, relative_angle
 
 FAR = 1000.0
 WALL_PROBE = 130.0
-WALL_MARGIN = HALF_SIZE + 7.0
 
 
 def lock_radar(robot: Robot) -> None:
@@ -103,16 +103,8 @@ def drive_towards(robot: Robot, direction: float) -> None:
 
 def along_walls(robot: Robot, direction: float, side: float) -> float:
     """`direction`, turned just enough to run along the walls. `side` is 1 to turn clockwise, or -1."""
-    for _ in range(2):  # in a corner, turning from one wall leads to the next
-        for wall in range(4):
-            span, place = (robot.field_height, robot.y) if wall % 2 == 0 else (robot.field_width, robot.x)
-            gap = (span - place if wall < 2 else place) - WALL_MARGIN
-            if gap < WALL_PROBE:
-                normal = wall * (math.pi / 2.0)
-                least = math.acos(gap / WALL_PROBE)
-                if abs(relative_angle(direction - normal)) < least:
-                    direction = normal + side * least
-    return direction
+    east, north = skirt_walls(robot, robot.x, robot.y, math.sin(direction), math.cos(direction), side, WALL_PROBE)
+    return math.atan2(east, north)
 
 
 def orbit(robot: Robot, side: float, closing: float) -> None:
