@@ -15,7 +15,7 @@ COMMENTED_FIELD = re.compile(r"^ +(\w+): *\w+[^#\n]*# *(.+)$", re.MULTILINE)
 
 def overview() -> dict[str, Any]:
     opponents = [
-        {"name": player.name, "game": player.game.name, "summary": player.script.summary} for player in scripts()
+        {"name": player.name, "game": player.game.name, "summary": player.summary} for player in scripts()
     ]
     for name in shipped_runs():
         recipe = Run(name).recipe

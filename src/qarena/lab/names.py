@@ -1,12 +1,14 @@
 """From what users call a player to the player."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from qarena.errors import unknown
 from qarena.games import MODULES, game_named
 from qarena.games.game import Game
 from qarena.lab.arena import Player
+from qarena.lab.league import LeaguePlayer, league
 from qarena.lab.players import ScriptPlayer
 from qarena.lab.runs import Run, is_run, shipped_runs
 
@@ -14,18 +16,22 @@ SELF = "self"
 """As an opponent in training: more seats for the learner itself."""
 SAMPLES = "samples"
 """As an opponent in training: all of the game's scripts."""
+LEAGUE = "league"
+"""As an opponent in training: all of the tank league's sparring partners."""
 
 Who = str | Path | Run
+BuiltIn = ScriptPlayer | LeaguePlayer
 
 
-def scripts(first: Game | None = None) -> Iterator[ScriptPlayer]:
+def scripts(first: Game | None = None) -> Iterator[BuiltIn]:
     """Every built-in script. Games are imported only as far as the caller reads."""
     for name in sorted(MODULES, key=lambda name: first is None or name != first.name):
         game = game_named(name)
         yield from (ScriptPlayer(called, game, script) for called, script in game.scripts.items())
+        yield from league() if name == "tanks" else ()
 
 
-def find(who: Who, game: Game | None = None) -> ScriptPlayer | Run:
+def find(who: Who, game: Game | None = None) -> BuiltIn | Run:
     """A script, in any letter case and with or without `sample.`; or a run, by its folder or its shipped name."""
     if not isinstance(who, str):
         return who if isinstance(who, Run) else Run(who)
@@ -39,5 +45,20 @@ def find(who: Who, game: Game | None = None) -> ScriptPlayer | Run:
     raise unknown("player" if game is None else "opponent", who, [*known, *shipped_runs(), *nearby])
 
 
-def player_for(found: ScriptPlayer | Run, debug: bool = False) -> Player:
+def player_for(found: BuiltIn | Run, debug: bool = False) -> Player:
     return found.player(debug) if isinstance(found, Run) else found
+
+
+def named_settings(
+    settings: Mapping[str, Any] | None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    field: Any = None,
+    cooling: float | None = None,
+    vs: Who | Sequence[Who] | None = None,
+) -> dict[str, Any]:
+    """`settings`, with those that callers may give by a short name."""
+    listed = [vs] if isinstance(vs, Who) else vs
+    opponents = [str(who.folder if isinstance(who, Run) else who) for who in listed] if listed else None
+    named = {"rounds": rounds, "seed": seed, "game.field": field, "game.cooling": cooling, "opponents": opponents}
+    return {**(settings or {}), **{key: value for key, value in named.items() if value is not None}}

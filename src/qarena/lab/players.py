@@ -17,6 +17,10 @@ class ScriptPlayer:
     game: Game
     script: Script
 
+    @property
+    def summary(self) -> str:
+        return self.script.summary
+
     def sit(self, body: Record, seat: Seat) -> Seated:
         memory = self.script.memory()
         return Seated(library_kernel(self.script.turn).bind(body, memory, seat), memory)

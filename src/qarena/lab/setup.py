@@ -15,20 +15,22 @@ from qarena.games.game import Game, GameSettings
 from qarena.lab import runs
 from qarena.lab.arena import Arena, Lineup, Player, check_lineup
 from qarena.lab.history import header
+from qarena.lab.league import league
 from qarena.lab.live_task import files_of, names_of
-from qarena.lab.names import SAMPLES, SELF, find, player_for
-from qarena.lab.players import ScriptPlayer, TaskPlayer
+from qarena.lab.names import LEAGUE, SAMPLES, SELF, BuiltIn, find, player_for
+from qarena.lab.players import TaskPlayer
 from qarena.lab.recipes import Recipe, locate, read_recipe, validated, with_settings
 from qarena.lab.runs import Checkpoint, Run
 from qarena.lab.task import Task
 from qarena.lab.task_files import TaskFiles
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
+from qarena.tasks.league import MEMBERS
 
 LOCK = ".lock"
 TRIAL_STEPS = 2000
 
-Opponent = ScriptPlayer | Run | None
+Opponent = BuiltIn | Run | None
 """None stands for the learner itself."""
 
 
@@ -111,10 +113,12 @@ def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:
     for name in names:
         if name.lower() == SAMPLES:
             found += [find(script, game) for script in game.scripts]
+        elif name.lower() == LEAGUE:
+            found += league()
         elif name.lower() == SELF:
             found.append(None)
         else:
-            is_path = Path(name).name != name or name.lower() not in map(str.lower, game.scripts)
+            is_path = Path(name).name != name or name.lower() not in map(str.lower, [*game.scripts, *MEMBERS])
             found.append(find(beside / name if is_path and runs.is_run(beside / name) else name, game))
     return found
 

@@ -1,0 +1,43 @@
+"""The league's sparring partners as players."""
+
+import functools
+from dataclasses import dataclass
+
+from qarena.games import game_named
+from qarena.games.game import Game
+from qarena.kernel.records import Record
+from qarena.kernel.seat import Seat
+from qarena.lab.arena import Seated
+from qarena.lab.players import TaskPlayer
+from qarena.lab.recipes import TaskSettings, validated
+from qarena.lab.task import Task
+from qarena.lab.task_files import BUILT_IN, TaskFiles
+from qarena.tasks.league import MEMBERS
+
+
+@dataclass(frozen=True)
+class LeaguePlayer:
+    """Its task is read only when it is asked to play."""
+
+    name: str
+
+    @property
+    def game(self) -> Game:
+        return game_named("tanks")
+
+    @property
+    def summary(self) -> str:
+        return MEMBERS[self.name].summary
+
+    @functools.cached_property
+    def player(self) -> TaskPlayer:
+        member, files = MEMBERS[self.name], TaskFiles.read(BUILT_IN / "league" / "sparring.py")
+        settings: TaskSettings = validated(TaskSettings, {"gun": member.gun, "movement": member.movement})
+        return TaskPlayer(self.name, Task(self.game, settings, files, files.run()))
+
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        return self.player.sit(body, seat)
+
+
+def league() -> list[LeaguePlayer]:
+    return [LeaguePlayer(name) for name in MEMBERS]

@@ -1,0 +1,90 @@
+"""A sparring partner: one of the league's guns on one of its movements."""
+
+import math
+
+from qarena import Record, Rng, clamp, tanks, uniform
+from qarena.tanks import Robot, Trails
+from qarena.tasks import league
+from qarena.tasks.league import guns, surfing
+from qarena.tasks.league.tallies import Tallies
+
+DISTANCE = 480.0
+CLOSE = 130.0
+AIMING_TURNS = 3
+LEG_TURNS = 45
+HOP_TURNS = 6
+LONG_MEMORY, SHORT_MEMORY = 0.999, 0.95
+
+
+class Settings(Record):
+    gun: int
+    movement: int
+
+
+class Memory(Record):
+    side: float = 1.0
+    stop_at: int
+    trails: Trails
+    waves: guns.Waves
+    surf: surfing.Surf
+
+
+class Battle(Record):
+    log: guns.Log
+    visits: Tallies
+    hits: Tallies
+
+
+def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
+    tanks.lock_radar(robot)
+    if robot.enemy.known:
+        tanks.keep_trails(robot, memory.trails)
+        move(robot, settings.movement, memory, battle, rng)
+        attack(robot, settings, memory, battle)
+
+
+def move(robot: Robot, movement: int, memory: Memory, battle: Battle, rng: Rng) -> None:
+    enemy = robot.enemy
+    if movement == league.RAM:
+        tanks.drive_towards(robot, tanks.circular_aim(robot, 3.0, enemy.velocity, 0.0))
+        return
+    outward = clamp(1.0 - enemy.distance / DISTANCE, -0.2, 0.8)
+    if movement == league.SURF:
+        surfing.watch_waves(robot, memory.trails, memory.surf, battle.hits)
+        memory.side = surfing.safest_side(robot, memory.surf, battle.hits, memory.side, outward)
+    elif reverses(robot, movement, rng):
+        memory.side = -memory.side
+    tanks.orbit(robot, memory.side, -math.atan(outward))
+    if enemy.fired > 0.0:
+        memory.stop_at = robot.time + HOP_TURNS
+    if movement == league.STOP_AND_GO and robot.time > memory.stop_at:
+        tanks.set_ahead(robot, 0.0)
+
+
+def reverses(robot: Robot, movement: int, rng: Rng) -> bool:
+    if movement == league.RANDOM:  # about once for each bullet's flight, which spreads it over the guess factors
+        return uniform(rng) * robot.enemy.distance < 20.0
+    return robot.time % LEG_TURNS == 0 if movement == league.ORBIT else robot.hit_by > 0.0
+
+
+def attack(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
+    enemy, gun = robot.enemy, settings.gun
+    power = 3.0 if settings.movement == league.RAM or enemy.distance < CLOSE else min(2.0, robot.energy / 10.0)
+    power = max(min(power, enemy.energy / 4.0), 0.1)
+    if gun == league.PATTERN:
+        guns.log_move(robot, battle.log)
+    elif gun >= league.GUESS_FACTOR:
+        keep = LONG_MEMORY if gun == league.GUESS_FACTOR else SHORT_MEMORY
+        guns.count_visits(robot, memory.trails, memory.waves, battle.visits, power, keep)
+
+    if gun == league.HEAD_ON or robot.gun_heat > AIMING_TURNS * robot.cooling_rate:
+        direction = enemy.direction
+    elif gun == league.PATTERN:
+        direction = guns.pattern_aim(robot, battle.log, power)
+    elif gun >= league.GUESS_FACTOR:
+        direction = guns.guess_factor_aim(robot, memory.waves, battle.visits)
+    else:
+        direction = tanks.circular_aim(robot, power, enemy.velocity, enemy.turn_rate * (gun == league.CIRCULAR))
+    if robot.gun_turn_remaining == 0.0 and robot.energy > power:  # the gun has reached last turn's aim
+        tanks.set_fire(robot, power)
+    tanks.point_gun(robot, direction)
