@@ -5,6 +5,7 @@ import pytest
 from robocode.real_game import needs_robocode
 
 from qarena.errors import InputError
+from qarena.games.tanks.verify import verify_trace
 from qarena.robocode.recorder import record
 
 pytestmark = needs_robocode
@@ -30,6 +31,10 @@ def test_duels_melees_and_samples_are_recorded_up_to_the_deciding_turn(traces):
         assert len({tuple(turn["robot_order"]) for turn in turns}) > 1
     duel, melee, sample = seats[:3]
     assert (duel, all(melee), len(melee) > 2, sample) == ([True, True], True, True, [False, True])
+
+
+def test_the_simulator_replays_fresh_rounds(traces):
+    assert [verify_trace(path).difference for path in traces] == [None] * 6
 
 
 def test_scripted_robots_make_all_thirteen_kinds_of_call(traces):
