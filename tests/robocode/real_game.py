@@ -25,9 +25,7 @@ def build_robots(folder, bodies):
     sources, classes = folder / "sources", folder / "classes"
     sources.mkdir(parents=True)
     for name, body in bodies.items():
-        source = (
-            f"package lab; import java.io.*; import robocode.*; public class {name} extends AdvancedRobot"
-        )
+        source = f"package lab; import java.io.*; import robocode.*; public class {name} extends AdvancedRobot"
         (sources / f"{name}.java").write_text(f"{source} {{ {body} }}", encoding="utf-8")
     compile_java(sources, classes)
 

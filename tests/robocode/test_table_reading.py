@@ -102,9 +102,7 @@ def test_a_table_is_never_padded_or_given_a_guessed_shape(name, cause):
         read_table(INPUTS / name, assumed_shape=CLASSIC)
 
 
-@pytest.mark.parametrize(
-    "name", ["movement.dat", "lut-flat-header.txt", "lut-digit-keys.txt", "lut-header-visits.txt"]
-)
+@pytest.mark.parametrize("name", ["movement.dat", "lut-flat-header.txt", "lut-digit-keys.txt", "lut-header-visits.txt"])
 def test_a_full_table_cut_before_its_last_line_is_refused(read, name):
     content = (INPUTS / name).read_bytes()
     shape = (3, 3, 4, 5) if "flat" in name else read_table(INPUTS / name, assumed_shape=CLASSIC).values.shape

@@ -105,9 +105,7 @@ def play_battle(
     for setting, value in settings.items():
         check_setting(setting, value)
     if cooling < 0.1 or inactivity < 1:
-        raise InputError(
-            "Without its window, Robocode needs a cooling rate from 0.1 and an inactivity from 1."
-        )
+        raise InputError("Without its window, Robocode needs a cooling rate from 0.1 and an inactivity from 1.")
     names, jars = resolve(entrants)
     request = {setting: str(value) for setting, value in settings.items()}
     request |= {"robots": " ".join(names), "seed": str(seed % 2**63), "starts": _positions(starts)}
@@ -147,9 +145,7 @@ class _Tally:
                 hint = "It must be a public robot class, compiled for no newer a Java than the one installed."
                 raise self._not_loaded(report["robot"], f"{hint}\n{self.fault}")
             case "stuck":
-                self._count_error(
-                    report["robot"], f"It stopped acting after turn {report['turn']} of a round."
-                )
+                self._count_error(report["robot"], f"It stopped acting after turn {report['turn']} of a round.")
             case "start":
                 self.robots = [RobotResult(name) for name in report["names"]]
             case "console":

@@ -146,9 +146,7 @@ def _start(command: list[str], home: Path, errors: IO[bytes]) -> subprocess.Pope
             with suppress(OSError):
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         pipe = subprocess.PIPE
-        return subprocess.Popen(
-            command, cwd=home, env=java_environment(), stdin=pipe, stdout=pipe, stderr=errors
-        )
+        return subprocess.Popen(command, cwd=home, env=java_environment(), stdin=pipe, stdout=pipe, stderr=errors)
 
     with ThreadPoolExecutor(1) as starter:
         return starter.submit(start).result()

@@ -40,9 +40,7 @@ def read_table(path: Path, shape: Shape | None = None, assumed_shape: Shape | No
                 "Have the robot print its table as text: on each line the indices, then the value."
             )
         if b"\0" in start:
-            raise InputError(
-                "This is not plain text (UTF-16, perhaps, or a workbook). Save it as CSV in UTF-8."
-            )
+            raise InputError("This is not plain text (UTF-16, perhaps, or a workbook). Save it as CSV in UTF-8.")
         return table_from(read_rows(path, len(shape) if shape else None), shape, assumed_shape)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None

@@ -129,9 +129,7 @@ def _cells(rows: Rows, indices: list[Column], shape: Shape | None) -> tuple[Shap
         shape = tuple(high + 1 - first for high in highest)
         check_shape(shape)
     elif len(indices) != len(shape):
-        raise InputError(
-            f"The rows have {len(indices)} indices, but the shape {shape} has {len(shape)} axes."
-        )
+        raise InputError(f"The rows have {len(indices)} indices, but the shape {shape} has {len(shape)} axes.")
     elif has_zero:
         first = 0
     elif any(high >= size for high, size in zip(highest, shape, strict=True)):

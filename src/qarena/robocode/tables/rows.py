@@ -188,9 +188,7 @@ def _numbers(text: str, width: int, first_line: int) -> NDArray[np.float64]:
     if numbers is not None:
         return numbers
     number, line = next(
-        (number, line)
-        for number, line in enumerate(text.split("\n"), first_line)
-        if _parse(line, width) is None
+        (number, line) for number, line in enumerate(text.split("\n"), first_line) if _parse(line, width) is None
     )
     for field in line.split():
         if _parse(field, 1) is None:

@@ -37,9 +37,7 @@ def check_shape(shape: Shape) -> None:
             "the state's, then the action's."
         )
     if math.prod(shape) > MAX_CELLS:
-        raise InputError(
-            f"A table of shape {shape} has {math.prod(shape):,} cells, and the limit is {MAX_CELLS:,}."
-        )
+        raise InputError(f"A table of shape {shape} has {math.prod(shape):,} cells, and the limit is {MAX_CELLS:,}.")
 
 
 def shape_of_flat(count: int, shape: Shape | None, assumed_shape: Shape | None) -> Shape:
