@@ -50,7 +50,7 @@ def train(
     if out is not None:
         check_free(Path(out))
     setup = Setup.of(recipe or recipes.DEFAULT, named_settings(settings, rounds, seed, field, cooling, vs), task, debug)
-    learner = setup.new_learner()
+    learner = setup.first_learner()
     setup.try_out(learner)
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
     del learner  # a large table should not be in memory twice

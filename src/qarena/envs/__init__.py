@@ -1,0 +1,29 @@
+"""The games for outside trainers. Importing this registers their Gymnasium ids."""
+
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+if TYPE_CHECKING:
+    from qarena.envs.parallel import ParallelEnv
+
+
+def _register(name: str, **defaults: Any) -> None:
+    """`defaults` are arguments of `Worlds`, which users may override."""
+    gymnasium.register(
+        f"qarena/{name}",
+        entry_point="qarena.envs.single:Env",
+        vector_entry_point="qarena.envs.vector:VectorEnv",
+        kwargs=defaults,
+    )
+
+
+_register("GridWorld-v0", recipe="gridworld", observations="discrete")
+_register("Tank-v0", recipe="tank-classic")
+
+
+def parallel_env(recipe: str = "tank-classic", learners: int = 2, **arguments: Any) -> "ParallelEnv":
+    """A PettingZoo environment in which the first `learners` players are yours. It takes Gymnasium's arguments too."""
+    from qarena.envs.parallel import ParallelEnv
+
+    return ParallelEnv(recipe=recipe, learners=learners, **arguments)

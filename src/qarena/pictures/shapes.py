@@ -1,0 +1,77 @@
+"""The vocabulary of a picture. Lengths are in the game's units, y points up, and angles turn anticlockwise."""
+
+import math
+from typing import NamedTuple, Protocol
+
+Point = tuple[float, float]
+
+PLAYER_COLOURS = (
+    *("#56b4e9", "#e69f00", "#00b884", "#cc79a7", "#f0e442"),
+    *("#e8603c", "#dddddd", "#8a8fe8", "#a3c76d", "#b08968"),
+)
+"""After Okabe and Ito, whose colours stay apart for colour-blind readers."""
+NIGHT, INK, CHALK = "#161d29", "#0b0f16", "#e8edf4"
+CIRCLE_CORNERS = 32
+
+
+class Shape(NamedTuple):
+    """A closed polygon. Colours are #rrggbb or #rrggbbaa, and an outline is always thin."""
+
+    points: tuple[Point, ...]
+    fill: str = ""
+    outline: str = ""
+
+
+Sprite = tuple[Shape, ...]
+
+
+class Piece(NamedTuple):
+    """One of the scene's sprites: stretched, then turned, then moved."""
+
+    sprite: int
+    x: float
+    y: float
+    angle: float = 0.0
+    length: float = 1.0  # the stretch along its own x
+    width: float = 1.0
+    label: str = ""  # written below it
+
+
+class Scene(NamedTuple):
+    """All that stays the same through a round."""
+
+    left: float
+    bottom: float
+    width: float
+    height: float
+    backdrop: Sprite
+    sprites: tuple[Sprite, ...]
+    label_drop: float  # from a piece to the middle of its label
+    step_seconds: float  # how long a step is shown
+
+
+class Frame(NamedTuple):
+    pieces: list[Piece]  # the last is on top
+    standings: list[str]  # for each player, such as its energy or its goals
+    call: str = ""  # an announcement, such as the referee's
+
+
+class Picture(Protocol):
+    scene: Scene
+
+    def frame(self) -> Frame:
+        """The world as it is now. Ask at every step to see brief events, such as hits."""
+
+
+def box(left: float, bottom: float, right: float, top: float, fill: str = "", outline: str = "") -> Shape:
+    return Shape(((left, bottom), (right, bottom), (right, top), (left, top)), fill, outline)
+
+
+def circle(x: float, y: float, radius: float, fill: str = "", outline: str = "") -> Shape:
+    angles = (math.tau * corner / CIRCLE_CORNERS for corner in range(CIRCLE_CORNERS))
+    return Shape(tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for a in angles), fill, outline)
+
+
+def star(radius: float, rays: int, fill: str) -> Shape:
+    corners = ((math.pi * corner / rays, radius * (0.45 if corner % 2 else 1.0)) for corner in range(2 * rays))
+    return Shape(tuple((reach * math.sin(angle), reach * math.cos(angle)) for angle, reach in corners), fill)
