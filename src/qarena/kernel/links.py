@@ -37,6 +37,13 @@ def call(link: Link) -> None:
     link.run()
 
 
+def call_fortran(routine: Link, arguments: tuple[Any, ...]) -> None:
+    """Call a routine that takes everything by reference: arrays, and ints and floats of 32 bits."""
+    kinds: dict[type, Any] = {int: ctypes.c_int32, float: ctypes.c_float}
+    references = [ctypes.byref(kinds[type(a)](a)) if type(a) in kinds else a.ctypes.data for a in arguments]
+    ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(references))(routine.code)(*references)
+
+
 class Kernel:
     """A function of up to four records, compiled when first bound. Keep one to bind it many times cheaply.
 

@@ -123,9 +123,9 @@ class Arena:
 
     def records(self) -> list[Record]:
         """Every record that the loop changes."""
-        found: list[Record] = [self.record, *(self.report.records if self.report else ())]
+        found: list[Record] = [self.record, *(self.report.all_records() if self.report else ())]
         for stage in self.stages:
             found.append(stage.state)
             for seated in stage.seated:
-                found += [seated.memory, *(seated.decision.records if seated.decision else ())]
+                found += [seated.memory, *(seated.decision.all_records() if seated.decision else ())]
         return found

@@ -1,5 +1,6 @@
 """What there is to choose from: recipes, opponents and settings."""
 
+import functools
 import re
 import tomllib
 from pathlib import Path
@@ -34,9 +35,9 @@ def details(recipe: str | Path) -> dict[str, Any]:
     described |= {f"task.{name}": comments.get(name, "") for name in task.numbers}
     settings = []
     for name in sorted(described, key=lambda name: name.rpartition(".")[0]):
-        section, _, key = name.rpartition(".")
         if name not in ("name", "summary", "game"):
-            settings.append({"name": name, "value": values.get(section, values)[key], "summary": described[name]})
+            value = functools.reduce(dict.__getitem__, name.split("."), values)
+            settings.append({"name": name, "value": value, "summary": described[name]})
     axes = task.offered_axes | task.space.axes
     features = [{"name": n, "used": n in task.space.axes, "bins": a.labels, "unit": a.unit} for n, a in axes.items()]
     actions = [{"name": name, "choices": list(choices)} for name, choices in task.factors.items()]

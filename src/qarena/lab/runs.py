@@ -204,6 +204,18 @@ class Run:
             observation = self.space.typical_observation(int(observation))
         return self._agent.start(observation)
 
+    def explain(self, observation: Any) -> dict[str, Any]:
+        """Choose as `act` does, and say why: each action's value and chance, the rules that applied, the nearest cases.
+
+        The task's own `allowed` needs the whole robot, so it plays no part here.
+        """
+        self.act(observation)
+        return self.learner.explain((self._pilot and self._pilot.seated.decision) or self._agent.decision)
+
+    def cases(self) -> list[dict[str, Any]]:
+        """The rule cases, then the learned ones."""
+        return self.learner.cases()
+
 
 def _kinds(space: Space) -> list[Any]:
     return [space.shape, *map(type, space.axes.values())]

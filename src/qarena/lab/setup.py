@@ -23,7 +23,7 @@ from qarena.lab.recipes import Recipe, locate, read_recipe, validated, with_sett
 from qarena.lab.runs import Checkpoint, Run
 from qarena.lab.task import Task
 from qarena.lab.task_files import TaskFiles
-from qarena.learn.kinds import new_learner
+from qarena.learn.kinds import fit_to_table, new_learner
 from qarena.learn.learner import Learner, Mode
 from qarena.tasks.league import MEMBERS
 
@@ -90,6 +90,16 @@ class Setup:
     def new_learner(self) -> Learner:
         return new_learner(self.task.space, self.recipe.learner, self.recipe.seed)
 
+    def first_learner(self) -> Learner:
+        """What training starts from: a new learner, fitted to a table if the recipe names one."""
+        learner = self.new_learner()
+        if table := self.recipe.learner.network.from_table:
+            try:
+                fit_to_table(learner, Run(table).learner)
+            except InputError as error:
+                raise InputError(f"learner.network.from_table = {table!r}: {error}") from None
+        return learner
+
     def try_out(self, learner: Learner) -> None:
         """Play a few turns, so that most mistakes show before a folder is made."""
         lineups = self.lineups(TaskPlayer("", self.task, learner, Mode.UNIFORM))
@@ -97,6 +107,7 @@ class Setup:
 
     def create(self, folder: Path, learner: Learner, trained: bool = False) -> Run:
         """Store the setup and the learner's present values as a new run."""
+        trained = trained or bool(self.recipe.learner.network.from_table)
         with creating(folder, self.recipe, learner, trained, self.game.tallies):
             (folder / runs.TASK).mkdir()
             for name, text in self.task.files.texts.items():

@@ -47,7 +47,7 @@ class Job:
         if runs.is_run(folder):
             return Run(folder)
         shutil.rmtree(folder, ignore_errors=True)  # what a crash left while the run was being made
-        return self.setup.create(folder, self.setup.new_learner())
+        return self.setup.create(folder, self.setup.first_learner())
 
 
 def _digest(facts: Any) -> str:

@@ -11,6 +11,17 @@ from qarena.learn.settings import LearnerSettings
 FORBIDDEN = -math.inf
 """The value of an action that may not be taken. No choice and no maximum ever picks it."""
 NEVER = 2**62
+NO_ORDER = -1
+
+
+class Advice(Record):
+    """What a case base recalls. It sways the choice, and never the values that are learned."""
+
+    given: bool
+    order: int  # an action that must be taken, or NO_ORDER
+    values: Annotated[list[float], MAX_ACTIONS]
+    shares: Annotated[list[float], MAX_ACTIONS]  # how far each action's value moves towards the advised one
+    blended: Annotated[list[float], MAX_ACTIONS]  # the result
 
 
 class Options(Record):
@@ -21,17 +32,23 @@ class Options(Record):
     total: float  # of the weights
     values: Annotated[list[float], MAX_ACTIONS]
     weights: Annotated[list[float], MAX_ACTIONS]  # an action's chance is its share of the total
+    advice: Advice
 
 
-class Exploration(Record):
-    """As it starts, this is the greedy choice."""
+class Schedule(Record):
+    """A number that falls as rounds go by."""
 
-    boltzmann: bool
-    start: float  # epsilon, or the temperature
+    start: float
     decay_rounds: int
     decay_to: float
     exponential: bool
     cutoff_round: int = NEVER
+
+
+class Exploration(Schedule):
+    """The schedule of epsilon, or of the temperature. As it starts, this is the greedy choice."""
+
+    boltzmann: bool
 
 
 def exploration_for(settings: LearnerSettings) -> Exploration:
@@ -46,16 +63,16 @@ def exploration_for(settings: LearnerSettings) -> Exploration:
     )
 
 
-def level(exploration: Exploration, rounds_done: int) -> float:
-    """Epsilon or the temperature, after so many rounds."""
-    if rounds_done >= exploration.cutoff_round:
+def level(schedule: Schedule, rounds_done: int) -> float:
+    """The number after so many rounds."""
+    if rounds_done >= schedule.cutoff_round:
         return 0.0
-    if exploration.decay_rounds == 0:
-        return exploration.start
-    progress = min(1.0, rounds_done / exploration.decay_rounds)
-    if exploration.exponential:
-        return exploration.start * math.pow(exploration.decay_to, progress)
-    return exploration.start * (1.0 - progress * (1.0 - exploration.decay_to))
+    if schedule.decay_rounds == 0:
+        return schedule.start
+    progress = min(1.0, rounds_done / schedule.decay_rounds)
+    if schedule.exponential:
+        return schedule.start * math.pow(schedule.decay_to, progress)
+    return schedule.start * (1.0 - progress * (1.0 - schedule.decay_to))
 
 
 def find_best(options: Options) -> None:
@@ -97,16 +114,43 @@ def pick(options: Options, draw: float) -> int:
     return picked
 
 
+def weigh(exploration: Exploration, options: Options, rounds_done: int) -> None:
+    """Set the chances of the actions, whose best value has been found."""
+    amount = level(exploration, rounds_done)
+    if exploration.boltzmann and amount > 0.0:
+        boltzmann(options, amount)
+    else:
+        epsilon_greedy(options, amount)
+
+
+def heed_advice(options: Options) -> None:
+    """Put the blended values in place of the learner's own, which `blended` keeps meanwhile."""
+    advice = options.advice
+    for action in range(options.count):
+        own = advice.blended[action] = options.values[action]
+        if own > FORBIDDEN:
+            options.values[action] = own + advice.shares[action] * (advice.values[action] - own)
+
+
+def set_advice_aside(options: Options) -> None:
+    advice = options.advice
+    for action in range(options.count):
+        options.values[action], advice.blended[action] = advice.blended[action], options.values[action]
+        if advice.order != NO_ORDER:
+            options.weights[action] = options.total if action == advice.order else 0.0
+    find_best(options)
+
+
 def choose(exploration: Exploration, options: Options, seat: Seat) -> int:
     """Draw one of the actions that the seat allows, given their values."""
     if seat.masked:
         for action in range(options.count):
             if seat.forbidden[action]:
                 options.values[action] = FORBIDDEN
+    if options.advice.given:
+        heed_advice(options)
     find_best(options)
-    amount = level(exploration, seat.rounds_done)
-    if exploration.boltzmann and amount > 0.0:
-        boltzmann(options, amount)
-    else:
-        epsilon_greedy(options, amount)
+    weigh(exploration, options, seat.rounds_done)
+    if options.advice.given:
+        set_advice_aside(options)
     return pick(options, uniform(seat.dice))

@@ -4,7 +4,7 @@ import abc
 import enum
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from qarena.kernel.links import Link, call, library_kernel
 from qarena.kernel.random import derive
 from qarena.kernel.records import Record, as_array
 from qarena.kernel.seat import Seat
-from qarena.learn.exploration import Exploration, Options, exploration_for
+from qarena.learn.exploration import FORBIDDEN, Exploration, Options, exploration_for
 from qarena.learn.settings import LearnerSettings
 
 
@@ -38,6 +38,11 @@ class Wiring(NamedTuple):
 
     function: Callable[..., None]
     records: tuple[Record, ...]
+    inner: "Wiring | None" = None
+    """What it calls through a link."""
+
+    def all_records(self) -> tuple[Record, ...]:
+        return self.records + (self.inner.all_records() if self.inner else ())
 
     def link(self) -> Link:
         return library_kernel(self.function).bind(*self.records)
@@ -65,6 +70,35 @@ class Learner(abc.ABC):
     @abc.abstractmethod
     def options(self, decision: Wiring) -> Options:
         """The values and chances behind the latest choice of one of its decisions."""
+
+    def explain(self, decision: Wiring) -> dict[str, Any]:
+        """Why one of its decisions made its latest choice, as JSON can hold it.
+
+        `options` has each action's `value` (None if it was not `allowed`) and `chance`, and where cases had a say
+        the `recalled` and `blended` values. `rules` are the rule cases that applied, and `cases` the nearest ones.
+        """
+        seat, options, actions = cast(Seat, decision.records[-1]), self.options(decision), self.space.actions
+        allowed = [value > FORBIDDEN for value in options.values[: len(actions)]]
+        return {
+            "observation": dict(zip(self.space.axes, seat.observation, strict=False)),
+            "action": actions[seat.action],
+            "options": [
+                {
+                    "action": name,
+                    "allowed": allowed[number],
+                    "value": options.values[number] if allowed[number] else None,
+                    "chance": options.weights[number] / options.total,
+                }
+                for number, name in enumerate(actions)
+            ],
+            "rules": [],
+            "cases": [],
+            "followed_case": False,
+        }
+
+    def cases(self) -> list[dict[str, Any]]:
+        """Its rule cases, then its learned cases."""
+        return []
 
     def exploration(self, mode: Mode) -> Exploration:
         if mode is Mode.LEARN:

@@ -5,10 +5,12 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from qarena.kernel.settings import Settings
+from qarena.learn.cases.settings import CaseSettings
+from qarena.learn.network.settings import NetworkSettings
 
 
 class LearnerSettings(Settings):
-    values: Literal["table"] = Field("table", description="What holds the Q values.")
+    values: Literal["table", "network", "cases"] = Field("table", description="What holds the Q values.")
     rule: Literal["q-learning", "sarsa", "expected-sarsa", "double-q"] = Field(
         "q-learning", description="How the next state is valued in the update."
     )
@@ -26,6 +28,21 @@ class LearnerSettings(Settings):
     decay_to: float = Field(0.0, ge=0, le=1, description="The share of epsilon or temperature left after that.")
     schedule: Literal["linear", "exponential"] = Field("linear", description="The shape of the decay.")
     cutoff_round: int | None = Field(None, ge=0, le=10**9, description="Choose greedily after this many rounds.")
+
+    network: NetworkSettings = Field(default_factory=NetworkSettings)
+    cases: CaseSettings = Field(default_factory=CaseSettings)
+
+    @model_validator(mode="after")
+    def _parts_fit_together(self) -> Self:
+        if self.trace_decay and self.values != "table":
+            raise ValueError(
+                f"only a table has traces: in place of learner.trace_decay, set learner.{self.values}.steps"
+            )
+        if self.rule == "double-q" and self.values == "cases":
+            raise ValueError("cases alone keep one estimate, so learner.rule cannot be double-q")
+        if self.network.from_table and self.values != "network":
+            raise ValueError("learner.network.from_table needs learner.values = network")
+        return self
 
     @model_validator(mode="after")
     def _decay_can_arrive(self) -> Self:

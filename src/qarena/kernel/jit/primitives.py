@@ -112,6 +112,23 @@ def _call(typing: Any, link: Any) -> Any:
     return types.none(link), emit
 
 
+@intrinsic
+def _call_fortran(typing: Any, routine: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def reference(kind: Any, value: Any) -> Any:
+            if isinstance(kind, types.Array):
+                return context.make_array(kind)(context, builder, value).data
+            narrow = types.int32 if isinstance(kind, types.Integer) else types.float32
+            return cgutils.alloca_once_value(builder, context.cast(builder, value, kind, narrow))
+
+        references = list(map(reference, arguments, cgutils.unpack_tuple(builder, args[1])))
+        function = ir.FunctionType(ir.VoidType(), [value.type for value in references])
+        builder.call(builder.load(builder.bitcast(args[0], function.as_pointer().as_pointer())), references)
+        return context.get_dummy_value()
+
+    return types.none(routine, arguments), emit
+
+
 COMPILED_FORMS: dict[Any, Any] = {
     primitives.add64: _instruction("add", types.int64),
     primitives.mul64: _instruction("mul", types.int64),
@@ -122,5 +139,6 @@ COMPILED_FORMS: dict[Any, Any] = {
     records.as_array: _as_array,
     guards.alike: _alike,
     links.call: _call,
+    links.call_fortran: _call_fortran,
     math.fmod: _instruction("frem", types.float64),
 }

@@ -1,0 +1,177 @@
+"""Learned cases: situations that were met, and what each action tried there has returned.
+
+Cases wrap another learner's decision. They apply the rules, advise it, let it choose and learn, and then learn too.
+"""
+
+from typing import Annotated
+
+from qarena.kernel.links import Link, call
+from qarena.kernel.records import Buffer, Record, Single
+from qarena.kernel.seat import MAX_ACTIONS, MAX_AXES, Seat
+from qarena.learn.cases.neighbours import Neighbours, Situations, find_within, put
+from qarena.learn.cases.rule_cases import Rule, Verdict, apply_rules
+from qarena.learn.exploration import NO_ORDER, Advice, Options, Schedule, find_best, level
+from qarena.learn.inputs import Encoder, encode
+from qarena.learn.learner import Progress
+from qarena.learn.returns import MAX_STEPS, Trail, credit, has_ripe, take_oldest, wait
+from qarena.learn.rules import next_worth
+
+SOFTENING = 0.1
+"""A case counts by 1 / (distance + this), so that one at distance 0 does not silence the rest."""
+EVICTION_CANDIDATES = 8
+
+
+class CaseBase(Record):
+    actions: int
+    rules: Buffer[Rule]
+    # Retrieval.
+    encoder: Encoder
+    weights: Buffer[float]
+    neighbours: int
+    radius: float
+    follow: bool
+    situations: Situations
+    first_actions: Buffer[int]
+    returns: Buffer[Single]  # by case * actions + action
+    visits: Buffer[Single]
+    # Learning.
+    merge: float
+    rule: int
+    gamma: float
+    alpha: float
+    bootstrap: bool
+    clock: int  # counts decisions
+    observations: Buffer[float]  # a row for each case, as the task gave it
+    born: Buffer[int]  # by the clock, so 0 marks a place that is still empty
+    used: Buffer[int]
+    hand: int  # where the search for a case to evict goes on
+
+
+class Recall(Record):
+    """One seat's dealings with the cases."""
+
+    decide: Link  # the learner inside
+    consults: bool
+    trust: Schedule
+    verdict: Verdict
+    point: Buffer[float]
+    found: Neighbours
+    evidence: Annotated[list[float], MAX_ACTIONS]
+    # Learning.
+    trail: Trail
+    cases: Annotated[list[int], MAX_STEPS]  # by the trail's slots
+    times: Annotated[list[int], MAX_STEPS]
+    blended: Options
+
+
+class Tally(Record):
+    report: Link  # of the learner inside
+
+
+def blend(base: CaseBase, recall: Recall, advice: Advice, trust: float) -> None:
+    """Advise each action's mean return over the cases found, by their visits and their nearness."""
+    actions, evidence = base.actions, recall.evidence
+    for action in range(actions):
+        evidence[action], advice.values[action] = 0.0, 0.0
+    for rank in range(recall.found.count):
+        row, nearness = recall.found.cases[rank] * actions, 1.0 / (recall.found.distances[rank] + SOFTENING)
+        for action in range(actions):
+            weight = nearness * base.visits[row + action]
+            evidence[action] += weight
+            advice.values[action] += weight * base.returns[row + action]
+    for action in range(actions):
+        is_known = evidence[action] > 0.0
+        advice.values[action] = advice.values[action] / evidence[action] if is_known else 0.0
+        advice.shares[action] = trust if is_known else 0.0
+
+
+def consult(base: CaseBase, recall: Recall, advice: Advice, seat: Seat) -> None:
+    encode(base.encoder, seat, recall.point)
+    find_within(base.situations, recall.point, base.weights, base.neighbours, base.radius, recall.found)
+    advice.given, advice.order = True, NO_ORDER
+    if not base.follow:
+        blend(base, recall, advice, level(recall.trust, seat.rounds_done))
+    elif recall.found.count > 0:
+        action = base.first_actions[recall.found.cases[0]]
+        if not (seat.masked and seat.forbidden[action]):
+            advice.order = action
+
+
+def play(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
+    """`options` are those of the learner inside."""
+    was_masked = seat.masked
+    if len(base.rules) > 0:
+        apply_rules(base.rules, base.actions, recall.verdict, seat)
+    if recall.consults:
+        consult(base, recall, options.advice, seat)
+    call(recall.decide)
+    seat.masked = was_masked
+
+
+def train(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
+    """Choose, revise the cases whose returns are now known, and keep the present situation."""
+    play(base, recall, options, seat)
+    trail = recall.trail
+    credit(trail, base.gamma, seat)
+    worth = blended_worth(base, recall.blended, options, seat) if base.bootstrap else 0.0
+    while has_ripe(trail, seat):
+        slot = take_oldest(trail)
+        case, decision = recall.cases[slot], trail.slots[slot]
+        if base.born[case] <= recall.times[slot]:  # or else it has been evicted meanwhile
+            revise(base, case * base.actions + decision.action, decision.gathered + decision.discount * worth)
+    if not seat.last:
+        base.clock += 1
+        is_known = recall.found.count > 0 and recall.found.distances[0] <= base.merge
+        case = recall.found.cases[0] if is_known else retain(base, recall, seat)
+        slot = wait(trail, seat.action)
+        recall.cases[slot], recall.times[slot], base.used[case] = case, base.clock, base.clock
+
+
+def blended_worth(base: CaseBase, blended: Options, options: Options, seat: Seat) -> float:
+    """What the present state is worth, by the values that the choice was made on."""
+    blended.count, blended.total = options.count, options.total
+    for action in range(options.count):
+        blended.values[action], blended.weights[action] = options.advice.blended[action], options.weights[action]
+    find_best(blended)
+    return next_worth(base.rule, blended, seat.action)
+
+
+def revise(base: CaseBase, cell: int, outcome: float) -> None:
+    base.visits[cell] += 1.0
+    base.returns[cell] += max(base.alpha, 1.0 / base.visits[cell]) * (outcome - base.returns[cell])
+
+
+def retain(base: CaseBase, recall: Recall, seat: Seat) -> int:
+    """Store the present situation as a new case, and return its number."""
+    capacity = len(base.born)
+    case, axes = base.situations.count, len(base.observations) // capacity
+    if case == capacity:
+        case = base.hand
+        for _ in range(EVICTION_CANDIDATES):
+            case = base.hand if base.used[base.hand] < base.used[case] else case
+            base.hand = (base.hand + 1) % capacity
+    put(base.situations, case, recall.point, base.weights)
+    base.first_actions[case], base.born[case] = seat.action, base.clock
+    for axis in range(axes):
+        base.observations[case * axes + axis] = seat.observation[axis]
+    for cell in range(case * base.actions, (case + 1) * base.actions):
+        base.returns[cell], base.visits[cell] = 0.0, 0.0
+    return case
+
+
+def reindex(base: CaseBase, recall: Recall, seat: Seat) -> None:
+    """Build the search tree from stored cases."""
+    capacity = len(base.born)
+    axes = len(base.observations) // capacity
+    while base.situations.count < capacity and base.born[base.situations.count] > 0:
+        case = base.situations.count
+        for axis in range(axes):
+            seat.observation[axis] = base.observations[case * axes + axis]
+        encode(base.encoder, seat, recall.point)
+        put(base.situations, case, recall.point, base.weights)
+        base.clock = max(base.clock, base.used[case])
+
+
+def end_round(base: CaseBase, tally: Tally, progress: Progress) -> None:
+    call(tally.report)
+    progress.cases = base.situations.count

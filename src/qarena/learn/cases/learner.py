@@ -1,0 +1,190 @@
+"""The case base as a learner: round a table or a network, or alone."""
+
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.errors import InputError, unknown
+from qarena.kernel.axes import Choice, Space
+from qarena.kernel.links import call
+from qarena.kernel.records import Buffer, Record, Single
+from qarena.kernel.seat import Seat
+from qarena.learn.cases import base
+from qarena.learn.cases.base import CaseBase, Recall, Tally
+from qarena.learn.cases.neighbours import new_situations
+from qarena.learn.cases.rule_cases import compile_rules, title
+from qarena.learn.exploration import NO_ORDER, Exploration, Options, Schedule, choose
+from qarena.learn.inputs import encoder_for
+from qarena.learn.learner import Learner, Mode, Progress, Wiring
+from qarena.learn.returns import Trail
+from qarena.learn.rules import RULES
+from qarena.learn.settings import LearnerSettings
+
+MAX_NUMBERS = 100_000_000
+
+
+class Blank(Record):
+    actions: int
+    value: float
+
+
+def guess(blank: Blank, exploration: Exploration, options: Options, seat: Seat) -> None:
+    options.count = blank.actions
+    for action in range(blank.actions):
+        options.values[action] = blank.value
+    seat.action = choose(exploration, options, seat)
+
+
+def report_nothing(progress: Progress) -> None:
+    pass
+
+
+class BlankLearner(Learner):
+    """Gives every action the initial value, so that cases alone decide."""
+
+    figures = ()
+
+    def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
+        super().__init__(space, settings, seed)
+        self.arrays = {}
+
+    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+        blank = Blank(actions=len(self.space.actions), value=self.settings.initial_value)
+        return Wiring(guess, (blank, self.exploration(mode), Options(), seat))
+
+    def report(self, progress: Progress) -> Wiring:
+        return Wiring(report_nothing, (progress,))
+
+    def options(self, decision: Wiring) -> Options:
+        return cast(Options, decision.records[2])
+
+
+class CaseLearner(Learner):
+    """Its arrays are those of the learner inside, and for learned cases some that start with `case_`."""
+
+    def __init__(self, inner: Learner) -> None:
+        super().__init__(inner.space, inner.settings, inner.seed)
+        own = self.settings.cases
+        self.inner, self.arrays, self.figures = inner, dict(inner.arrays), inner.figures
+        self.written = own.rules if own.use_rules else []
+        self.learns = own.learn or self.settings.values == "cases"
+        self.base = CaseBase(actions=len(self.space.actions), rules=compile_rules(self.space, self.written))
+        if self.learns:
+            self.figures = (*inner.figures, "cases")
+            self._set_up_retrieval()
+            self._set_up_memory()
+
+    def _set_up_retrieval(self) -> None:
+        own, made, names = self.settings.cases, self.base, list(self.space.axes)
+        if strange := [name for name in own.weights if name not in names]:
+            raise InputError(f"learner.cases.weights: {unknown('feature', strange[0], names)}")
+        is_exact, ignored = own.match == "exact", [name for name, weight in own.weights.items() if not weight]
+        if len(ignored) == len(names):
+            raise InputError("learner.cases.weights: at least one feature needs a weight above 0.")
+        made.encoder = encoder_for(self.space, "bin-numbers" if is_exact else "scaled", ignored)
+        weights = [own.weights.get(names[f.axis], 1.0) for f in made.encoder.features for _ in range(f.width)]
+        made.weights = Buffer[float](np.array(weights, float))
+        made.neighbours, made.radius, made.merge = (1, 0, 0) if is_exact else (own.neighbours, own.radius, own.merge)
+        made.follow = own.reuse == "follow"
+
+    def _set_up_memory(self) -> None:
+        own, made, capacity = self.settings.cases, self.base, self.settings.cases.capacity
+        if (numbers := capacity * (made.actions + made.encoder.width)) > MAX_NUMBERS:
+            raise InputError(
+                f"Those cases hold {numbers:,} numbers, and the limit is {MAX_NUMBERS:,}. Lower learner.cases.capacity."
+            )
+        made.rule, made.gamma = RULES.index(self.settings.rule), self.settings.gamma
+        made.alpha, made.bootstrap = own.alpha, own.bootstrap
+        made.situations = new_situations(capacity, made.encoder.width)
+
+        def stored(name: str, kind: type, *row: int) -> NDArray[Any]:
+            self.arrays[f"case_{name}"] = np.zeros((capacity, *row), kind)
+            return self.arrays[f"case_{name}"]
+
+        made.observations = Buffer[float](stored("observations", np.float64, len(self.space.axes)))
+        made.first_actions = Buffer[int](stored("first_actions", np.int64))
+        made.returns = Buffer[Single](stored("returns", np.float32, made.actions))
+        made.visits = Buffer[Single](stored("visits", np.float32, made.actions))
+        made.born, made.used = Buffer[int](stored("born", np.int64)), Buffer[int](stored("used", np.int64))
+
+    def restore(self, stored: dict[str, NDArray[Any]]) -> None:
+        super().restore(stored)
+        if not self.learns:
+            return
+        # Compiled code indexes by these unchecked.
+        numbered = [(self.arrays["case_first_actions"], self.base.actions)]
+        columns = zip(self.arrays["case_observations"].T, self.space.axes.values(), strict=True)
+        numbered += [(column, axis.size) for column, axis in columns if isinstance(axis, Choice)]
+        if any(((numbers < 0) | (numbers >= count)).any() for numbers, count in numbered):
+            raise InputError("its cases name actions or choices that the task does not have")
+        self.base.situations = new_situations(len(self.base.born), self.base.encoder.width)
+        call(Wiring(base.reindex, (self.base, self._recall(), Seat())).link())
+
+    def _recall(self) -> Recall:
+        return Recall(point=Buffer[float].of(self.base.encoder.width), trail=Trail(steps=self.settings.cases.steps))
+
+    def _trust(self, mode: Mode) -> Schedule:
+        own = self.settings.cases
+        if self.settings.values == "cases":
+            return Schedule(start=1.0)
+        if mode is Mode.LEARN:
+            return Schedule(start=own.trust, decay_rounds=own.decay_rounds, decay_to=own.decay_to)
+        return Schedule(start=own.trust * (own.decay_to if own.decay_rounds else 1.0))
+
+    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+        inner, recall = self.inner.decision(seat, mode), self._recall()
+        recall.decide, recall.trust = inner.link(), self._trust(mode)
+        trains = self.learns and mode is Mode.LEARN
+        recall.consults = trains or (
+            self.learns and mode is Mode.GREEDY and (self.base.follow or recall.trust.start > 0)
+        )
+        return Wiring(base.train if trains else base.play, (self.base, recall, self.inner.options(inner), seat), inner)
+
+    def report(self, progress: Progress) -> Wiring:
+        inner = self.inner.report(progress)
+        return Wiring(base.end_round, (self.base, Tally(report=inner.link()), progress), inner)
+
+    def options(self, decision: Wiring) -> Options:
+        return cast(Options, decision.records[2])
+
+    def cases(self) -> list[dict[str, Any]]:
+        rules = [
+            {
+                "kind": "rule",
+                "name": title(self.written, number),
+                "when": written.when,
+                "forbid": self._forbidden(number),
+            }
+            for number, written in enumerate(self.written)
+        ]
+        return rules + [self._case(number) for number in range(self.base.situations.count)]
+
+    def explain(self, decision: Wiring) -> dict[str, Any]:
+        explanation, recall = super().explain(decision), cast(Recall, decision.records[1])
+        found, advice = recall.found, self.options(decision).advice
+        applied = [number for number in range(len(self.written)) if recall.verdict.applied[number]]
+        explanation["rules"] = [{"name": title(self.written, n), "forbid": self._forbidden(n)} for n in applied]
+        explanation["cases"] = [
+            self._case(found.cases[n]) | {"distance": found.distances[n]} for n in range(found.count)
+        ]
+        explanation["followed_case"] = advice.given and advice.order != NO_ORDER
+        for number, option in enumerate(explanation["options"]):
+            if option["allowed"] and advice.shares[number]:
+                option |= {"recalled": advice.values[number], "blended": advice.blended[number]}
+        return explanation
+
+    def _forbidden(self, rule: int) -> list[str]:
+        return [name for name, banned in zip(self.space.actions, self.base.rules[rule].forbids, strict=True) if banned]
+
+    def _case(self, number: int) -> dict[str, Any]:
+        actions = self.space.actions
+        situation, returns, visits = (self.arrays[f"case_{n}"][number] for n in ("observations", "returns", "visits"))
+        return {
+            "kind": "learned",
+            "number": number,
+            "situation": dict(zip(self.space.axes, situation.tolist(), strict=True)),
+            "first_action": actions[self.base.first_actions[number]],
+            "returns": {actions[tried]: float(returns[tried]) for tried in np.flatnonzero(visits)},
+            "visits": {actions[tried]: int(visits[tried]) for tried in np.flatnonzero(visits)},
+        }

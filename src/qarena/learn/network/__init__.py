@@ -1,0 +1,1 @@
+"""The neural Q function: features in, a value for each action out."""

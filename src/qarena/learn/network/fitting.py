@@ -1,0 +1,119 @@
+"""Supervised training: fitting a network to the cells of a table that were visited."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.errors import InputError
+from qarena.kernel.axes import Space
+from qarena.kernel.links import call, library_kernel
+from qarena.kernel.records import Buffer, Record, Single, as_array
+from qarena.kernel.seat import Seat
+from qarena.learn.inputs import Encoder, encode
+from qarena.learn.network.batches import Batch, add_gradient, copy_row, evaluate_all, new_batch
+from qarena.learn.network.layers import Network
+from qarena.learn.network.optimisers import Optimiser, descend, new_optimiser
+from qarena.learn.network.settings import NetworkSettings
+
+MAX_CELLS = 2_000_000
+TOLERATED = 1000.0
+"""An error this many times the largest value means that the fit has diverged."""
+
+
+class Lesson(Record):
+    """The cells to fit, and the means to do it."""
+
+    observations: Buffer[float]  # a row for each visited state
+    inputs: Buffer[Single]  # the same, encoded
+    states: Buffer[int]  # each cell's row
+    actions: Buffer[int]
+    values: Buffer[float]
+    order: Buffer[int]  # of the cells, in this epoch
+    rate: float
+    batch: Batch
+    optimiser: Optimiser
+    scratch: Buffer[float]
+    error: float  # root mean square, after the epoch
+
+
+def encode_all(encoder: Encoder, lesson: Lesson, seat: Seat) -> None:
+    axes = len(encoder.features)
+    for state in range(len(lesson.observations) // axes):
+        copy_row(seat.observation, 0, lesson.observations, state, axes)
+        encode(encoder, seat, lesson.scratch)
+        copy_row(lesson.inputs, state, lesson.scratch, 0, encoder.width)
+
+
+def take_batch(network: Network, lesson: Lesson, first: int) -> None:
+    batch = lesson.batch
+    batch.size = min(batch.room, len(lesson.order) - first)
+    for example in range(batch.size):
+        cell = lesson.order[first + example]
+        batch.rows[example], batch.actions[example] = lesson.states[cell], lesson.actions[cell]
+        batch.targets[example] = lesson.values[cell] / network.scale[0]
+
+
+def epoch(network: Network, lesson: Lesson) -> None:
+    """Learn from each cell once, then measure the error."""
+    batch, cells, squares = lesson.batch, len(lesson.order), 0.0
+    for first in range(0, cells, batch.room):
+        take_batch(network, lesson, first)
+        add_gradient(network, batch, lesson.inputs)
+        descend(lesson.optimiser, lesson.rate, network.parameters, batch.gradient)
+    for first in range(0, cells, batch.room):
+        take_batch(network, lesson, first)
+        evaluate_all(network, network.parameters, batch, lesson.inputs, lesson.scratch)
+        for example in range(batch.size):
+            value = lesson.scratch[example * network.actions + batch.actions[example]]
+            squares += (value - batch.targets[example] * network.scale[0]) ** 2
+    lesson.error = math.sqrt(squares / cells)
+
+
+def _centres(space: Space, states: NDArray[np.int64]) -> NDArray[np.float64]:
+    bins = np.unravel_index(states, space.shape[:-1])
+    return np.column_stack(
+        [np.take(axis.centres, index) for axis, index in zip(space.axes.values(), bins, strict=True)]
+    )
+
+
+def fit(
+    network: Network,
+    settings: NetworkSettings,
+    space: Space,
+    values: NDArray[np.float64],
+    visited: NDArray[np.bool_],
+    seed: int,
+) -> list[float]:
+    """Fit `network` to a table over `space`, each state standing at the centres of its bins.
+
+    Returns the RMS error over the visited cells after each epoch, in the units of the values.
+    """
+    cells = np.flatnonzero(visited)
+    if not 0 < len(cells) <= MAX_CELLS:
+        raise InputError(f"the table has {len(cells):,} visited cells, and a fit needs from 1 to {MAX_CELLS:,}.")
+    states, rows = np.unique(cells // network.actions, return_inverse=True)
+    targets, order = values.ravel()[cells], np.arange(len(cells))
+    network.scale[0] = settings.value_scale or math.sqrt(np.mean(targets**2)) or 1.0
+    lesson = Lesson(
+        observations=Buffer[float](_centres(space, states)),
+        inputs=Buffer[Single].of(len(states) * network.encoder.width),
+        states=Buffer[int](rows),
+        actions=Buffer[int](cells % network.actions),
+        values=Buffer[float](targets),
+        order=Buffer[int](order),
+        rate=settings.rate,
+        batch=new_batch(network, settings.batch, settings.huber),
+        optimiser=new_optimiser(settings, len(network.parameters)),
+        scratch=Buffer[float].of(max(network.encoder.width, settings.batch * network.actions)),
+    )
+    call(library_kernel(encode_all).bind(network.encoder, lesson, Seat()))
+    run_epoch, rng, errors = library_kernel(epoch).bind(network, lesson), np.random.default_rng(seed), []
+    worst = TOLERATED * max(np.abs(targets).max(), network.scale[0])
+    for number in range(1, settings.epochs + 1):
+        rng.shuffle(order)
+        call(run_epoch)
+        if not (lesson.error < worst and np.isfinite(as_array(network.parameters)).all()):
+            raise InputError(f"the fit diverged in epoch {number}. Lower learner.network.rate or momentum.")
+        errors.append(lesson.error)
+    return errors

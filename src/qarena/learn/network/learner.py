@@ -1,0 +1,104 @@
+"""The network as a learner."""
+
+import functools
+from typing import cast
+
+import numpy as np
+
+from qarena.errors import InputError
+from qarena.kernel.axes import Choice, Space
+from qarena.kernel.random import Rng, derive
+from qarena.kernel.records import Buffer, Single, as_array
+from qarena.kernel.seat import Seat
+from qarena.learn.exploration import Options, Schedule
+from qarena.learn.learner import Learner, Mode, Progress, Wiring
+from qarena.learn.network.batches import new_batch
+from qarena.learn.network.fitting import fit
+from qarena.learn.network.layers import Glance, new_network, play
+from qarena.learn.network.optimisers import new_optimiser
+from qarena.learn.network.replay import check_replay, new_replay
+from qarena.learn.network.training import PROBES, Probes, Thought, Training, end_round, train, update
+from qarena.learn.returns import Trail
+from qarena.learn.rules import RULES
+from qarena.learn.settings import LearnerSettings
+
+REPLAY_STREAM = -2
+
+
+class NetworkLearner(Learner):
+    """Its arrays are `parameters` and `value_scale`, and after a fit the RMS `fit_errors` of each epoch."""
+
+    figures = ("change", "loss")
+
+    def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
+        super().__init__(space, settings, seed)
+        self.network = new_network(space, settings.network, settings.initial_value, seed)
+        check_replay(self.network, settings.network.replay)
+        self.arrays = {"parameters": as_array(self.network.parameters), "value_scale": as_array(self.network.scale)}
+        if settings.network.from_table:
+            self.arrays["fit_errors"] = np.zeros(settings.network.epochs)
+
+    def fit(self, table: Learner) -> list[float]:
+        """Fit the network to the visited cells of a table's learner. Returns the RMS error after each epoch."""
+        if "values" not in table.arrays:
+            raise InputError("that run holds no table.")
+        if _outline(table.space) != _outline(self.space):
+            features, actions = ", ".join(table.space.axes), len(table.space.actions)
+            raise InputError(
+                f"the table has other features or actions ({features}; {actions} actions). "
+                "Give the network the same task.state and task.actions."
+            )
+        values, visited = table.arrays["values"], table.arrays["visits"] > 0
+        return fit(self.network, self.settings.network, table.space, values, visited, self.seed)
+
+    @functools.cached_property
+    def training(self) -> Training:
+        network, own = self.network, self.settings.network
+        room = min(own.batch, own.replay)
+        probes = Probes(
+            batch=new_batch(network, PROBES),
+            inputs=Buffer[Single].of(PROBES * network.encoder.width),
+            values=Buffer[float].of(PROBES * network.actions),
+            earlier=Buffer[float].of(PROBES * network.actions),
+        )
+        as_array(probes.batch.rows)[:] = range(PROBES)
+        training = Training(
+            network=network,
+            rule=RULES.index(self.settings.rule),
+            gamma=self.settings.gamma,
+            rate=Schedule(start=own.rate, decay_rounds=own.decay_rounds, decay_to=own.decay_to),
+            update_every=own.update_every,
+            warm_up=own.warm_up,
+            target_every=own.target_every,
+            largest_return=abs(self.settings.initial_value),
+            replay=new_replay(network, own.replay, Rng(state=derive(self.seed, REPLAY_STREAM))),
+            batch=new_batch(network, room, own.huber),
+            optimiser=new_optimiser(own, len(network.parameters)),
+            target=Buffer[Single](self.arrays["parameters"].copy()) if own.target_every else network.parameters,
+            next_values=Buffer[float].of(room * network.actions),
+            own_next_values=Buffer[float].of(room * network.actions),
+            probes=probes,
+        )
+        training.update = Wiring(update, (training, self.exploration(Mode.LEARN))).link()
+        return training
+
+    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+        glance, steps = Glance(signals=Buffer[float].of(self.network.units)), self.settings.network.steps
+        if mode is not Mode.LEARN:
+            return Wiring(play, (self.network, self.exploration(mode), glance, seat))
+        inputs = Buffer[Single].of(steps * self.network.encoder.width)
+        thought = Thought(glance=glance, trail=Trail(steps=steps), inputs=inputs)
+        return Wiring(train, (self.training, self.exploration(mode), thought, seat))
+
+    def report(self, progress: Progress) -> Wiring:
+        return Wiring(end_round, (self.training, progress))
+
+    def options(self, decision: Wiring) -> Options:
+        kept = decision.records[2]
+        return (kept.glance if isinstance(kept, Thought) else cast(Glance, kept)).options
+
+
+def _outline(space: Space) -> list[object]:
+    """What a table and a network must have in common. Their bins may differ."""
+    axes = [(name, axis.size if isinstance(axis, Choice) else type(axis)) for name, axis in space.axes.items()]
+    return [axes, space.actions]

@@ -1,0 +1,61 @@
+"""Moving weights down a gradient: SGD with momentum, and Adam (Kingma and Ba)."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from qarena.kernel.records import Buffer, Record, Single, as_array
+from qarena.learn.network.settings import NetworkSettings
+
+SQUARES_DECAY = 0.999
+EPSILON = 1e-8
+NEGLIGIBLE = 1e-25
+"""The moments of an idle unit are kept from decaying into subnormal numbers, which some processors crawl through."""
+
+
+class Optimiser(Record):
+    adam: bool
+    momentum: float
+    steps: int
+    means: Buffer[Single]  # of recent gradients
+    squares: Buffer[Single]  # Adam's mean of their squares
+
+
+def new_optimiser(settings: NetworkSettings, parameters: int) -> Optimiser:
+    is_adam = settings.optimiser == "adam"
+    means, squares = Buffer[Single].of(parameters), Buffer[Single].of(parameters if is_adam else 0)
+    return Optimiser(adam=is_adam, momentum=settings.momentum, means=means, squares=squares)
+
+
+def flushed(moment: Any) -> Any:
+    return np.float32(0.0) if abs(moment) < np.float32(NEGLIGIBLE) else moment
+
+
+def sgd(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> None:
+    means, momentum, step = as_array(optimiser.means), np.float32(optimiser.momentum), np.float32(rate)
+    for i in range(len(parameters)):
+        mean = flushed(momentum * means[i] + gradient[i])
+        means[i], gradient[i] = mean, 0.0
+        parameters[i] -= step * mean
+
+
+def adam(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> None:
+    means, squares, steps = as_array(optimiser.means), as_array(optimiser.squares), float(optimiser.steps)
+    unbiased = math.sqrt(1.0 - math.pow(SQUARES_DECAY, steps)) / (1.0 - math.pow(optimiser.momentum, steps))
+    step, mean_share = np.float32(rate * unbiased), np.float32(1.0 - optimiser.momentum)
+    for i in range(len(parameters)):
+        slope = gradient[i]
+        mean = flushed(means[i] + mean_share * (slope - means[i]))
+        square = flushed(squares[i] + np.float32(1.0 - SQUARES_DECAY) * (slope * slope - squares[i]))
+        means[i], squares[i], gradient[i] = mean, square, 0.0
+        parameters[i] -= step * mean / (np.sqrt(square) + np.float32(EPSILON))
+
+
+def descend(optimiser: Optimiser, rate: float, parameters: Buffer[Single], gradient: Buffer[Single]) -> None:
+    """Take one step, and set the gradient back to 0."""
+    optimiser.steps += 1
+    if optimiser.adam:
+        adam(optimiser, rate, as_array(parameters), as_array(gradient))
+    else:
+        sgd(optimiser, rate, as_array(parameters), as_array(gradient))

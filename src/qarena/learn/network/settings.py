@@ -1,0 +1,46 @@
+"""The `[learner.network]` section of a recipe."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, field_validator
+
+from qarena.kernel.settings import Settings
+from qarena.learn.returns import MAX_STEPS
+
+
+class NetworkSettings(Settings):
+    hidden: list[Annotated[int, Field(ge=1, le=4096)]] = Field(
+        [64, 64], max_length=8, description="The units in each hidden layer."
+    )
+    activation: Literal["relu", "tanh", "sigmoid"] = Field("relu", description="Of the hidden units.")
+    layout: Literal["shared", "action-in", "separate"] = Field(
+        "shared", description="An output for each action, the action as an input, or a network for each action."
+    )
+    inputs: Literal["scaled", "numbers", "bins"] = Field(
+        "scaled", description="Features scaled with choices one-hot, all as numbers, or all as one-hot bins."
+    )
+    value_scale: float | None = Field(
+        None, ge=1e-6, le=1e9, description="The size of a typical value. Unset, it is 1, or the fitted table's."
+    )
+
+    optimiser: Literal["adam", "sgd"] = Field("adam", description="How gradients move the weights.")
+    rate: float = Field(0.001, ge=0, le=10, description="The network's learning rate.")
+    momentum: float = Field(0.9, ge=0, lt=1, description="SGD's momentum, or Adam's first decay rate.")
+    decay_rounds: int = Field(0, ge=0, le=10**9, description="Rounds over which the rate falls; 0 holds it.")
+    decay_to: float = Field(0.1, ge=0, le=1, description="The share of the rate left after that.")
+    huber: float | None = Field(None, gt=0, description="Errors above this many value_scale pull no harder.")
+
+    replay: int = Field(50_000, ge=1, le=10**7, description="The latest transitions kept; 1 is online learning.")
+    batch: int = Field(32, ge=1, le=4096, description="Transitions in an update. If no more are kept, it takes all.")
+    update_every: int = Field(1, ge=1, le=10**6, description="Transitions from one update to the next.")
+    warm_up: int = Field(0, ge=0, le=10**9, description="Transitions before the first update.")
+    target_every: int = Field(250, ge=0, le=10**9, description="Updates between copies to the target network; 0: none.")
+    steps: int = Field(1, ge=1, le=MAX_STEPS, description="Decisions whose rewards a return sums (n-step).")
+
+    from_table: str = Field("", description="A table's run, to which the network is fitted before it trains.")
+    epochs: int = Field(100, ge=1, le=10**6, description="Passes over that table's visited cells.")
+
+    @field_validator("hidden", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [value] if isinstance(value, int) else value
