@@ -57,7 +57,8 @@ def test_a_step_limit_truncates():
 
 def test_the_three_forms_describe_one_state():
     raw, scaled, discrete = (
-        episode(gymnasium.make(TANK, observations=form), [2], seed=1)[9][0] for form in ("raw", "scaled", "discrete")
+        episode(gymnasium.make(TANK, observations=form, field="400x400"), [2], seed=1)[9][0]
+        for form in ("raw", "scaled", "discrete")
     )
     heading, distance, bearing, wall, bullet = raw
     expected = [np.sin(heading), np.cos(heading), distance / 300 - 1, np.sin(bearing), np.cos(bearing)]
