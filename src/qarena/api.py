@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from qarena.errors import InputError
+from qarena.errors import InputError, unknown
 from qarena.lab import playing, recipes, training
 from qarena.lab.matches import Match
 from qarena.lab.names import Who, named_settings
@@ -12,6 +12,8 @@ from qarena.lab.runs import Run
 from qarena.lab.setup import Setup, check_free, free_folder
 from qarena.lab.sweeps import Sweep, default_folder, is_sweep, plan, run_sweep
 from qarena.lab.training import Watcher
+
+ENGINES = ("sim", "robocode")
 
 Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
@@ -64,11 +66,17 @@ def play(
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
+    engine: str = "sim",
     jobs: int | None = None,
     debug: bool = False,
     watcher: Watcher | None = None,
 ) -> dict[str, Any]:
-    """Play built-in opponents and runs against each other, or one .battle file, and return the totals."""
+    """Play built-in opponents and runs against each other, or one .battle file, and return the totals.
+
+    With `engine` "robocode" they play in the real game, where a player may also be a .jar.
+    """
+    if engine not in ENGINES:
+        raise unknown("engine", engine, ENGINES)
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
     asked = named_settings(settings, rounds, seed, field, cooling)
@@ -77,6 +85,12 @@ def play(
 
         named, stated = players_and_settings(Path(str(players[0])))
         players, asked = tuple(named), stated | asked
+    if engine == "robocode":
+        from qarena.robocode.matches import play_in_engine
+
+        if debug or jobs is not None:
+            raise InputError("--debug and --jobs are for the simulator, not for --engine robocode.")
+        return play_in_engine(players, asked, watcher)
     match = Match.of(players, asked, debug)
     watcher.begin("Playing", match.rounds)
     jobs = 1 if debug else _checked_jobs(jobs)
@@ -120,12 +134,21 @@ def load(folder: str | Path) -> Any:
     return Sweep(folder) if is_sweep(Path(folder)) else Run(folder)
 
 
-def export(run: str | Path | Run, path: str | Path) -> Path:
-    """Write a run's table as .csv or .dat."""
+def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, learn: bool = False) -> Path:
+    """Write a run as a .jar for Robocode, or its table as .csv or .dat.
+
+    `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
+    """
+    from qarena.robocode.export import export_jar
     from qarena.robocode.table_runs import export_table
 
     opened, path = run if isinstance(run, Run) else Run(run), Path(path)
-    export_table(opened, path)
+    if path.suffix.lower() == ".jar":
+        export_jar(opened, path, name, learn)
+    elif name is not None or learn or path.suffix.lower() not in (".csv", ".dat"):
+        raise InputError(f"{path}: a robot is written as .jar; a table as .csv or .dat, with no --name or --learn.")
+    else:
+        export_table(opened, path)
     return path
 
 
@@ -152,8 +175,18 @@ def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
     return details(recipe) if recipe else overview() | details(recipes.DEFAULT)
 
 
-def verify(*traces: str | Path) -> list[Any]:
-    """Replay recordings of Robocode or rSim, or folders of them, and say for each whether the simulator matches."""
+def verify(*traces: str | Path, rounds: int | None = None, seed: int | None = None) -> list[Any]:
+    """Replay recordings of Robocode or rSim, or folders of them, and say for each whether the simulator matches.
+
+    With none, `rounds` fresh ones are recorded in Robocode.
+    """
+    if not traces:
+        from qarena.robocode.fresh_check import verify_fresh
+
+        return verify_fresh(rounds, seed)
+    if rounds is not None or seed is not None:
+        raise InputError("--rounds and --seed are for recording fresh rounds. Give them without a file.")
+
     from qarena.games.soccer import traces as soccer_traces
     from qarena.games.soccer import verify as soccer
     from qarena.games.tanks import verify as tanks

@@ -86,6 +86,7 @@ def play(
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
+    engine: Annotated[str, Option(metavar="sim|robocode", help="The real game also takes .jar files.")] = "sim",
     jobs: options.Jobs = None,
     debug: options.Debug = False,
     as_json: options.Json = False,
@@ -102,6 +103,7 @@ def play(
             field=field,
             cooling=cooling,
             settings=settings,
+            engine=engine,
             jobs=jobs,
             debug=debug,
             watcher=watcher,
@@ -152,10 +154,12 @@ def new(name: str, game: Annotated[str, Option(help="tanks or soccer.")] = "tank
 @app.command()
 def export(
     run: str,
-    path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .csv or .dat file for the table.")],
+    path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .jar for Robocode; .csv or .dat for a table.")],
+    name: Annotated[str | None, Option(metavar="pkg.Class", help="The robot's name. [default: after the run]")] = None,
+    learn: Annotated[bool, Option("--learn", help="Let a table go on learning in the real game.")] = False,
 ) -> None:
-    """Write a run's table to a file."""
-    print(f"Wrote {qarena.export(run, path)}")
+    """Write a run as a Robocode robot, or its table to a file."""
+    print(f"Wrote {qarena.export(run, path, name=name, learn=learn)}")
 
 
 @app.command("import")
@@ -173,13 +177,17 @@ def import_(
 
 @app.command()
 def verify(
-    traces: Annotated[list[Path], Argument(metavar="TRACE...", help="Rounds recorded in the real engine.")],
+    traces: Annotated[
+        list[Path] | None, Argument(metavar="[TRACE]...", help="Recorded rounds. [default: record fresh ones]")
+    ] = None,
+    rounds: options.Rounds = None,
+    seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Check the simulator against the real engine."""
     from qarena.cli import show
 
-    verdicts = qarena.verify(*traces)
+    verdicts = qarena.verify(*traces or (), rounds=rounds, seed=seed)
     _print_json({"traces": [asdict(v) | {"ok": v.ok} for v in verdicts]}) if as_json else show.verified(verdicts)
     if not all(verdict.ok for verdict in verdicts):
         raise typer.Exit(CHECK_FAILED)

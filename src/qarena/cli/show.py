@@ -99,7 +99,8 @@ def _scores(player: dict[str, Any], rounds: int) -> dict[str, str]:
         return {**{key: f"{player[key]:,}" for key in ("draws", "goals", "points")}, "points a match": each}
     if "goals" in player:
         return {**{key: f"{player[key]:,}" for key in ("goals", "conceded")}, "net goals a round": each}
-    return {"score": f"{player['score']:,.0f}", "score share": _share(player, "score_share")}
+    faults = {key.replace("_", " "): f"{player[key]:,}" for key in ("skipped_turns", "errors") if key in player}
+    return {"score": f"{player['score']:,.0f}", "score share": _share(player, "score_share"), **faults}
 
 
 def played(result: dict[str, Any]) -> None:
@@ -110,6 +111,9 @@ def played(result: dict[str, Any]) -> None:
         for p, cells in zip(players, scores, strict=True)
     )
     _table("Results, with 95% intervals", ("player", "wins", "rounds won", *scores[0]), rows, 1)
+    for player in players:
+        for message in player.get("messages", ()):
+            _say(f"{player['name']}: {message}")
     _say(f"Played {_speed(result)}. Draws: {result['draws']:,}.")
 
 
@@ -136,4 +140,5 @@ def swept(sweep: Sweep) -> None:
 def verified(verdicts: Sequence[Any]) -> None:
     for verdict in verdicts:
         _say(f"{'ok  ' if verdict.ok else 'FAIL'}  {verdict}")
-    _say(f"{sum(verdict.ok for verdict in verdicts)} of {len(verdicts)} match.")
+    ties = sum(getattr(verdict, "ties", 0) for verdict in verdicts)
+    _say(f"{sum(verdict.ok for verdict in verdicts)} of {len(verdicts)} match. Last-bit ties: {ties}.")

@@ -29,13 +29,19 @@ class Match:
         lineup = [player_for(player, debug) for player in found]
         game = lineup[0].game
         check_lineup(game, lineup)
-        if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
-            raise InputError(
-                f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field."
-            )
-        trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {"name": game.name})
-        defaults = {"rounds": game.evaluation_rounds, "game": trained_in}
-        request: Recipe = validated(Recipe, with_settings(defaults, settings))
-        if request.rounds == 0:
-            raise InputError("rounds = 0: there must be at least one round to play.")
+        request = requested(game, found, settings)
         return cls(game, request.game_and_settings()[1], lineup, request.rounds, request.seed)
+
+
+def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) -> Recipe:
+    """The rounds, the seed and the game's settings, checked and filled in."""
+    if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
+        raise InputError(
+            f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field."
+        )
+    trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {"name": game.name})
+    defaults = {"rounds": game.evaluation_rounds, "game": trained_in}
+    request: Recipe = validated(Recipe, with_settings(defaults, settings))
+    if request.rounds == 0:
+        raise InputError("rounds = 0: there must be at least one round to play.")
+    return request

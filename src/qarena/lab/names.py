@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from qarena.errors import unknown
+from qarena.errors import InputError, unknown
 from qarena.games import MODULES, game_named
 from qarena.games.game import Game
 from qarena.lab.arena import Player
@@ -31,8 +31,14 @@ def scripts(first: Game | None = None) -> Iterator[BuiltIn]:
         yield from league() if name == "tanks" else ()
 
 
+def is_jar(who: Who) -> bool:
+    return not isinstance(who, Run) and Path(who).suffix.lower() == ".jar" and not Path(who).is_dir()
+
+
 def find(who: Who, game: Game | None = None) -> BuiltIn | Run:
     """A script, in any letter case and with or without `sample.`; or a run, by its folder or its shipped name."""
+    if is_jar(who):
+        raise InputError(f"{who}: the simulator cannot run Java. A jar plays with `qarena play --engine robocode`.")
     if not isinstance(who, str):
         return who if isinstance(who, Run) else Run(who)
     wanted = who.strip().lower().removeprefix("sample.")

@@ -19,6 +19,8 @@ from qarena.robocode.install import EngineError
 __all__ = ["BattleResult", "EngineError", "Entrant", "RobotResult", "Round", "data_folder", "play_battle"]
 
 MAX_ROBOTS = 100
+GENEROUS_TURN_LIMIT = 0.1
+"""Seconds. The limit is wall time, so a busy machine skips turns at the engine's own few milliseconds."""
 _MESSAGES_KEPT = 10
 
 # The engine reports on a robot only in that robot's console.
@@ -82,6 +84,8 @@ def play_battle(
     home: Path | None = None,
     on_round: Callable[[Round], object] | None = None,
     keep_console: bool = False,
+    battle_rounds: int | None = None,
+    turn_limit: float | None = None,
 ) -> BattleResult:
     """Play one battle between samples (class names, such as "sample.Fire") and jars (paths).
 
@@ -89,6 +93,8 @@ def play_battle(
     `starts` holds (x, y, heading in degrees) for the first robots; a None is drawn once for the battle.
     With `home`, robots from jars start with the files in their `data_folder`, which gets what they saved
     once the battle has finished. Nothing else in `home` is touched.
+    With `battle_rounds`, the rounds are split into battles of that many, whose results are added up.
+    `turn_limit` replaces the engine's own estimate of the seconds that a robot may take for a turn.
 
     Raises InputError if a robot does not load, and EngineError if the engine is missing, hangs or crashes.
     """
@@ -109,9 +115,10 @@ def play_battle(
     names, jars = resolve(entrants)
     request = {setting: str(value) for setting, value in settings.items()}
     request |= {"robots": " ".join(names), "seed": str(seed % 2**63), "starts": _positions(starts)}
+    request["battle_rounds"] = str(min(battle_rounds or rounds, rounds))
 
     tally = _Tally(entrants, on_round, keep_console)
-    with fresh_home(list(jars.values())) as scratch:
+    with fresh_home(list(jars.values()), round(turn_limit * 1e9) if turn_limit else None) as scratch:
         if home is not None:
             _copy_data(list(jars), home, scratch)
         with closing(run_harness("Play", request, scratch)) as lines:
@@ -121,8 +128,8 @@ def play_battle(
             raise EngineError(f"Robocode gave up after {len(tally.rounds)} of {rounds} rounds. {tally.fault}")
         if home is not None:
             _copy_data(list(jars), scratch, home)
-        turn_limit = turn_limit_in(scratch) / 1e9
-    return BattleResult(tuple(tally.robots), tuple(tally.rounds), tally.turns, tally.seconds, turn_limit)
+        limit = turn_limit_in(scratch) / 1e9
+    return BattleResult(tuple(tally.robots), tuple(tally.rounds), tally.turns, tally.seconds, limit)
 
 
 class _Tally:
@@ -147,13 +154,13 @@ class _Tally:
             case "stuck":
                 self._count_error(report["robot"], f"It stopped acting after turn {report['turn']} of a round.")
             case "start":
-                self.robots = [RobotResult(name) for name in report["names"]]
+                self.robots = self.robots or [RobotResult(name) for name in report["names"]]
             case "console":
                 self._read_console(report["robot"], report["text"].splitlines())
             case "round":
                 self._count_round(Round(report["winner"], report["turns"], tuple(report["scores"])))
             case "end":
-                self.turns, self.seconds = report["turns"], report["seconds"]
+                self.turns, self.seconds = self.turns + report["turns"], self.seconds + report["seconds"]
 
     def _count_round(self, played: Round) -> None:
         self.rounds.append(played)

@@ -58,11 +58,12 @@ class Flow:
             united = frozenset().union(*(groups[site] for site in (*seen, use) if site in groups))
             groups |= dict.fromkeys(united, united)
         for group in set(groups.values()):
-            site = next(iter(group))
-            name = site.arg if isinstance(site, ast.arg) else site.id
+            one = next(iter(group))
+            name = one.arg if isinstance(one, ast.arg) else one.id
             self.variables |= dict.fromkeys(group, Variable(name, assignments=len(group)))
         for use, seen in self._seen.items():
-            self.variables |= {use: self.variables[site] for site in seen if site}
+            if site := next(filter(None, seen), None):
+                self.variables[use] = self.variables[site]
 
     def _assigned(self, name: str, site: Site, state: Reaching) -> Reaching:
         self._assignments[site] = None

@@ -36,7 +36,7 @@ from qarena.kernel.checker.program import (
     walk,
     writes,
 )
-from qarena.kernel.source import definition, outside_value, place
+from qarena.kernel.source import definition, is_trusted, outside_value, place
 
 Steps = Iterator[Statement]
 
@@ -172,6 +172,12 @@ class Body:
             raise advice.cannot_change(ast.unparse(target))
         if isinstance(spot, Item) and isinstance(spot.items.kind, tuple):
             raise advice.cannot_change(ast.unparse(target))
+        if (
+            isinstance(spot, Field)
+            and getattr(spot.record.kind, "_read_only", False)
+            and not is_trusted(self._function)
+        ):
+            raise Mistake(f"{ast.unparse(target)} can only be read. Give commands, and keep your own notes in Memory")
         if spot.kind not in NUMBERS:
             instead = "Say copy(target, source)" if is_record(spot.kind) else "Set its items one by one"
             raise Mistake(f"{ast.unparse(target)} is {describe(spot.kind)}, which cannot be assigned. {instead}")

@@ -9,7 +9,10 @@ from qarena.kernel.checker.program import Constant, Function
 from qarena.kernel.links import Link
 from qarena.robocode.translate.text import OBJECT_METHODS, Names, class_name
 
-JAVA_CLASSES = ["Arrays", "ByteBuffer", "Double", "Math", "Object", "Program", "Py", "Runnable", "String", "System"]
+JAVA_CLASSES = (
+    *("ByteBuffer", "Double", "IllegalStateException", "Math", "Object", "Runnable", "RuntimeException", "String"),
+    *("Program", "Py"),
+)
 _PLAIN = {
     **{None: "void", bool: "boolean", int: "long", float: "double", str: "String", Link: "Runnable"},
     **{ctypes.c_bool: "boolean", ctypes.c_int64: "long", ctypes.c_double: "double", ctypes.c_float: "float"},

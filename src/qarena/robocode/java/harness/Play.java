@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
+import java.util.Random;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
 import robocode.control.RobotSpecification;
@@ -39,6 +40,18 @@ public final class Play extends BattleAdaptor {
     }
 
     private static void play(Session session) {
+        int rounds = Integer.parseInt(session.request.getProperty("rounds"));
+        int battleRounds = Integer.parseInt(session.request.getProperty("battle_rounds"));
+        long seed = Long.parseLong(session.request.getProperty("seed"));
+        Random laterSeeds = new Random(seed);
+        while (rounds > 0 && playBattle(session, Math.min(rounds, battleRounds), seed)) {
+            rounds -= battleRounds;
+            seed = laterSeeds.nextLong();
+        }
+    }
+
+    /** Returns false if a robot was not found. */
+    private static boolean playBattle(Session session, int rounds, long seed) {
         Properties request = session.request;
         String[] names = request.getProperty("robots").split(" ");
         RobotSpecification[] robots = new RobotSpecification[names.length];
@@ -46,24 +59,26 @@ public final class Play extends BattleAdaptor {
             robots[i] = session.find(names[i]);
             if (robots[i] == null) {
                 session.send(Json.typed("not_found").put("robot", i));
-                return;
+                return false;
             }
         }
         BattleSpecification battle = new BattleSpecification(
-                Integer.parseInt(request.getProperty("rounds")),
+                rounds,
                 Long.parseLong(request.getProperty("inactivity")),
                 Double.parseDouble(request.getProperty("cooling")),
                 new BattlefieldSpecification(
                         Integer.parseInt(request.getProperty("width")),
                         Integer.parseInt(request.getProperty("height"))),
                 robots);
-        System.setProperty("RANDOMSEED", request.getProperty("seed"));
+        System.setProperty("RANDOMSEED", Long.toString(seed));
 
         Play play = new Play(session, robots.length);
         session.engine.addBattleListener(play);
         session.engine.runBattle(battle, request.getProperty("starts"), true);
         double seconds = (System.nanoTime() - play.startNanos) / 1e9;
         session.send(Json.typed("end").put("turns", play.turns).put("seconds", seconds));
+        session.engine.removeBattleListener(play);
+        return true;
     }
 
     @Override

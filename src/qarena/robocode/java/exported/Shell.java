@@ -1,0 +1,246 @@
+package qarena.exported;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import robocode.AdvancedRobot;
+import robocode.BattleEndedEvent;
+import robocode.Bullet;
+import robocode.BulletHitBulletEvent;
+import robocode.BulletHitEvent;
+import robocode.BulletMissedEvent;
+import robocode.DeathEvent;
+import robocode.HitByBulletEvent;
+import robocode.HitRobotEvent;
+import robocode.HitWallEvent;
+import robocode.RobotDeathEvent;
+import robocode.ScannedRobotEvent;
+import robocode.WinEvent;
+import robocode.util.Utils;
+
+/**
+ * Joins the translated Python to the game. Each turn it copies what the game tells into the Robot record, runs
+ * the Python, and copies the record's orders back. It works nothing out itself.
+ */
+public abstract class Shell extends AdvancedRobot {
+    // The kinds of event, as in qarena.games.tanks.events.
+    private static final int WIN = 0;
+    private static final int ROBOT_DEATH = 1;
+    private static final int BULLET_MISSED = 2;
+    private static final int BULLET_HIT_BULLET = 3;
+    private static final int BULLET_HIT = 4;
+    private static final int HIT_ROBOT = 5;
+    private static final int HIT_WALL = 6;
+    private static final int HIT_BY_BULLET = 7;
+    private static final int SCANNED_ROBOT = 8;
+    private static final int DEATH = 9;
+
+    // Robocode makes a new robot object for each round. Static fields last for the battle.
+    private static final List<String> names = new ArrayList<>();
+    private static Program program;
+    private static Storage storage;
+
+    private final Event dropped = new Event();
+    private Robot robot;
+    private boolean playing;
+    private boolean battleEnded;
+
+    @Override
+    public void run() {
+        if (program == null) {
+            load();
+        }
+        robot = program.robot;
+        program.begin_round.run();
+        playing = true;
+        try {
+            while (!program.seat.last) {
+                sense();
+                program.take_turn.run();
+                printLog();
+                obey();
+            }
+            while (true) { // until Robocode throws, so that saving skips no turn
+                robot.event_count = 0;
+                execute();
+            }
+        } finally {
+            playing = false;
+            saveIfDone();
+        }
+    }
+
+    /** Fails rather than play without its values. */
+    private void load() {
+        Program loaded = new Program(Storage.unpack(getDataFile("program.gz")));
+        loaded.host.seed = Utils.getRandom().nextInt();
+        Storage saved = Saved.storage(this, loaded);
+        if (saved != null) {
+            saved.load();
+        }
+        names.add(getName());
+        program = loaded;
+        storage = saved;
+    }
+
+    private void sense() {
+        robot.time = getTime();
+        robot.others = getOthers();
+        robot.field_width = getBattleFieldWidth();
+        robot.field_height = getBattleFieldHeight();
+        robot.cooling_rate = getGunCoolingRate();
+        robot.x = getX();
+        robot.y = getY();
+        robot.heading = getHeadingRadians();
+        robot.gun_heading = getGunHeadingRadians();
+        robot.radar_heading = getRadarHeadingRadians();
+        robot.velocity = getVelocity();
+        robot.energy = getEnergy();
+        robot.gun_heat = getGunHeat();
+        robot.distance_remaining = getDistanceRemaining();
+        robot.turn_remaining = getTurnRemainingRadians();
+        robot.gun_turn_remaining = getGunTurnRemainingRadians();
+        robot.radar_turn_remaining = getRadarTurnRemainingRadians();
+        robot.fire_power = 0;
+        robot.force_scan = false;
+    }
+
+    /** Hands over the orders and waits a turn. The handlers below have run by the time it returns. */
+    private void obey() {
+        setAhead(robot.distance_remaining);
+        setTurnRightRadians(robot.turn_remaining);
+        setTurnGunRightRadians(robot.gun_turn_remaining);
+        setTurnRadarRightRadians(robot.radar_turn_remaining);
+        setMaxVelocity(robot.max_velocity);
+        setMaxTurnRate(robot.max_turn_degrees);
+        setAdjustGunForRobotTurn(robot.adjust_gun_for_body);
+        setAdjustRadarForGunTurn(robot.adjust_radar_for_gun);
+        setAdjustRadarForRobotTurn(robot.adjust_radar_for_body);
+        if (robot.fire_power > 0) { // last, since a robot that has spent all its energy is not obeyed
+            setFire(robot.fire_power);
+        }
+        robot.event_count = 0;
+        if (robot.force_scan) {
+            scan();
+        } else {
+            execute();
+        }
+    }
+
+    private void printLog() {
+        int count = (int) program.host.logged;
+        if (count > 0) {
+            ByteBuffer bytes = ByteBuffer.allocate(count * Double.BYTES);
+            bytes.asDoubleBuffer().put(program.host.log, 0, count);
+            out.println("LOG " + Base64.getEncoder().encodeToString(bytes.array()));
+        }
+    }
+
+    /** The battle's end is announced before the last turn has been learned from, or long after. */
+    private void saveIfDone() {
+        if (battleEnded && !playing && storage != null) {
+            try {
+                storage.save();
+            } catch (IOException error) {
+                out.println("What was learned could not be saved: " + error);
+            }
+        }
+    }
+
+    @Override
+    public void onBattleEnded(BattleEndedEvent ending) {
+        battleEnded = true;
+        saveIfDone();
+    }
+
+    /** The next event to fill in. Those for which the record has no room are dropped. */
+    private Event add(int kind, String other) {
+        if (robot == null) {
+            return dropped;
+        }
+        if (!names.contains(other)) {
+            names.add(other);
+        }
+        if (robot.event_count == robot.events.length || names.indexOf(other) >= robot.enemies.length) {
+            return dropped;
+        }
+        Event event = robot.events[(int) robot.event_count++];
+        event.clear();
+        event.kind = kind;
+        event.other = names.indexOf(other);
+        return event;
+    }
+
+    private static void describe(Shot shot, Bullet bullet) {
+        shot.x = bullet.getX();
+        shot.y = bullet.getY();
+        shot.heading = bullet.getHeadingRadians();
+        shot.power = bullet.getPower();
+    }
+
+    @Override
+    public void onWin(WinEvent win) {
+        add(WIN, getName());
+    }
+
+    @Override
+    public void onDeath(DeathEvent death) {
+        add(DEATH, getName());
+    }
+
+    @Override
+    public void onRobotDeath(RobotDeathEvent death) {
+        add(ROBOT_DEATH, death.getName());
+    }
+
+    @Override
+    public void onBulletMissed(BulletMissedEvent miss) {
+        describe(add(BULLET_MISSED, getName()).bullet, miss.getBullet());
+    }
+
+    @Override
+    public void onBulletHitBullet(BulletHitBulletEvent hit) {
+        Event event = add(BULLET_HIT_BULLET, hit.getHitBullet().getName());
+        describe(event.bullet, hit.getBullet());
+        describe(event.other_bullet, hit.getHitBullet());
+    }
+
+    @Override
+    public void onBulletHit(BulletHitEvent hit) {
+        Event event = add(BULLET_HIT, hit.getName());
+        event.energy = hit.getEnergy();
+        describe(event.bullet, hit.getBullet());
+    }
+
+    @Override
+    public void onHitRobot(HitRobotEvent hit) {
+        Event event = add(HIT_ROBOT, hit.getName());
+        event.bearing = hit.getBearingRadians();
+        event.energy = hit.getEnergy();
+        event.my_fault = hit.isMyFault();
+    }
+
+    @Override
+    public void onHitWall(HitWallEvent hit) {
+        add(HIT_WALL, getName()).bearing = hit.getBearingRadians();
+    }
+
+    @Override
+    public void onHitByBullet(HitByBulletEvent hit) {
+        Event event = add(HIT_BY_BULLET, hit.getName());
+        event.bearing = hit.getBearingRadians();
+        describe(event.bullet, hit.getBullet());
+    }
+
+    @Override
+    public void onScannedRobot(ScannedRobotEvent scan) {
+        Event event = add(SCANNED_ROBOT, scan.getName());
+        event.bearing = scan.getBearingRadians();
+        event.distance = scan.getDistance();
+        event.heading = scan.getHeadingRadians();
+        event.velocity = scan.getVelocity();
+        event.energy = scan.getEnergy();
+    }
+}
