@@ -26,6 +26,7 @@ STATE = {
     "enemy_mean_speed": Range(0, 8, bins=[1, 6], unit="px/turn"),
     "enemy_heading": Angle(4),
     "enemy_sideways": Range(-8, 8, bins=[-2, 2], unit="px/turn"),
+    "enemy_crossing": Range(0, 8, bins=[1, 4, 6.5], unit="px/turn"),
     "enemy_closing": Range(-8, 8, bins=[-2, 2], unit="px/turn"),
     "enemy_turning": Range(0, 10, bins=[1], unit="degrees/turn"),
     "enemy_steady_for": Range(0, 60, bins=[15], unit="turns"),
@@ -43,13 +44,14 @@ ACTIONS = {
         *("stop", "ahead", "back", "left", "right", "face", "approach", "retreat", "centre"),
         *("clockwise", "anticlockwise", "clockwise-in", "anticlockwise-in", "clockwise-out", "anticlockwise-out"),
     ],
-    "aim": ["head-on", "linear", "circular", "half", "mean", "reverse"],
+    "aim": ["linear", "circular", "mean", "trail-50", "head-on", "lead-25", "lead-50", "lead-75", "lead-100"],
     "power": ["0", "0.5", "1", "2", "3"],
 }
 STOP, AHEAD, BACK, LEFT, RIGHT, FACE, APPROACH, RETREAT, CENTRE, FIRST_ORBIT = range(10)
 ORBIT_SIDE = (1.0, -1.0, 1.0, -1.0, 1.0, -1.0)
 ORBIT_CLOSING = (0.0, 0.0, 1.0, 1.0, -1.0, -1.0)
-HEAD_ON, LINEAR, CIRCULAR, HALF, MEAN, REVERSE = range(6)
+LINEAR, CIRCULAR, MEAN, FIRST_GUESS = range(4)
+GUESS_FACTORS = (-0.5, 0.0, 0.25, 0.5, 0.75, 1.0)  # shares of the widest angle that the enemy could reach
 POWERS = (0.0, 0.5, 1.0, 2.0, 3.0)
 
 LONGEST_TIME = 60
@@ -129,6 +131,7 @@ def state(robot: Robot, memory: Memory) -> tuple[float, ...]:
         abs(memory.mean_velocity),
         relative_angle(enemy.heading - enemy.direction),
         tanks.enemy_sideways(robot),
+        abs(tanks.enemy_sideways(robot)),
         tanks.enemy_closing(robot),
         math.degrees(abs(enemy.turn_rate)),
         min(robot.time - memory.steady_since, LONGEST_TIME),
@@ -165,11 +168,12 @@ def drive(robot: Robot, move: int, settings: Settings) -> None:
 
 def aim_at(robot: Robot, aim: int, power: float, memory: Memory) -> float:
     enemy = robot.enemy
-    if aim == HEAD_ON:
-        return enemy.direction
+    if aim >= FIRST_GUESS:
+        widest = math.asin(8.0 / tanks.bullet_speed(power))
+        side = -1.0 if tanks.enemy_sideways(robot) < 0.0 else 1.0
+        return enemy.direction + side * GUESS_FACTORS[aim - FIRST_GUESS] * widest
     velocity = memory.mean_velocity if aim == MEAN else enemy.velocity
-    share = 0.5 if aim == HALF else -0.5 if aim == REVERSE else 1.0
-    return tanks.circular_aim(robot, power, share * velocity, enemy.turn_rate if aim == CIRCULAR else 0.0)
+    return tanks.circular_aim(robot, power, velocity, enemy.turn_rate if aim == CIRCULAR else 0.0)
 
 
 def steer(robot: Robot, move: int, aim: int, power: int, settings: Settings, memory: Memory) -> None:

@@ -1,0 +1,43 @@
+"""A course robot with 108 states. The gun follows the enemy by itself, and firing is one of the six actions."""
+
+import math
+
+from qarena import Angle, Range, Record, tanks
+
+STATE = {
+    "distance": Range(0, 800, bins=[150, 400], unit="px"),
+    "bearing": Angle(4, centred=False),
+    "energy": Range(0, 100, bins=[30, 70]),
+    "enemy_energy": Range(0, 100, bins=[30, 70]),
+}
+ACTIONS = ["forward", "back", "left", "right", "fire", "face"]
+FORWARD, BACK, LEFT, RIGHT, FIRE, FACE = range(6)
+
+
+class Settings(Record):
+    intermediate: bool = True  # Pay for hits, walls and collisions too, not only for how the round ends.
+
+
+def state(robot):
+    return robot.enemy.distance, robot.enemy.bearing, robot.energy, robot.enemy.energy
+
+
+def act(robot, action):
+    if action in (FORWARD, BACK):
+        tanks.set_ahead(robot, 100 if action == FORWARD else -100)
+    elif action in (LEFT, RIGHT):
+        tanks.set_turn(robot, math.radians(45 if action == RIGHT else -45))
+    elif action == FIRE:
+        tanks.set_fire(robot, 3)
+    else:
+        tanks.set_turn(robot, robot.enemy.bearing)
+
+
+def steer(robot):
+    tanks.lock_radar(robot)
+    tanks.point_gun(robot, robot.enemy.direction)
+
+
+def reward(robot, settings):
+    events = 10 * (robot.hit > 0) - 10 * (robot.hit_by > 0) - 5 * robot.hit_wall - 3 * robot.collided
+    return 100 * robot.won - 100 * robot.died + settings.intermediate * events

@@ -1,0 +1,82 @@
+import math
+from typing import Annotated
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qarena import CodeError, Record, absolute_angle, relative_angle
+from qarena.kernel.links import Kernel, Link, bind, call
+from qarena.kernel.primitives import clear, copy, fail
+from qarena.kernel.random import Rng, below, next_bits, normal, uniform
+from qarena.kernel.records import Buffer
+
+
+class Part(Record):
+    size: float = 2.0
+    on: bool
+
+
+class Whole(Record):
+    parts: Annotated[list[Part], 3]
+    numbers: Buffer[float]
+    rng: Rng
+    count: int
+    then: Link
+
+
+def rearrange(whole):
+    whole.parts[0].size, whole.parts[0].on = 7.0, True
+    copy(whole.parts[1], whole.parts[0])
+    clear(whole.parts[0])
+    whole.numbers[len(whole.numbers) - 1] = uniform(whole.rng) + normal(whole.rng)
+    whole.count = below(whole.rng, 1000)
+    call(whole.then)
+
+
+def grow(part):
+    if part.size > 2.5:
+        fail("{} is too großartig", part.size)
+    part.size += 1.0
+
+
+@pytest.mark.parametrize("outer", [False, True], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("inner", [False, True], ids=["calls compiled", "calls interpreted"])
+def test_compiled_code_and_python_share_records_and_call_each_other(outer, inner):
+    array, reference = np.zeros(4), Rng()
+    whole = Whole(numbers=Buffer[float](array))
+    whole.then = Kernel(grow, inner).bind(whole.parts[2])
+    link = Kernel(rearrange, outer).bind(whole)
+    call(link)
+    assert [(part.size, part.on) for part in whole.parts] == [(2.0, False), (7.0, True), (3.0, False)]
+    assert array.tolist() == [0, 0, 0, uniform(reference) + normal(reference)]
+    assert whole.count == below(reference, 1000)
+    with pytest.raises(CodeError, match="3 is too großartig"):
+        call(link)
+
+
+def test_a_link_keeps_its_records_alive():
+    link = bind(grow, Part())
+    litter = [Part(size=9.0) for _ in range(1000)]
+    call(link)
+    assert {part.size for part in litter} == {9.0}
+
+
+def test_a_misspelt_field_cannot_be_set():
+    with pytest.raises(AttributeError):
+        Part().sise = 1.0
+
+
+def test_the_generator_is_splitmix64():
+    rng = Rng(state=1234567)
+    assert [next_bits(rng) % 2**64 for _ in range(2)] == [6457827717110365317, 3203168211198807973]
+
+
+@given(st.floats(-1e4, 1e4) | st.sampled_from([math.tau, -math.tau, math.pi, -math.pi, 2 * math.tau]))
+def test_angles_wrap_as_robocode_wraps_them(angle):
+    rest = math.fmod(angle, math.tau)
+    assert absolute_angle(angle) == (rest + math.tau if rest < 0 else rest)
+    assert relative_angle(angle) == (
+        rest - math.tau if rest >= math.pi else rest + math.tau if rest < -math.pi else rest
+    )

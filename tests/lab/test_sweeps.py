@@ -1,0 +1,126 @@
+import socket
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from command import json_of
+
+import qarena
+from qarena import InputError
+from qarena.lab.statistics import mean_and_reach, share_interval, student_t
+from qarena.lab.training import Watcher
+
+GRID = {"learner.alpha": [0.0, 0.1]}
+SMALL = {"rounds": 600, "evaluation_rounds": 100}
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def contents(sweep):
+    return [(run.arrays["values"].tobytes(), (run.folder / "rounds.csv").read_bytes()) for run in sweep.runs]
+
+
+class AfterFirstRun(Watcher):
+    def __init__(self, action):
+        super().__init__()
+        self.action, self.once = action, threading.Lock()
+
+    def advance(self, count):
+        if self.once.acquire(blocking=False):
+            self.action(self)
+
+
+def test_a_sweep_ranks_its_settings_and_does_not_depend_on_the_number_of_jobs():
+    one, two = (qarena.sweep("tank-classic", GRID, seeds=2, settings=SMALL, jobs=n, out=f"{n}") for n in (1, 2))
+    assert contents(one) == contents(two)
+    assert one.runs[3].arrays["values"].tobytes() == qarena.train(seed=1, settings=SMALL).arrays["values"].tobytes()
+    ranking, each = pd.read_csv("1/ranking.csv"), pd.read_csv("1/runs.csv")
+    assert ranking["learner.alpha"].tolist() == [0.1, 0.0]
+    assert ranking["win_share"][0] == pytest.approx(each["win_share"][2:].mean())
+    assert qarena.load("2").ranking() == one.ranking()
+
+
+def test_repeating_an_interrupted_sweep_does_only_what_is_missing():
+    def sweep(**options):
+        return qarena.sweep("tank-classic", GRID, seeds=2, settings=SMALL, jobs=1, **options)
+
+    with pytest.raises(KeyboardInterrupt, match="repeat the command"):
+        sweep(watcher=AfterFirstRun(lambda watcher: watcher.stop.set()))
+    (done,) = Path("runs").glob("*/*/values.npz")
+    written = done.stat().st_mtime_ns
+    assert contents(sweep()) == contents(sweep(out="unbroken"))
+    assert done.stat().st_mtime_ns == written
+
+
+def test_an_edited_task_is_never_taken_for_a_finished_run():
+    task, recipe = qarena.new("mine")
+    tiny = {"rounds": 5, "evaluation_rounds": 0}
+    before = qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep")
+    task.write_text(task.read_text() + "# a note\n")
+    assert qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep").runs[0].folder != before.runs[0].folder
+    assert before.runs[0].folder.exists()
+
+
+def test_the_command_takes_lists_as_values():
+    sets = ["--set", "task.bins.distance=[100],[200,400]", "--set", "learner.rule=sarsa,double-q"]
+    result = json_of("sweep", "tank-classic", *sets, "--set", "evaluation_rounds=5", "--seeds", 1, "--rounds", 3)
+    settings = [(run["settings"]["task.bins.distance"], run["settings"]["learner.rule"]) for run in result["runs"]]
+    assert settings == [([100], "sarsa"), ([100], "double-q"), ([200, 400], "sarsa"), ([200, 400], "double-q")]
+    assert {(run["rounds"], run["evaluation"]["rounds"]) for run in result["runs"]} == {(3, 5)}
+
+
+@pytest.mark.parametrize(
+    ("grid", "message"),
+    [({"learner.alpha": [0.1, 7]}, "learner.alpha = 7"), ({"task.hold": range(1, 10**4)}, "29,997 runs")],
+)
+def test_a_bad_sweep_is_refused_before_anything_runs(grid, message):
+    with pytest.raises(InputError, match=message):
+        qarena.sweep("tank-classic", grid)
+    assert not Path("runs").exists()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler and two workers on loopback, each in a folder of its own."""
+    import distributed
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address, processes = f"tcp://127.0.0.1:{port}", []
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = ["worker", address, "--nthreads", "1", "--no-nanny"]
+    try:
+        for number, arguments in enumerate([["scheduler", "--port", str(port)], worker, worker]):
+            (folder := tmp_path / f"node{number}").mkdir()
+            command = [sys.executable, "-m", "dask", *arguments, *local]
+            processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+        with distributed.Client(address, timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(cluster):
+    address, workers = cluster
+    _, recipe = qarena.new("mine")
+    request = {"seeds": 4, "settings": SMALL, "vs": qarena.train(rounds=10, settings={"evaluation_rounds": 0})}
+    local = qarena.sweep(recipe, GRID, out="here", **request)
+    killer = AfterFirstRun(lambda _: workers[0].kill())
+    remote = qarena.sweep(recipe, GRID, out="there", cluster=address, watcher=killer, **request)
+    assert workers[0].wait(10) != 0
+    assert contents(remote) == contents(local)
+    assert remote.ranking() == local.ranking()
+
+
+def test_intervals_match_the_tables():
+    assert [student_t(freedom) for freedom in (1, 4, 5, 9, 30)] == pytest.approx(
+        [12.706, 2.776, 2.571, 2.262, 2.042], abs=2e-3
+    )
+    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.303 / 3**0.5))
+    assert share_interval(81, 263) == pytest.approx([0.2553, 0.3662], abs=1e-4)
