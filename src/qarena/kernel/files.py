@@ -24,6 +24,12 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def discard_drafts(folder: Path) -> None:
+    """Remove what killed writers have left. Nobody else may be writing in `folder`."""
+    for draft in folder.glob(".*.draft"):
+        draft.unlink()
+
+
 def read_limited(path: Path, limit: int) -> bytes:
     """The bytes of a file that users name, or an InputError that says why not."""
     try:

@@ -29,6 +29,8 @@ class Shot(Record):
 class Event(Record):
     """Fields that its kind does not fill are zero."""
 
+    _read_only = True
+
     kind: int
     other: int  # the other robot: a number below MAX_ROBOTS that stands for it all through the battle
     bearing: float  # relative to one's own body, from -pi to pi

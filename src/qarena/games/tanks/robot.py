@@ -24,6 +24,8 @@ from qarena.kernel.records import Record
 class Enemy(Record):
     """Another robot, as it was when the radar last saw it."""
 
+    _read_only = True
+
     known: bool  # it has been seen in this round; until then all else is zero
     seen: bool  # it was seen in this turn
     dead: bool
@@ -59,6 +61,8 @@ class LastTurn(Record):
 
 
 class Robot(Record):
+    _read_only = True  # to tasks: the simulator trusts it, and the real game would ignore the change
+
     # The game sets these each turn. An exported robot copies them from the real game's getters.
     time: int
     others: int  # other robots alive

@@ -16,6 +16,7 @@ from qarena.kernel.checker.program import (
     Assign,
     Block,
     Break,
+    Call,
     Constant,
     Continue,
     Count,
@@ -153,15 +154,14 @@ class Body:
             raise advice.unsupported(starred[0])
         if not isinstance(value.kind, tuple) or len(value.kind) != len(targets):
             raise Mistake(f"{len(targets)} values are needed, not {describe(value.kind)}")
-        names = {target.id for target in targets if isinstance(target, ast.Name)}
-        read = {node.variable.name for node in walk(value) if isinstance(node, Local)}
-        is_plain = len(names) == len(targets) and not names & read
         if isinstance(value, Pack):
             items = list(value.items)
-            for index, item in enumerate([] if is_plain else value.items):
-                items[index] = yield from _held(item, "item", also_locals=True)
+            if any(_disturbs(target, items[index + 1 :]) for index, target in enumerate(targets)):
+                for index, item in enumerate(value.items):
+                    items[index] = yield from _held(item, "item", also_locals=True)
         else:
-            items = list(rules.items_of((yield from _held(value, "items", also_locals=not is_plain))))
+            is_reassigned = any(_disturbs(target, [value]) for target in targets)
+            items = list(rules.items_of((yield from _held(value, "items", also_locals=is_reassigned))))
         for target, item in zip(targets, items, strict=True):
             yield from self._assign(target, item)
 
@@ -290,6 +290,18 @@ def _is_fixed(value: Expression) -> bool:
         case Operation(_, "len" | "+" | "-" | "negative", operands):
             return all(map(_is_fixed, operands))
     return False
+
+
+def _disturbs(target: ast.expr, later: Sequence[Expression]) -> bool:
+    """Whether it could matter if `target` is assigned before `later` are evaluated, and not after."""
+    nodes = list(walk(tuple(later)))
+    if isinstance(target, ast.Name):
+        return any(isinstance(node, Local) and node.variable.name == target.id for node in nodes)
+    if not isinstance(target, ast.Attribute) or any(isinstance(part, ast.Call) for part in ast.walk(target)):
+        return bool(nodes)
+    arguments = [argument for node in nodes if isinstance(node, Call) for argument in node.arguments]
+    is_read = any(isinstance(node, Field) and node.name == target.attr for node in nodes)
+    return is_read or any(argument.kind not in NUMBERS for argument in arguments)
 
 
 def _has_index(spot: Expression) -> bool:
