@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from qarena.errors import CodeError, InputError, QarenaError
 
 if TYPE_CHECKING:
-    from qarena.api import catalogue, export, import_table, load, new, play, sweep, train, verify
+    from qarena.api import catalogue, export, import_table, load, new, play, report, sweep, train, verify, watch
     from qarena.kernel.axes import Angle, Choice, Flag, Range
     from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
     from qarena.kernel.random import Rng, below, normal, uniform
@@ -33,10 +33,12 @@ __all__ = [
     "normal",
     "play",
     "relative_angle",
+    "report",
     "sweep",
     "train",
     "uniform",
     "verify",
+    "watch",
 ]
 
 _HOMES = ("kernel.axes", "kernel.geometry", "kernel.records", "kernel.random", "api")

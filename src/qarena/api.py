@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from qarena.errors import InputError, unknown
 from qarena.lab import playing, recipes, training
@@ -14,6 +14,10 @@ from qarena.lab.sweeps import Sweep, default_folder, is_sweep, plan, run_sweep
 from qarena.lab.training import Watcher
 
 ENGINES = ("sim", "robocode")
+
+if TYPE_CHECKING:
+    from qarena.views.replay import Replay
+    from qarena.views.report import Report
 
 Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
@@ -79,12 +83,7 @@ def play(
         raise unknown("engine", engine, ENGINES)
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    asked = named_settings(settings, rounds, seed, field, cooling)
-    if len(players) == 1 and str(players[0]).lower().endswith(".battle"):
-        from qarena.robocode.battles import players_and_settings
-
-        named, stated = players_and_settings(Path(str(players[0])))
-        players, asked = tuple(named), stated | asked
+    players, asked = _with_battle_file(players, named_settings(settings, rounds, seed, field, cooling))
     if engine == "robocode":
         from qarena.robocode.matches import play_in_engine
 
@@ -95,6 +94,16 @@ def play(
     watcher.begin("Playing", match.rounds)
     jobs = 1 if debug else _checked_jobs(jobs)
     return playing.play(match.game, match.settings, match.lineup, match.rounds, match.seed, jobs, watcher.advance)
+
+
+def _with_battle_file(players: tuple[Who, ...], asked: Settings) -> tuple[tuple[Who, ...], Settings]:
+    """A lone .battle file stands for its players, and gives the settings that were not asked for."""
+    if len(players) != 1 or not str(players[0]).lower().endswith(".battle"):
+        return players, asked
+    from qarena.robocode.battles import players_and_settings
+
+    named, stated = players_and_settings(Path(str(players[0])))
+    return tuple(named), {**stated, **asked}
 
 
 def _checked_jobs(jobs: int | None) -> int | None:
@@ -127,6 +136,36 @@ def sweep(
     planned = plan(recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs), seeds, task)
     folder = default_folder(planned) if out is None else Path(out)
     return run_sweep(planned, folder, _checked_jobs(jobs), cluster, watcher)
+
+
+def report(
+    *runs: str | Path | Run | Sweep, features: Sequence[str] | None = None, out: str | Path | None = None
+) -> "Report":
+    """Plot runs and sweeps on one page, which a notebook shows and `out` saves. No code in them is run.
+
+    Policy maps are drawn for each pair of `features`, or of the five that sway the choice most.
+    """
+    from qarena.views.page import made_and_saved
+    from qarena.views.report import Report
+
+    return made_and_saved(Report, out, runs, features)
+
+
+def watch(
+    *players: Who,
+    round: int = 1,
+    seed: int | None = None,
+    field: str | tuple[int, int] | None = None,
+    cooling: float | None = None,
+    settings: Settings | None = None,
+    out: str | Path | None = None,
+) -> "Replay":
+    """Record one of the rounds that `play` would play. A notebook shows it, and `out` saves it as .html or .gif."""
+    from qarena.views.page import made_and_saved
+    from qarena.views.replay import Replay
+
+    players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling))
+    return made_and_saved(Replay, out, Match.of(players, asked))
 
 
 def load(folder: str | Path) -> Any:

@@ -112,6 +112,38 @@ def play(
 
 
 @app.command()
+def watch(
+    players: Annotated[list[str], Argument(metavar="PLAYER...", help="Built-in names and runs, or one .battle file.")],
+    out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A .html page, or a .gif.")] = None,
+    number: Annotated[int, Option("--round", metavar="N", min=1, help="Which of `play`'s rounds to show.")] = 1,
+    seed: options.Seed = None,
+    field: options.Field = None,
+    cooling: options.Cooling = None,
+    assignments: options.Assignments = None,
+) -> None:
+    """Replay a round, with what each learner saw and chose."""
+    from qarena.cli import pages
+
+    path, settings = out or pages.unused("replay"), options.settings_from(assignments)
+    qarena.watch(*players, round=number, seed=seed, field=field, cooling=cooling, settings=settings, out=path)
+    pages.present(path)
+
+
+@app.command()
+def report(
+    runs: Annotated[list[str], Argument(metavar="RUN...", help="Runs and sweeps.")],
+    out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A .html page.")] = None,
+    features: Annotated[str | None, Option(metavar="A,B", help="Map the policy over these features.")] = None,
+) -> None:
+    """Plot what runs have learned."""
+    from qarena.cli import pages
+
+    path = out or pages.unused("report")
+    qarena.report(*runs, features=[name.strip() for name in features.split(",")] if features else None, out=path)
+    pages.present(path)
+
+
+@app.command()
 def sweep(
     recipe: Annotated[str, Argument(help="A built-in name or a .toml file.")],
     assignments: Annotated[list[str] | None, Option("--set", metavar="KEY=V1,V2", help="Values to try.")] = None,

@@ -121,11 +121,13 @@ class Run:
         ) as error:
             raise InputError(f"{path}: the file is missing or damaged ({str(error).splitlines()[0]}).") from None
 
+    def task_sources(self) -> list[bytes]:
+        return sorted(path.read_bytes() for path in (self.folder / TASK).glob("*.py"))
+
     def identity(self) -> str:
         """Text that differs between two runs if they may play differently."""
-        task = sorted(path.read_bytes() for path in (self.folder / TASK).glob("*.py"))
         values = [zlib.crc32(array) for array in self.arrays.values()]
-        return repr([self.recipe.model_dump_json(), task, values, self.mode.name])
+        return repr([self.recipe.model_dump_json(), self.task_sources(), values, self.mode.name])
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,8 +40,11 @@ def student_t(freedom: int) -> float:
     return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
+def reach_of(deviation: Any, count: int) -> Any:
+    """How far the interval of a mean of `count` values reaches, given their standard deviation or an array of such."""
+    return student_t(count - 1) * deviation / math.sqrt(count)
+
+
 def mean_and_reach(values: Sequence[float]) -> tuple[float, float | None]:
     """The mean of independent values, and how far its interval reaches either side. One value has no interval."""
-    count = len(values)
-    reach = student_t(count - 1) * statistics.stdev(values) / math.sqrt(count) if count > 1 else None
-    return statistics.fmean(values), reach
+    return statistics.fmean(values), reach_of(statistics.stdev(values), len(values)) if len(values) > 1 else None

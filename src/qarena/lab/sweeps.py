@@ -1,8 +1,6 @@
 """Sweeps: a run for each combination of settings and each seed, and their ranking."""
 
-import csv
 import hashlib
-import io
 import itertools
 import math
 import re
@@ -19,7 +17,7 @@ from qarena.lab import runs
 from qarena.lab.playing import cores
 from qarena.lab.runs import Run
 from qarena.lab.setup import LOCK, Setup, locked
-from qarena.lab.spreadsheet import spreadsheet_text
+from qarena.lab.spreadsheet import csv_bytes
 from qarena.lab.statistics import mean_and_reach
 from qarena.lab.training import Watcher, finish, is_finished
 
@@ -132,12 +130,8 @@ class Sweep:
 
 
 def _write_csv(path: Path, rows: list[dict[str, Any]]) -> None:
-    text = io.StringIO()
-    columns = list(dict.fromkeys(key for row in rows for key in row))
-    lines = [columns, *([row.get(column) for column in columns] for row in rows)]
-    csv.writer(text).writerows([spreadsheet_text(c) if isinstance(c, str) else c for c in line] for line in lines)
     with write_atomically(path) as file:
-        file.write(text.getvalue().encode())
+        file.write(csv_bytes(rows))
 
 
 def _run_here(jobs: Sequence[Job], folder: Path, threads: int, watcher: Watcher) -> None:

@@ -70,7 +70,7 @@ class TankPicture:
         living = [(player, tank) for player, tank in enumerate(self.tanks) if tank.alive]
         pieces = [Piece(WRECK, tank.x, tank.y, _angle(tank.heading)) for tank in self.tanks if not tank.alive]
         pieces += [_beam(player, tank) for player, tank in living if tank.scanning]
-        pieces += [piece for player, tank in living for piece in _tank(player, tank)]
+        pieces += [piece for player, tank in living for piece in _tank(player, tank, numbered=len(self.tanks) > 2)]
         standings = [f"energy {tank.energy:.1f}" if tank.alive else "destroyed" for tank in self.tanks]
         return Frame([*pieces, *self._bullets(), *self._hits()], standings)
 
@@ -103,10 +103,10 @@ def _beam(player: int, tank: Tank) -> Piece:
     )
 
 
-def _tank(player: int, tank: Tank) -> list[Piece]:
-    x, y = tank.x, tank.y
+def _tank(player: int, tank: Tank, numbered: bool) -> list[Piece]:
+    x, y, label = tank.x, tank.y, f"no. {player + 1}" if numbered else f"{tank.energy:.0f}"
     return [
-        Piece(_own(player, BODY), x, y, _angle(tank.heading), label=f"{tank.energy:.0f}"),
+        Piece(_own(player, BODY), x, y, _angle(tank.heading), label=label),
         Piece(_own(player, GUN), x, y, _angle(tank.gun_heading)),
         Piece(RADAR, x, y, _angle(tank.radar_heading)),
         Piece(BAR, x - BAR_LENGTH / 2, y - BAR_DROP),

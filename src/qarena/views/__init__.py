@@ -1,0 +1,1 @@
+"""Reports and replays: single HTML files that open offline."""

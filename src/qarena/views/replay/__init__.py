@@ -1,0 +1,38 @@
+"""The replay of one round."""
+
+import functools
+from pathlib import Path
+from typing import ClassVar
+
+from qarena.lab.matches import Match
+from qarena.pictures.shapes import PLAYER_COLOURS
+from qarena.views.page import framed, rendered, save_as
+from qarena.views.replay.animation import gif
+from qarena.views.replay.packing import packed
+from qarena.views.replay.recording import record
+
+NOTEBOOK_HEIGHT = 760
+
+
+class Replay:
+    """The last of a match's rounds. It shows itself in a notebook."""
+
+    suffixes: ClassVar[tuple[str, ...]] = (".html", ".gif")
+
+    def __init__(self, match: Match) -> None:
+        self.recording = record(match)
+
+    @functools.cached_property
+    def html(self) -> str:
+        match = self.recording.match
+        names = [player.name for player in match.lineup]
+        title = " against ".join(names) if len(names) <= 2 else f"A melee of {len(names)}"
+        players = list(zip(names, PLAYER_COLOURS, strict=False))
+        return rendered("replay.html", title=title, match=match, players=players, packed=packed(self.recording))
+
+    def save(self, path: str | Path) -> Path:
+        """Write the page as .html, or the field alone as .gif."""
+        return save_as(path, {".html": lambda: self.html.encode(), ".gif": lambda: gif(self.recording)})
+
+    def _repr_html_(self) -> str:
+        return framed(self.html, NOTEBOOK_HEIGHT)

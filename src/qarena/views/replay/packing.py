@@ -1,0 +1,84 @@
+"""A recording as the page reads it: JSON with columns of whole numbers, which compress well."""
+
+import gzip
+import itertools
+import json
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from qarena.kernel.axes import Angle, Axis, Choice
+from qarena.learn.bins import bin_of, binnings
+from qarena.pictures.shapes import CHALK, Piece
+from qarena.views.replay.recording import Diary, Recording
+
+DIGITS = 3.3
+"""A column's largest number keeps at least this many significant digits."""
+COMPRESSION = 4
+
+
+def _numbers(values: Any) -> dict[str, Any]:
+    """Each is its code over 10 ** decimals. What is not finite has no code."""
+    numbers = np.asarray(values, float)
+    finite = np.isfinite(numbers)
+    numbers = np.where(finite, numbers, 0.0)
+    whole = (numbers == numbers.round()).all() and np.abs(numbers).max(initial=0) < 2**53
+    decimals = 0 if whole else min(math.ceil(DIGITS - 0.5 - math.log10(np.abs(numbers).max())), 15)
+    codes = np.rint(numbers * 10.0**decimals).astype(np.int64)
+    return {"decimals": decimals, "codes": (codes if finite.all() else np.where(finite, codes, None)).tolist()}  # type: ignore[call-overload]
+
+
+def _repeats(values: Iterable[Any]) -> dict[str, Any]:
+    """Each is its code's entry in a table."""
+    table: dict[Any, int] = {}
+    codes = [table.setdefault(value, len(table)) for value in values]
+    return {"table": list(table), "codes": codes}
+
+
+def _feature(name: str, axis: Axis, values: Any, binned: bool) -> dict[str, Any]:
+    if isinstance(axis, Choice):
+        return {"name": name, "words": {"table": axis.labels, "codes": values.astype(int).tolist()}}
+    shown = np.degrees(values) if isinstance(axis, Angle) else values
+    feature = {"name": name, "unit": axis.unit, "numbers": _numbers(shown)}
+    if binned:
+        (binning,) = binnings([axis])
+        feature["words"] = {"table": axis.labels, "codes": [bin_of(binning, value) for value in values.tolist()]}
+    return feature
+
+
+def _diary(diary: Diary) -> dict[str, Any]:
+    steps, observations, rewards, actions, values, reasons = zip(*diary.decisions, strict=True)
+    space, settings = diary.learner.space, diary.learner.settings
+    binned = settings.values == "table" or (settings.values == "network" and "bin" in settings.network.inputs)
+    features = zip(space.axes.items(), np.array(observations).T, strict=True)
+    return {
+        "name": diary.name,
+        "actions": space.actions,
+        "steps": steps,
+        "choices": actions,
+        "features": [_feature(name, axis, column, binned) for (name, axis), column in features],
+        "rewards": _numbers(rewards),
+        "totals": _numbers(np.cumsum(rewards)),
+        "values": _numbers(np.ravel(values)),
+        "reasonCounts": list(map(len, reasons)),
+        "reasons": _repeats(itertools.chain.from_iterable(reasons)),
+    }
+
+
+def packed(recording: Recording) -> bytes:
+    frames = recording.frames
+    pieces = [piece for frame in frames for piece in frame.pieces]
+    columns = {name: [piece[number] for piece in pieces] for number, name in enumerate(Piece._fields)}
+    labels = _repeats(columns.pop("label"))
+    content = {
+        "scene": recording.scene._asdict() | {"label_colour": CHALK},
+        "pieceCounts": [len(frame.pieces) for frame in frames],
+        "pieces": {name: _numbers(column) for name, column in columns.items()} | {"label": labels},
+        "standings": _repeats(tuple(frame.standings) for frame in frames),
+        "calls": [(step, frame.call) for step, frame in enumerate(frames) if frame.call],
+        "outcome": recording.outcome,
+        "diaries": [_diary(diary) for diary in recording.diaries if diary.decisions],
+    }
+    return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), COMPRESSION, mtime=0)

@@ -1,0 +1,98 @@
+"""Playing one round step by step, and keeping each frame and each decision."""
+
+import warnings
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from qarena.games.game import DRAW
+from qarena.kernel.links import Kernel, call
+from qarena.kernel.seat import Seat
+from qarena.lab import loop
+from qarena.lab.arena import Arena
+from qarena.lab.matches import Match
+from qarena.lab.players import TaskPlayer
+from qarena.learn.learner import Learner, Wiring
+from qarena.pictures import picture_of
+from qarena.pictures.shapes import Frame, Scene
+
+MAX_STEPS = 50_000
+NO_CHOICE = -1
+CASES_SHOWN = 3
+
+
+class Decision(NamedTuple):
+    step: int
+    observation: list[float]
+    reward: float  # since the last decision
+    action: int  # NO_CHOICE when the robot's round is over
+    values: list[float | None]  # None for an action that is forbidden
+    reasons: tuple[str, ...]  # the rules and cases behind it
+
+
+@dataclass
+class Diary:
+    """One robot's decisions."""
+
+    name: str
+    learner: Learner
+    decisions: list[Decision] = field(default_factory=list)
+
+    def follow(self, seat: Seat, decision: Wiring, world: loop.World) -> None:
+        """Step in between the seat and its learner."""
+        decide = decision.link()
+
+        def decide_and_note(seat: Seat) -> None:
+            call(decide)
+            why = self.learner.explain(decision)
+            observation, action = list(why["observation"].values()), NO_CHOICE if seat.last else seat.action
+            values = [option.get("blended", option["value"]) for option in why["options"]]
+            self.decisions.append(Decision(world.steps, observation, seat.reward, action, values, _reasons(why)))
+
+        seat.decide = Kernel(decide_and_note, interpreted=True).bind(seat)
+
+
+def _reasons(why: dict[str, Any]) -> tuple[str, ...]:
+    rules = (f"Rule “{rule['name']}” forbids {', '.join(rule['forbid']) or 'nothing'}" for rule in why["rules"])
+    cases = (
+        f"Case {case['number']} recalls " + ", ".join(f"{name} {value:.3g}" for name, value in case["returns"].items())
+        for case in why["cases"][:CASES_SHOWN]
+    )
+    return (*rules, *cases)
+
+
+class Recording(NamedTuple):
+    match: Match
+    scene: Scene
+    frames: list[Frame]  # from time 0
+    diaries: list[Diary]
+    outcome: str
+
+
+def record(match: Match) -> Recording:
+    """The last of the match's rounds, as `play` plays it."""
+    arena = Arena(match.game, match.settings, [match.lineup], match.seed)
+    for _ in arena.stints(match.rounds - 1):
+        pass
+    stage, diaries = arena.stages[0], []
+    seats = [(p, n, len(team)) for p, team in zip(match.lineup, stage.bodies, strict=True) for n in range(len(team))]
+    for (player, number, team), occupant, seated in zip(seats, stage.world.occupants, stage.seated, strict=True):
+        if isinstance(player, TaskPlayer) and player.learner and seated.decision:
+            diaries.append(Diary(f"{player.name}, robot {number}" if team > 1 else player.name, player.learner))
+            diaries[-1].follow(occupant.seat, seated.decision, stage.world)
+    picture = picture_of(match.game, stage.state)
+    loop.begin_round(stage.world, arena.record.rounds)
+    frames = [picture.frame()]
+    while stage.world.running and len(frames) <= MAX_STEPS:
+        arena.run(match.rounds, steps=1)
+        frames.append(picture.frame())
+    if stage.world.running:
+        warnings.warn(f"The replay holds only the round's first {MAX_STEPS:,} steps.", stacklevel=2)
+    return Recording(match, picture.scene, frames, diaries, _outcome(match, stage.world))
+
+
+def _outcome(match: Match, world: loop.World) -> str:
+    if world.running:
+        return "The recording ends here"
+    if world.status.winner != DRAW:
+        return f"{match.lineup[world.status.winner].name} wins"
+    return "Draw" if len(match.lineup) > 1 else "Not won"

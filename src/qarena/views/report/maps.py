@@ -1,0 +1,164 @@
+"""What a run does, and where it has been, over pairs of features."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import colors, ticker
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from qarena.errors import InputError, unknown
+from qarena.kernel.axes import Axis
+from qarena.lab.runs import Run
+from qarena.views.report.figure import GREY, Figure, legend_below, printable
+
+MOST_FEATURES = 5
+MOST_CELLS, MOST_TICKS, MOST_NUMBERED_BINS = 2500, 10, 24
+NO_ACTION = -1
+ACTION_COLOURS = ("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#dddddd")
+"""Tol's light scheme. Cells are numbered too."""
+Pair = tuple[str, str]
+
+
+class Map(NamedTuple):
+    """Its arrays are indexed by the bins of x, then of y."""
+
+    names: Pair
+    axes: tuple[Axis, Axis]
+    actions: NDArray[np.int64]
+    visits: NDArray[np.int64] | None
+
+
+class _TablePolicy:
+    caption = "The greedy action of most visits, over all other features. Blank cells were never visited."
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.names = run, list(run.space.axes)
+        values, visits = run.arrays["values"], run.arrays["visits"]
+        self.counted = bool(visits.any())  # an imported table may come without visits
+        tried = visits > 0 if self.counted else values != 0
+        self.best = np.where(tried, values, -np.inf).argmax(axis=-1)
+        self.weights = visits.sum(axis=-1) if self.counted else tried.any(axis=-1)
+
+    def _votes(self, *names: str) -> NDArray[np.int64]:
+        """For each bin of these features, the weight behind each action."""
+        bins, shape = np.indices(self.best.shape, sparse=True), self.run.space.shape
+        kept = [self.names.index(name) for name in names]
+        votes = np.zeros([shape[axis] for axis in (*kept, -1)], np.int64)
+        np.add.at(votes, (*(bins[axis] for axis in kept), self.best), self.weights)
+        return votes
+
+    def sway(self, name: str) -> float:
+        """How many decisions this feature alone predicts."""
+        return float(self._votes(name).max(axis=-1).sum())
+
+    def over(self, x: str, y: str) -> tuple[NDArray[np.int64], NDArray[np.int64] | None]:
+        votes = self._votes(x, y)
+        return np.where(votes.any(axis=-1), votes.argmax(axis=-1), NO_ACTION), votes.sum(-1) if self.counted else None
+
+
+class _AskedPolicy:
+    caption = "The greedy action at the middle of each bin, with every other feature in its middle bin."
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.axes = run, run.space.axes
+        self.middle = {name: axis.centres[(axis.size - 1) // 2] for name, axis in self.axes.items()}
+
+    def _action(self, changed: dict[str, float]) -> int:
+        options = self.run.explain(list((self.middle | changed).values()))["options"]
+        return int(np.argmax([option["chance"] for option in options]))
+
+    def sway(self, name: str) -> float:
+        return len({self._action({name: centre}) for centre in self.axes[name].centres})
+
+    def over(self, x: str, y: str) -> tuple[NDArray[np.int64], None]:
+        return np.array(
+            [[self._action({x: a, y: b}) for b in self.axes[y].centres] for a in self.axes[x].centres]
+        ), None
+
+
+def _frame(axes: Axes, mapped: Map) -> None:
+    for side, name, axis in zip((axes.xaxis, axes.yaxis), mapped.names, mapped.axes, strict=True):
+        ticks = range(0, axis.size, -(-axis.size // MOST_TICKS))
+        labels = [printable(axis.labels[tick], 18) for tick in ticks]
+        slanted = side is axes.xaxis and len(labels) * max(map(len, labels)) > 56
+        side.set_ticks(ticks, labels, **({"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if slanted else {}))
+        side.set_label_text(printable(name + f" ({axis.unit})" * bool(axis.unit)))
+    axes.tick_params(length=0, labelsize=8.5)
+    axes.spines[:].set_visible(False)
+
+
+def _cells(axes: Axes, values: NDArray[Any], **look: Any) -> Any:
+    edges = (np.arange(size + 1) - 0.5 for size in values.shape)
+    return axes.pcolormesh(*edges, values.T, edgecolors="white", linewidth=0.8, **look)
+
+
+def _draw_policy(mapped: Map, names: Sequence[str], axes: Axes) -> None:
+    shown = [action for action in np.unique(mapped.actions).tolist() if action != NO_ACTION]
+    # With few enough actions, each keeps its colour from map to map.
+    places = range(len(names)) if len(names) <= len(ACTION_COLOURS) else np.searchsorted(shown, range(len(names)))
+    palette = [ACTION_COLOURS[place % len(ACTION_COLOURS)] for place in places]
+    actions = np.ma.masked_equal(mapped.actions, NO_ACTION)
+    _cells(axes, actions, cmap=colors.ListedColormap(palette), vmin=-0.5, vmax=len(names) - 0.5)
+    for (x, y), action in np.ma.ndenumerate(actions) if max(actions.shape) <= MOST_NUMBERED_BINS else ():
+        axes.text(x, y, str(action), ha="center", va="center_baseline", fontsize=8, in_layout=False)
+    _frame(axes, mapped)
+    legend_below(axes, [(Patch(color=palette[action]), f"{action}  {names[action]}") for action in shown])
+
+
+def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
+    decades = np.ma.log10(visits)
+    top = max(1, int(np.ceil(decades.max())))
+    cells = _cells(axes, decades, cmap="cividis", vmin=min(np.floor(decades.min()), top - 1), vmax=top)
+    ticks, numbers = ticker.MultipleLocator(1), ticker.FuncFormatter(lambda decade, _: f"{10**decade:,.0f}")
+    bar = axes.figure.colorbar(cells, label="decisions", ticks=ticks, format=numbers, aspect=28)
+    bar.ax.spines["outline"].set_visible(False)
+    bar.ax.tick_params(color=GREY, labelsize=8.5)
+    _frame(axes, mapped)
+
+
+def _figures(mapped: Map, names: Sequence[str], caption: str) -> dict[str, Figure]:
+    (x, y), (x_labels, y_labels) = mapped.names, (axis.labels for axis in mapped.axes)
+    rows = [
+        {f"{x} bin": x_labels[i], f"{y} bin": y_labels[j], "action": "" if action == NO_ACTION else names[action]}
+        | ({} if mapped.visits is None else {"visits": int(mapped.visits[i, j])})
+        for (i, j), action in np.ndenumerate(mapped.actions)
+    ]
+    figures = {"policy": Figure("Policy", caption, rows, functools.partial(_draw_policy, mapped, names))}
+    if mapped.visits is not None:
+        draw = functools.partial(_draw_visits, mapped, mapped.visits)
+        figures["visits"] = Figure("Visits", "Decisions made in training, on a logarithmic scale.", rows, draw)
+    return figures
+
+
+def _check(run: Run, features: Sequence[str]) -> None:
+    axes = run.space.axes
+    if strange := [name for name in features if name not in axes]:
+        raise unknown("feature", strange[0], axes)
+    if not 2 <= len(set(features)) == len(features) <= MOST_FEATURES:
+        raise InputError(f"Maps take from 2 to {MOST_FEATURES} different features, of: {', '.join(axes)}.")
+    if any(axes[x].size * axes[y].size > MOST_CELLS for x, y in itertools.combinations(features, 2)):
+        raise InputError(f"Those features make a map of more than the limit of {MOST_CELLS:,} cells.")
+
+
+def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str, Figure]]:
+    """Figures for each pair of `features`, or else of those that sway the choice most, the strongest pair first."""
+    axes = run.space.axes
+    if features is not None:
+        _check(run, features)
+    if not run.checkpoint.trained:
+        return {}
+    policy = _TablePolicy(run) if "values" in run.arrays else _AskedPolicy(run)
+    picked = features or sorted(axes, key=policy.sway, reverse=True)[:MOST_FEATURES]
+    maps = {}
+    for pair in itertools.combinations(picked, 2):
+        x, y = pair if features else sorted(pair, key=lambda name: -axes[name].size)  # the page is wider than tall
+        if axes[x].size * axes[y].size <= MOST_CELLS:
+            mapped = Map((x, y), (axes[x], axes[y]), *policy.over(x, y))
+            if (mapped.actions != NO_ACTION).any():
+                maps[x, y] = _figures(mapped, run.space.actions, policy.caption)
+    return maps

@@ -1,0 +1,46 @@
+// Drawing a frame: sprites of plain polygons, placed as recorded.
+
+const LABEL_PIXELS = 12;
+
+class Field {
+  constructor(canvas, { scene, pieces, pieceCounts }) {
+    Object.assign(this, { canvas, scene, pieces, starts: startsOf(pieceCounts), pen: canvas.getContext("2d") });
+    canvas.style.aspectRatio = scene.width / scene.height;
+  }
+
+  draw(step) {
+    const { canvas, scene, pieces, pen } = this;
+    this.scale = (canvas.clientWidth * devicePixelRatio) / scene.width;
+    const [width, height] = [scene.width, scene.height].map((side) => Math.round(side * this.scale));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    pen.lineWidth = devicePixelRatio;
+    pen.font = `${LABEL_PIXELS * devicePixelRatio}px system-ui, sans-serif`;
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    this.drawSprite(scene.backdrop, 0, 0, 0, 1, 1);
+    for (let index = this.starts[step]; index < this.starts[step + 1]; index++) {
+      const [x, y, ...pose] = ["x", "y", "angle", "length", "width"].map((name) => at(pieces[name], index));
+      this.drawSprite(scene.sprites[at(pieces.sprite, index)], x, y, ...pose);
+      pen.fillStyle = scene.label_colour;
+      pen.fillText(at(pieces.label, index), ...this.pixel(x, y - scene.label_drop));
+    }
+  }
+
+  pixel(x, y) {
+    const { left, bottom, height } = this.scene;
+    return [(x - left) * this.scale, (bottom + height - y) * this.scale];
+  }
+
+  drawSprite(sprite, x, y, angle, length, width) {
+    const { pen } = this, cos = Math.cos(angle), sin = Math.sin(angle);
+    for (const [points, fill, outline] of sprite) {
+      pen.beginPath();
+      for (const [along, across] of points) {
+        const a = along * length, b = across * width;
+        pen.lineTo(...this.pixel(x + a * cos - b * sin, y + a * sin + b * cos));
+      }
+      pen.closePath();
+      if (fill) Object.assign(pen, { fillStyle: fill }).fill();
+      if (outline) Object.assign(pen, { strokeStyle: outline }).stroke();
+    }
+  }
+}
