@@ -7,7 +7,7 @@ from typing import Annotated
 
 from qarena.kernel.links import Link, call
 from qarena.kernel.records import Buffer, Record, Single
-from qarena.kernel.seat import MAX_ACTIONS, MAX_AXES, Seat
+from qarena.kernel.seat import MAX_ACTIONS, Seat
 from qarena.learn.cases.neighbours import Neighbours, Situations, find_within, put
 from qarena.learn.cases.rule_cases import Rule, Verdict, apply_rules
 from qarena.learn.exploration import NO_ORDER, Advice, Options, Schedule, find_best, level

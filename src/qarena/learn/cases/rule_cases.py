@@ -142,7 +142,7 @@ def _trial_values(axis: Axis, conditions: Sequence[Condition]) -> list[float]:
     values = list(axis.centres)
     if isinstance(axis, Range | Angle):
         bounds = [bound for c in conditions if not len(c.bins) for bound in (c.at_least, c.below)]
-        values += [bound + nudge for bound in bounds if math.isfinite(bound) for nudge in (-1e-9, 1e-9)]
+        values += [bound + nudge for nudge in (0.0, -1e-9) for bound in bounds if math.isfinite(bound)]
     return list({tuple(holds(c, value) for c in conditions): value for value in reversed(values)}.values())
 
 

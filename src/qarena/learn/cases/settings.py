@@ -13,7 +13,7 @@ MAX_RULES = 256
 
 class RuleCase(Settings):
     name: str = ""
-    when: dict[str, Any] = {}
+    when: dict[str, Any] = Field({})
     """For each feature: a bin by number or label, a list of bins, or {at_least = ..., below = ...}."""
     forbid: list[str] = Field(min_length=1)
 

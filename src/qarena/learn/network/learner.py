@@ -34,7 +34,10 @@ class NetworkLearner(Learner):
         super().__init__(space, settings, seed)
         self.network = new_network(space, settings.network, settings.initial_value, seed)
         check_replay(self.network, settings.network.replay)
-        self.arrays = {"parameters": as_array(self.network.parameters), "value_scale": as_array(self.network.scale)}
+        # Arrays that own their memory, since callers may keep them longer than the network.
+        parameters, scale = as_array(self.network.parameters).copy(), as_array(self.network.scale).copy()
+        self.network.parameters, self.network.scale = Buffer[Single](parameters), Buffer[float](scale)
+        self.arrays = {"parameters": parameters, "value_scale": scale}
         if settings.network.from_table:
             self.arrays["fit_errors"] = np.zeros(settings.network.epochs)
 

@@ -1,0 +1,122 @@
+"""The neighbour search is exact, whatever is added and evicted, and its tree stays within its room."""
+
+from typing import Annotated
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qarena import CodeError, Record
+from qarena.kernel.checker import check
+from qarena.kernel.links import bind, call, library_kernel
+from qarena.kernel.primitives import clear
+from qarena.kernel.records import Buffer, as_array
+from qarena.learn.cases.neighbours import FEWEST, NONE, find_within, new_situations
+from qarena.neighbours import Neighbours, find_nearest, remember, situations
+
+
+class Request(Record):
+    point: Buffer[float]
+    weights: Buffer[float]
+    k: int
+    radius: float
+    case: int
+
+
+def add_then_search(kept, request, found):
+    request.case = remember(kept, request.point, request.weights)
+    find_within(kept, request.point, request.weights, request.k, request.radius, found)
+
+
+def stream(kind, count, dimensions, rng):
+    points = rng.normal(size=(count, dimensions))
+    drift = np.arange(count)[:, None]
+    return {"spread": points, "ties": points.round(), "equal": points * 0, "rising": drift + points * 0}.get(
+        kind, points + 30 * (drift // 150 % 3)
+    )
+
+
+def depth(kept, node):
+    children = (kept.nodes[node].low, kept.nodes[node].high)
+    return 1 if children[0] == NONE else 1 + max(depth(kept, child) for child in children)
+
+
+def searcher(capacity, dimensions, k, radius=np.inf):
+    kept, found = new_situations(capacity, dimensions), Neighbours()
+    request = Request(
+        point=Buffer[float].of(dimensions), weights=Buffer[float](np.ones(dimensions)), k=k, radius=radius
+    )
+    return kept, request, found, library_kernel(add_then_search).bind(kept, request, found)
+
+
+@given(
+    kind=st.sampled_from(["spread", "ties", "equal", "rising", "jumping"]),
+    capacity=st.sampled_from([1, 7, 32, 33, 100, 400]),
+    dimensions=st.integers(1, 6),
+    k=st.sampled_from([1, 5, 128]),
+    radius=st.sampled_from([0.0, 0.9, np.inf]),
+    seed=st.integers(0, 1000),
+)
+def test_search_matches_brute_force(kind, capacity, dimensions, k, radius, seed):
+    rng = np.random.default_rng(seed)
+    kept, request, found, step = searcher(capacity, dimensions, k, radius)
+    point, weights, points = as_array(request.point), as_array(request.weights), np.zeros((capacity, dimensions))
+    for number, point[:] in enumerate(stream(kind, 900, dimensions, rng)):
+        if number % 100 == 0:
+            weights[:] = rng.choice([0, 0.5, 1, 3], dimensions)
+        call(step)
+        assert request.case == number % capacity
+        points[request.case] = point
+        if number % 7 == 0:
+            distances = np.linalg.norm((points[: number + 1] - point) * weights, axis=1)
+            cases, expected = found.cases[: found.count], np.sort(distances[distances <= radius])[:k]
+            assert len(set(cases)) == len(expected)
+            assert np.allclose([found.distances[: found.count], distances[cases]], expected)
+    assert kept.nodes_used < len(kept.nodes)
+    leaves = {kept.leaves[case] for case in range(kept.count)}
+    assert len(leaves) == 1 or min(kept.nodes[leaf].count for leaf in leaves) >= FEWEST
+
+
+@pytest.mark.parametrize("kind", ["spread", "ties", "equal"])
+def test_the_tree_stays_shallow(kind):
+    kept, request, _, step = searcher(4000, 3, 1)
+    for as_array(request.point)[:] in stream(kind, 12_000, 3, np.random.default_rng(0)):
+        call(step)
+    assert depth(kept, kept.root) <= 16
+
+
+Shots = situations(100, 2)
+
+
+class Battle(Record):
+    turn: int
+    shots: Shots
+    found: Neighbours
+    notes: Annotated[list[int], 100]
+
+
+def turn(battle):
+    battle.turn += 1
+    battle.notes[remember(battle.shots, (battle.turn, battle.turn % 2 * 1.0), (1, 100.0))] = battle.turn
+    find_nearest(battle.shots, (0, 0.0), (1, 100.0), 3, battle.found)
+
+
+def test_a_task_can_keep_situations_in_fixed_lists_and_export_them():
+    battle = Battle()
+    check(turn, [Battle])
+    step = bind(turn, battle)
+    for turns, nearest in ((250, [152, 154, 156]), (3, [2, 1, 3])):
+        clear(battle)
+        for _ in range(turns):
+            call(step)
+        assert [battle.notes[case] for case in battle.found.cases[:3]] == nearest
+
+
+@pytest.mark.parametrize(
+    ("point", "k", "message"),
+    [((1.0,), 1, "2 dimensions"), ((1.0, np.nan), 1, "not finite"), ((1.0, 2.0), 129, "1 to 128 neighbours")],
+)
+def test_a_bad_search_is_refused(point, k, message):
+    with pytest.raises(CodeError, match=message):
+        find_nearest(Shots(), point, (1.0, 1.0), k, Neighbours())
