@@ -143,7 +143,7 @@ def report(
 ) -> "Report":
     """Plot runs and sweeps on one page, which a notebook shows and `out` saves. No code in them is run.
 
-    Policy maps are drawn for each pair of `features`, or of the five that sway the choice most.
+    Policy maps are drawn for each pair of `features`, or of the four that sway the choice most.
     """
     from qarena.views.page import made_and_saved
     from qarena.views.report import Report

@@ -40,7 +40,9 @@ def _repeats(values: Iterable[Any]) -> dict[str, Any]:
 def _feature(name: str, axis: Axis, values: Any, binned: bool) -> dict[str, Any]:
     if isinstance(axis, Choice):
         return {"name": name, "words": {"table": axis.labels, "codes": values.astype(int).tolist()}}
-    shown = np.degrees(values) if isinstance(axis, Angle) else values
+    shown = values
+    if isinstance(axis, Angle):
+        shown = np.degrees((values - axis.start) % math.tau + axis.start if binned else values)  # as its bins are named
     feature = {"name": name, "unit": axis.unit, "numbers": _numbers(shown)}
     if binned:
         (binning,) = binnings([axis])

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from qarena.lab.history import WIN
+from qarena.lab.playing import cores
 from qarena.lab.runs import Run
 from qarena.lab.statistics import reach_of
 from qarena.views.report.figure import FAINT, GREY, Figure, legend_below
@@ -19,6 +21,8 @@ from qarena.views.report.groups import Group
 Numbers = NDArray[np.float64]
 FEWEST_POINTS, MOST_POINTS, ROUNDS_A_POINT = 25, 100, 100
 MARKS_A_LINE = 5
+MOST_READERS = 4  # each holds a whole history in memory
+WIDEST_LINEAR_SPAN = 100
 
 
 class Measure(NamedTuple):
@@ -26,7 +30,7 @@ class Measure(NamedTuple):
     axis: str
     caption: str
     share: bool = False
-    logarithmic: bool = False
+    logarithmic: bool = False  # if it spans enough
 
 
 MEASURES = {
@@ -59,7 +63,8 @@ def _ends(rounds: int) -> NDArray[np.int64]:
     return np.arange(1, points + 1) * rounds // points
 
 
-def _points(run: Run, ends: NDArray[np.int64]) -> dict[str, Numbers]:
+def _points(run: Run) -> dict[str, Numbers]:
+    ends = _ends(run.checkpoint.rounds)
     history, counts = run.history(), np.diff(ends, prepend=0)
     history["wins"] = history["outcome"] == WIN
     means = {name: np.add.reduceat(column, ends - counts, dtype=float) / counts for name, column in history.items()}
@@ -69,9 +74,8 @@ def _points(run: Run, ends: NDArray[np.int64]) -> dict[str, Numbers]:
     return {name: values for name, values in means.items() if name in MEASURES}
 
 
-def _curves(group: Group) -> dict[str, Curve]:
-    ends = _ends(group.runs[0].checkpoint.rounds)
-    seeds, curves = [_points(run, ends) for run in group.runs], {}
+def _curves(group: Group, seeds: Sequence[Mapping[str, Numbers]]) -> dict[str, Curve]:
+    ends, curves = _ends(group.runs[0].checkpoint.rounds), {}
     for name in set.intersection(*map(set, seeds)):
         points = np.array([seed[name] for seed in seeds])
         mean, reach = points.mean(axis=0), reach_of(points.std(axis=0, ddof=1), len(seeds)) if seeds[1:] else np.nan
@@ -100,12 +104,11 @@ def _draw(measure: Measure, curves: Sequence[Curve], controls: Mapping[str, floa
         if group.label in controls:
             colour = GREY if shared_control else group.colour
             axes.axhline(controls[group.label], color=colour, linewidth=1, linestyle=(0, (4, 3)))
-    if measure.logarithmic and any((curve.mean > 0).any() for curve in curves):
+    positive = np.concatenate([curve.mean[curve.mean > 0] for curve in curves])
+    if measure.logarithmic and len(positive) and positive.max() > WIDEST_LINEAR_SPAN * positive.min():
         axes.set_yscale("log", nonpositive="mask")
         axes.set_ylim(axes.get_ylim())  # or a band that reaches 0 would stretch the axis without end
-        axes.yaxis.set_minor_locator(ticker.NullLocator())
-        if np.divide(*axes.get_ylim()) > 0.01:
-            axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+        axes.minorticks_off()
     floor = axes.get_ylim()[0] if axes.get_yscale() == "log" else -np.inf
     for curve in (curve for curve in curves if curve.group.marker):
         low = np.maximum(curve.low, floor)
@@ -124,6 +127,8 @@ def _label(axes: Axes, measure: Measure, rounds: int) -> None:
     axes.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=(1, 2, 2.5, 5, 10), integer=True))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_major_formatter("{x:.0%}" if measure.share else "{x:,.6g}")
+    if measure.logarithmic and axes.get_yscale() == "linear":
+        axes.set_ylim(bottom=0)
     if measure.share:
         axes.set_ylim(-0.02, 1.02)
 
@@ -142,7 +147,9 @@ def _figure(name: str, curves: Sequence[Curve]) -> Figure:
 
 def curve_figures(groups: Sequence[Group]) -> dict[str, Figure]:
     """A figure for each measure that any of the groups has recorded."""
-    each = [_curves(group) for group in groups if group.runs[0].checkpoint.rounds]
+    with ThreadPoolExecutor(min(cores(), MOST_READERS)) as pool:
+        reading = [(group, pool.map(_points, group.runs)) for group in groups if group.runs[0].checkpoint.rounds]
+        each = [_curves(group, list(seeds)) for group, seeds in reading]
     by_name = {name: [curves[name] for curves in each if name in curves] for name in MEASURES}
     if by_name["score_share"]:
         del by_name["length"]  # against an opponent, short rounds are neither good nor bad

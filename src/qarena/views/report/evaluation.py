@@ -1,6 +1,7 @@
 """The frozen evaluation against each opponent, beside the untrained control."""
 
 import functools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,9 +13,9 @@ from qarena.views.report.curves import MEASURES
 from qarena.views.report.figure import GREY, Figure, legend_below, wrapped
 from qarena.views.report.groups import Group, Judged
 
-JUDGED_BY = ("wins", "points", "score_share")
+JUDGED_BY = ("wins", "points", "score_share", "length")
 Row = dict[str, Any]
-MOST_POINTS = 3
+HIGHEST = {"wins": 1, "score_share": 1, "points": 3}
 
 
 def _estimate(name: str, seeds: Sequence[Judged]) -> tuple[float, float | None, float | None]:
@@ -22,7 +23,7 @@ def _estimate(name: str, seeds: Sequence[Judged]) -> tuple[float, float | None, 
     mean, reach = mean_and_reach([seed.figures[name] for seed in seeds])
     if reach is None:
         return mean, *seeds[0].intervals.get(name, (None, None))
-    return mean, max(mean - reach, 0), min(mean + reach, 1 if MEASURES[name].share else MOST_POINTS)
+    return mean, max(mean - reach, 0), min(mean + reach, HIGHEST.get(name, math.inf))
 
 
 def evaluation_rows(name: str, groups: Sequence[Group]) -> list[Row]:
@@ -42,7 +43,7 @@ def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -
     """A line for each opponent, with the coloured groups side by side; or against one opponent, a line for each."""
     looks, measure = {group.label: group for group in groups if group.marker}, MEASURES[name]
     rows = [row for row in rows if row["run"] in looks]
-    by_run = len({row["opponent"] for row in rows}) == 1 < len(looks)
+    by_run = len({row["opponent"] for row in rows}) == 1
     key, side_by_side = ("run", 1) if by_run else ("opponent", len(looks))
     lines, legend = list(dict.fromkeys(row[key] for row in rows)), {}
     for row in rows:
@@ -57,9 +58,7 @@ def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -
     figure.set_figheight(0.8 + len(lines) * max(0.42 if by_run else 0.3, 0.13 * side_by_side))
     axes.set_yticks(range(len(lines)), [wrapped(line, 26) for line in lines])
     against = f", against {wrapped(rows[0]['opponent'], 30)}" if by_run and rows[0]["opponent"] != "none" else ""
-    axes.set(
-        xlabel=measure.axis + against, xlim=(0, 1 if measure.share else MOST_POINTS), ylim=(len(lines) - 0.5, -0.5)
-    )
+    axes.set(xlabel=measure.axis + against, xlim=(0, HIGHEST.get(name)), ylim=(len(lines) - 0.5, -0.5))
     axes.xaxis.set_major_formatter("{x:.0%}" if measure.share else "{x:g}")
     axes.tick_params(axis="y", length=0, pad=7)
     axes.spines["left"].set_visible(False)

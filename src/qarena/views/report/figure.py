@@ -13,6 +13,7 @@ from typing import Any
 import matplotlib.figure
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from qarena.lab.spreadsheet import csv_bytes
 from qarena.views.page import save_as
@@ -84,6 +85,8 @@ class Figure:
         with _styled():
             figure, file = matplotlib.figure.Figure((WIDTH, HEIGHT), layout="constrained"), io.BytesIO()
             self.draw(figure.add_subplot())
+            ConstrainedLayoutEngine().execute(figure)
+            figure.set_layout_engine(None)  # or savefig would draw everything twice
             figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else None)
         return file.getvalue()
 

@@ -30,7 +30,7 @@ class Judged(NamedTuple):
     intervals: dict[str, tuple[float, float]]
 
 
-@dataclass
+@dataclass(eq=False)
 class Group:
     runs: list[Run]
     judged: list[Judged]
@@ -72,7 +72,7 @@ def _judged(run: Run) -> Iterator[Judged]:
                 shares = {"wins": "win_share"} | ({"score_share": "score_share"} if result["players"][1:] else {})
                 figures = {name: float(player[key]) for name, key in shares.items()}
                 figures |= {tally: player[tally] / result["rounds"] for tally in TALLIES if tally in player}
-                figures["length"] = float(result["length_mean"])
+                figures |= {} if "score_share" in shares else {"length": float(result["length_mean"])}
                 limits = {name: player[f"{key}_interval"] for name, key in shares.items()}
                 intervals = {name: (float(low), float(high)) for name, (low, high) in limits.items()}
                 yield Judged(str(evaluation["opponent"]), side == "trained", figures, intervals)
@@ -85,12 +85,17 @@ def _judged(run: Run) -> Iterator[Judged]:
 def _text(value: Any) -> str:
     if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
         return ", ".join(value)
-    return value if isinstance(value, str) else UNSET if value is None else json.dumps(value, ensure_ascii=False)
+    if value in (None, "", [], {}):
+        return UNSET
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _settings(run: Run) -> dict[str, str]:
     settings = run.settings | {"rounds": run.checkpoint.rounds}  # a run may have been stopped, or resumed
-    return {key: _text(value) for key, value in settings.items() if key not in ("seed", "summary")}
+    learner = run.recipe.learner
+    has_cases = learner.values == "cases" or learner.cases.learn or learner.cases.rules
+    idle = ("learner.network.",) * (learner.values != "network") + ("learner.cases.",) * (not has_cases)
+    return {key: _text(value) for key, value in settings.items() if not key.startswith(("seed", "summary", *idle))}
 
 
 def differing(groups: Sequence[Group]) -> list[str]:
@@ -104,7 +109,7 @@ def _name(groups: Sequence[Group]) -> None:
     for group in groups:
         group.label = group.runs[0].name if len(group.runs) == 1 else group.runs[0].recipe.name
         if 1 <= len(keys) <= MOST_SETTINGS_IN_A_LABEL:
-            group.label = ", ".join(f"{key.rpartition('.')[2]} {group.settings.get(key, UNSET)}" for key in keys)
+            group.label = ", ".join(f"{key.rpartition('.')[2]} = {group.settings.get(key, UNSET)}" for key in keys)
     uses = Counter(group.label for group in groups)
     for number, group in enumerate(groups, 1):
         group.label += f" ({number})" * (uses[group.label] > 1)

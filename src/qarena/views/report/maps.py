@@ -12,15 +12,16 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from qarena.errors import InputError, unknown
-from qarena.kernel.axes import Axis
+from qarena.kernel.axes import Axis, Choice
 from qarena.lab.runs import Run
 from qarena.views.report.figure import GREY, Figure, legend_below, printable
 
-MOST_FEATURES = 5
+USUAL_FEATURES, MOST_FEATURES = 4, 8
 MOST_CELLS, MOST_TICKS, MOST_NUMBERED_BINS = 2500, 10, 24
 NO_ACTION = -1
 ACTION_COLOURS = ("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#dddddd")
 """Tol's light scheme. Cells are numbered too."""
+VISIT_COLOURS = ("#e4eff7", "#6fb0d8", "#0a63a5", "#0b2545")
 Pair = tuple[str, str]
 
 
@@ -34,7 +35,7 @@ class Map(NamedTuple):
 
 
 class _TablePolicy:
-    caption = "The greedy action of most visits, over all other features. Blank cells were never visited."
+    caption = "The greedy action in most visits. Blank: never visited."
 
     def __init__(self, run: Run) -> None:
         self.run, self.names = run, list(run.space.axes)
@@ -62,7 +63,7 @@ class _TablePolicy:
 
 
 class _AskedPolicy:
-    caption = "The greedy action at the middle of each bin, with every other feature in its middle bin."
+    caption = "The greedy action, with the other features in their middle bins."
 
     def __init__(self, run: Run) -> None:
         self.run, self.axes = run, run.space.axes
@@ -88,6 +89,7 @@ def _frame(axes: Axes, mapped: Map) -> None:
         slanted = side is axes.xaxis and len(labels) * max(map(len, labels)) > 56
         side.set_ticks(ticks, labels, **({"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if slanted else {}))
         side.set_label_text(printable(name + f" ({axis.unit})" * bool(axis.unit)))
+    axes.yaxis.set_inverted(isinstance(mapped.axes[1], Choice))  # cases read downwards, as in a list
     axes.tick_params(length=0, labelsize=8.5)
     axes.spines[:].set_visible(False)
 
@@ -105,7 +107,7 @@ def _draw_policy(mapped: Map, names: Sequence[str], axes: Axes) -> None:
     actions = np.ma.masked_equal(mapped.actions, NO_ACTION)
     _cells(axes, actions, cmap=colors.ListedColormap(palette), vmin=-0.5, vmax=len(names) - 0.5)
     for (x, y), action in np.ma.ndenumerate(actions) if max(actions.shape) <= MOST_NUMBERED_BINS else ():
-        axes.text(x, y, str(action), ha="center", va="center_baseline", fontsize=8, in_layout=False)
+        axes.text(x, y, str(action), ha="center", va="center_baseline", fontsize=8.5, in_layout=False)
     _frame(axes, mapped)
     legend_below(axes, [(Patch(color=palette[action]), f"{action}  {names[action]}") for action in shown])
 
@@ -113,7 +115,8 @@ def _draw_policy(mapped: Map, names: Sequence[str], axes: Axes) -> None:
 def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
     decades = np.ma.log10(visits)
     top = max(1, int(np.ceil(decades.max())))
-    cells = _cells(axes, decades, cmap="cividis", vmin=min(np.floor(decades.min()), top - 1), vmax=top)
+    shades = colors.LinearSegmentedColormap.from_list("visits", VISIT_COLOURS)
+    cells = _cells(axes, decades, cmap=shades, vmin=min(np.floor(decades.min()), top - 1), vmax=top)
     ticks, numbers = ticker.MultipleLocator(1), ticker.FuncFormatter(lambda decade, _: f"{10**decade:,.0f}")
     bar = axes.figure.colorbar(cells, label="decisions", ticks=ticks, format=numbers, aspect=28)
     bar.ax.spines["outline"].set_visible(False)
@@ -153,7 +156,7 @@ def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str
     if not run.checkpoint.trained:
         return {}
     policy = _TablePolicy(run) if "values" in run.arrays else _AskedPolicy(run)
-    picked = features or sorted(axes, key=policy.sway, reverse=True)[:MOST_FEATURES]
+    picked = features or sorted(axes, key=policy.sway, reverse=True)[:USUAL_FEATURES]
     maps = {}
     for pair in itertools.combinations(picked, 2):
         x, y = pair if features else sorted(pair, key=lambda name: -axes[name].size)  # the page is wider than tall

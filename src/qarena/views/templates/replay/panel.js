@@ -48,11 +48,11 @@ class Panel {
     const { actions, values: column, choices } = this.diary, first = number * actions.length;
     const values = actions.map((_, action) => at(column, first + action));
     const allowed = values.filter((value) => value !== null);
-    const lowest = Math.min(...allowed), spread = Math.max(...allowed) - lowest || Infinity;
+    const lowest = Math.min(...allowed), spread = Math.max(...allowed) - lowest;
     return actions.map((name, action) => {
       const bar = element("div", "bar"), forbidden = values[action] === null;
       bar.hidden = forbidden;
-      bar.style.width = `${(100 * (values[action] - lowest)) / spread}%`;
+      bar.style.width = `${spread ? (100 * (values[action] - lowest)) / spread : 100}%`;
       const value = element("td", "number", forbidden ? "forbidden" : written(column, first + action));
       const kind = action === choices[number] ? "chosen" : forbidden ? "quiet" : "";
       return element("tr", kind, heading(name), element("td", "", bar), value);
