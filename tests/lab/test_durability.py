@@ -89,13 +89,15 @@ for _ in range(50):
     ready, announce = os.pipe()
     if (child := os.fork()) == 0:
         class Announcer(training.Watcher):
-            def begin(self, stage, total=None):
-                if stage == "Training":
+            stints = 0
+            def advance(self, count):
+                self.stints += 1
+                if self.stints == 2:  # one checkpoint is behind it, and the next is about to be written
                     os.write(announce, b".")
         qarena.train(resume="run", rounds=10**8, watcher=Announcer())
     os.close(announce)
     os.read(ready, 1)
-    time.sleep(random.uniform(0, 0.04))
+    time.sleep(random.uniform(0, 0.02))
     os.kill(child, signal.SIGKILL)
     assert os.waitpid(child, 0)[1] == signal.SIGKILL
     run = qarena.load("run")
@@ -106,7 +108,7 @@ for _ in range(50):
 def test_after_fifty_kills_the_run_goes_on_as_if_unbroken(here):
     subprocess.run([sys.executable, "-c", KILLED_AT_RANDOM], check=True, timeout=600)
     run = qarena.train(resume="run", rounds=2)
-    assert run.checkpoint.rounds > 20
+    assert run.checkpoint.steps > 50 * 256
     assert contents(run) == contents(qarena.train(rounds=run.checkpoint.rounds, settings={"worlds": 2} | NO_EVALUATION))
     assert not list(run.folder.glob("*.draft"))
 

@@ -120,11 +120,10 @@ def test_a_run_keeps_its_task_and_the_modules_that_it_imports():
 
 SCRIPT = """
 import math
-import numpy as np
 import qarena
 from qarena.games import grid
 
-PRIZES = np.array([0.0, 2.0])
+PRIZES = [0, 2.0]
 class Settings(qarena.Record):
     scale: float = 2.0
 

@@ -23,8 +23,6 @@ PREAMBLE = """from __future__ import annotations
 from math import inf, nan
 from typing import Annotated
 
-from numpy import array
-
 from qarena import Angle, Choice, Range, Record"""
 SCALAR_NAMES = {ctype: kind.__name__ for kind, ctype in SCALARS.items()}
 
@@ -87,13 +85,11 @@ class _Writer:
 
 def _is_importable(value: Any) -> bool:
     module = sys.modules.get(value.__module__)
-    library = value.__module__.partition(".")[0] in {"qarena", "numpy", *sys.stdlib_module_names} - {"__main__"}
+    library = value.__module__.partition(".")[0] in {"qarena", *sys.stdlib_module_names} - {"__main__"}
     return library and getattr(module, value.__name__, None) is value
 
 
 def _literal(name: str, value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return f"array({value.tolist()!r})"
     if isinstance(value, np.generic):
         return repr(value.item())
     if isinstance(value, dict):

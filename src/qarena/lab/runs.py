@@ -163,7 +163,14 @@ class Run:
         """For each opponent, `trained` and `control` as `play` reports them. Empty until training has finished."""
         path = self.folder / EVALUATION
         stored = read_json(path) if path.exists() else {}
-        return list(stored.get("evaluations", [])) if stored.get("rounds") == self.checkpoint.rounds else []
+        evaluations = stored.get("evaluations", [])
+        if stored and stored.get("checksum") != _checksum(evaluations):
+            raise InputError(f"{path}: the file is damaged. Delete it, and `train --resume` will evaluate again.")
+        return list(evaluations) if stored.get("rounds") == self.checkpoint.rounds else []
+
+    def store_evaluations(self, evaluations: list[dict[str, Any]]) -> None:
+        stored = {"rounds": self.checkpoint.rounds, "checksum": _checksum(evaluations), "evaluations": evaluations}
+        write_json(self.folder / EVALUATION, stored)
 
     def summary(self) -> dict[str, Any]:
         """What `qarena train --json` prints. `evaluation` and `control` are against the first opponent."""
@@ -217,6 +224,10 @@ class Run:
     def cases(self) -> list[dict[str, Any]]:
         """The rule cases, then the learned ones."""
         return self.learner.cases()
+
+
+def _checksum(content: Any) -> int:
+    return zlib.crc32(json.dumps(content).encode())
 
 
 def _kinds(space: Space) -> list[Any]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
+from qarena.kernel.files import discard_drafts
 from qarena.lab import runs
 from qarena.lab.arena import Arena, Lineup, Player, check_lineup
 from qarena.lab.history import header
@@ -167,6 +168,7 @@ def locked(folder: Path) -> Iterator[None]:
     except filelock.Timeout:
         raise InputError(f"{folder} is being written by another process.") from None
     with lock:
+        discard_drafts(folder)
         yield
 
 

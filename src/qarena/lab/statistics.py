@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Z = statistics.NormalDist().inv_cdf(0.975)
-SMALL_SAMPLE_T = (12.706, 4.303, 3.182, 2.776)
+SMALL_SAMPLE_T = (12.706, 4.303, 3.182, 2.776, 2.571)
 
 
 def share_interval(successes: int, trials: int) -> list[float]:

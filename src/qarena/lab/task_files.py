@@ -72,6 +72,7 @@ class TaskFiles:
             return run_file(self.main)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
-            places = [f"{Path(f.filename).name}:{f.lineno}" for f in frames if Path(f.filename).parent == self.folder]
+            own = {str(self.folder / name) for name in self.texts}
+            places = [f"{Path(f.filename).name}:{f.lineno}" for f in frames if f.filename in own]
             cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
             raise CodeError(f"{places[-1] if places else self.main}: {cause}") from error

@@ -158,6 +158,5 @@ def finish(run: Run, setup: Setup, watcher: Watcher, more_rounds: int | None = N
             run = Run(run.folder)
         _raise_if_stopped(run, watcher)
         if not is_finished(run):
-            evaluations = evaluate(run, setup, watcher, jobs)
-            runs.write_json(run.folder / runs.EVALUATION, {"rounds": run.checkpoint.rounds, "evaluations": evaluations})
+            run.store_evaluations(evaluate(run, setup, watcher, jobs))
     return run
