@@ -1,0 +1,186 @@
+import csv
+import io
+import json
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas
+import pytest
+from PIL import Image
+
+import qarena
+from qarena.errors import InputError
+
+
+def table(figure):
+    return pandas.DataFrame(figure.rows)
+
+
+def texts(svg):
+    return [node.text for node in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def download(page, figure, kind):
+    with page.expect_download() as started:
+        page.click(f"[data-name='{figure}'] [data-save={kind}]")
+    assert started.value.suggested_filename == f"{figure}.{kind}"
+    return started.value.path().read_bytes()
+
+
+def test_a_curve_holds_the_means_of_the_runs_rounds(tank):
+    figures, rounds = qarena.report(tank).figures, pandas.read_csv(tank.folder / "rounds.csv")
+    blocks = rounds.groupby(rounds.index // 12)
+    assert table(figures["wins"])["round"].tolist() == list(range(12, 301, 12))
+    assert table(figures["wins"])["wins"].tolist() == pytest.approx(blocks["outcome"].agg(lambda o: (o == 1).mean()))
+    assert table(figures["change"])["change"].tolist() == pytest.approx(blocks["change"].mean())
+    shares = blocks["score"].sum() / (blocks["score"].sum() + blocks["opponent_score"].sum())
+    assert table(figures["score_share"])["score_share"].tolist() == pytest.approx(shares)
+    controls = [evaluation["control"]["players"][0]["win_share"] for evaluation in tank.evaluations]
+    assert figures["wins"].rows[0]["untrained"] == pytest.approx(np.mean(controls))
+
+
+def test_a_band_is_the_interval_over_seeds(sweep):
+    rows = table(qarena.report(sweep).figures["length"])
+    assert rows["run"].unique().tolist() == ["alpha = 0.1", "alpha = 0.5"]
+    seeds = [run.history()["length"][-10:].mean() for run in sweep.runs[:3]]
+    last = rows.iloc[24]
+    assert (last["length"], last["high"] - last["length"]) == pytest.approx(
+        (np.mean(seeds), 4.303 * np.std(seeds, ddof=1) / 3**0.5)
+    )
+
+
+def test_the_map_of_the_grid_points_to_the_goal(sweep):
+    rows = table(qarena.report(sweep.runs[0], features=["column", "row"]).figures["policy_column_row"])
+    policy = rows.set_index(["row bin", "column bin"])["action"]
+    assert [policy["0", "0"], policy["0", "1"], policy["0", "2"], policy["1", "2"]] == ["right", "right", "", "up"]
+    assert rows["visits"].tolist() == sweep.runs[0].arrays["visits"].sum(axis=-1).T.ravel().tolist()
+
+
+def test_a_map_sums_over_the_other_features_and_names_its_units(tank):
+    figure = qarena.report(tank, features=["bearing", "distance"]).figures["visits_bearing_distance"]
+    assert table(figure)["visits"].tolist() == tank.arrays["visits"].sum(axis=(0, 3, 4, 5)).T.ravel().tolist()
+    assert {"bearing (degrees)", "distance (px)"} <= set(texts(figure.image("svg")))
+
+
+def test_a_network_with_cases_gets_its_loss_its_cases_and_a_map(here):
+    settings = {"learner.values": "network", "learner.cases.learn": True, "evaluation_rounds": 0}
+    run = qarena.train("gridworld", rounds=25, settings=settings)
+    report = qarena.report(run)
+    assert table(report.figures["loss"])["loss"].tolist() == run.history()["loss"].tolist()
+    assert table(report.figures["cases"])["cases"].iloc[-1] == 5
+    assert table(report.figures["policy_column_row"])["action"][2] == run.space.actions[run.act([0, 1])]
+    assert "None is stored" in report.html
+
+
+def test_a_soccer_report_counts_points(here):
+    run = qarena.train("soccer-team", rounds=4, settings={"game.half_seconds": 5, "evaluation_rounds": 2})
+    figures = qarena.report(run).figures
+    assert table(figures["points"])["points"].tolist() == run.history()["points"].tolist()
+    assert figures["evaluation_points"].rows[0]["points"] == run.evaluations[0]["trained"]["players"][0]["points"] / 2
+
+
+def test_an_untrained_run_has_only_its_evaluation(here):
+    report = qarena.report(qarena.train("gridworld", rounds=0))
+    assert list(report.figures) == ["evaluation_wins", "evaluation_length"]
+    assert "<h2>Learning" not in report.html
+
+
+def test_the_page_shows_the_evaluation_and_saves_each_figure(visit, tank):
+    report = qarena.report(tank, features=["distance", "bearing", "hit_wall"])
+    page = visit(report.html)
+    rows = [row.split("\t") for row in page.locator("#results tbody tr").all_inner_texts()]
+    players = [(each["opponent"], each["trained"]["players"][0]) for each in tank.evaluations]
+    assert [(row[1], row[2], row[5]) for row in rows] == [
+        (name, f"{player['win_share']:.1%}", f"{player['score_share']:.1%}") for name, player in players
+    ]
+    assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+
+    assert "rounds trained" in texts(download(page, "wins", "svg"))
+    picture = Image.open(io.BytesIO(download(page, "wins", "png"))).convert("RGB")
+    assert (0x00, 0x72, 0xB2) in {colour for _, colour in picture.getcolors(10**6)}
+    saved = pandas.read_csv(io.BytesIO(download(page, "wins", "csv")))
+    assert saved["wins"].tolist() == pytest.approx(table(report.figures["wins"])["wins"])
+
+    page.select_option("#pair", "bearing and hit_wall")
+    shown = page.locator(".pair figure:visible").evaluate_all("(all) => all.map((figure) => figure.dataset.name)")
+    assert shown == ["policy_bearing_hit_wall", "visits_bearing_hit_wall"]
+
+
+def test_settings_that_differ_are_marked_and_a_phone_needs_no_scrolling_sideways(visit, sweep):
+    page = visit(qarena.report(sweep.folder).html, width=360)
+    assert page.locator(".differs").all_inner_texts() == ["learner.alpha", "0.1", "0.5"]
+    assert page.locator("dl div", has_text="learner.gamma").locator("dd").inner_text() == "0.9"
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_users_names_stay_text(visit, hostile):
+    report, name = qarena.report(hostile), hostile.space.actions[1]
+    page = visit(report.html)
+    assert page.inner_text("h1") == hostile.recipe.name
+    assert page.locator("#space tbody th").first.inner_text() == name
+    assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+    policy = report.figures[f"policy_column_{name}"]
+    assert any("$\\frac$" in text for text in texts(policy.image("svg")))
+    for figure in (policy, report.figures["wins"]):
+        cells = [cell for line in csv.reader(io.StringIO(figure.csv().decode())) for cell in line]
+        assert any(cell.startswith("'=") for cell in cells)
+        assert not any(cell.startswith(("=", "@")) for cell in cells)
+
+
+def test_a_notebook_shows_the_report(visit, sweep):
+    page = visit(f"<link rel=icon href='data:,'>{qarena.report(sweep.runs[0])._repr_html_()}")
+    assert page.frame_locator("iframe").locator("h1").inner_text() == "gridworld"
+
+
+@pytest.fixture
+def copy(sweep, here):
+    return shutil.copytree(sweep.runs[0].folder, here / "copy")
+
+
+def test_a_report_runs_no_code_of_the_run(copy, here):
+    (copy / "task" / "gridworld.py").write_text("open('ran', 'w')")
+    qarena.report(copy, out="page.html")
+    assert sorted(path.name for path in here.iterdir()) == ["copy", "page.html"]
+
+
+def test_runs_of_different_code_are_not_taken_for_seeds(copy, sweep):
+    (copy / "task" / "gridworld.py").write_text("# changed")
+    assert table(qarena.report(copy, sweep.runs[1]).figures["wins"])["run"].nunique() == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("run.json", "{}"),
+        ("values.npz", "PK"),
+        ("rounds.csv", "round\n1\n"),
+        ("rounds.csv", "round,other\n" + "1,2\n" * 250),
+        ("evaluation.json", json.dumps({"rounds": 250, "evaluations": [{"trained": 1}]})),
+        ("evaluation.json", json.dumps({"rounds": 250, "evaluations": 7})),
+    ],
+    ids=lambda value: value[:15],
+)
+def test_a_damaged_file_is_named(copy, file, content):
+    (copy / file).write_text(content)
+    with pytest.raises(InputError, match=file):
+        qarena.report(copy)
+
+
+def test_what_cannot_be_reported_is_refused(tank, sweep, here):
+    for arguments, options, message in [
+        ([here], {}, "is not a run"),
+        ([tank, sweep], {}, "plays tanks and .* plays grid"),
+        ([tank], {"features": ["distanse", "bearing"]}, "Did you mean 'distance'"),
+        ([tank], {"features": ["bearing"]}, "from 2 to 8 different"),
+        ([tank], {"out": tank.folder / "run.json"}, "should end in .html"),
+        ([tank], {"out": "absent/page.html"}, "no folder absent"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            qarena.report(*arguments, **options)
+
+
+def test_a_figure_saves_in_the_format_that_its_name_asks_for(sweep, here):
+    figure = qarena.report(sweep).figures["change"]
+    starts = [figure.save(f"figure.{kind}").read_bytes()[:4] for kind in ("svg", "png", "pdf", "csv")]
+    assert starts == [b"<?xm", b"\x89PNG", b"%PDF", b"run,"]
