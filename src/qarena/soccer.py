@@ -12,6 +12,7 @@ from qarena.games.soccer.field import (
 )
 from qarena.games.soccer.robot import Mover, Robot
 from qarena.games.soccer.senses import (
+    GAP,
     SENSOR_RANGE,
     ahead_of,
     bearing,
@@ -28,6 +29,7 @@ from qarena.games.soccer.skills import SKILLS, drive, perform, push, spin_kick, 
 __all__ = [
     "AREA_DEPTH",
     "AREA_HALF_WIDTH",
+    "GAP",
     "GOAL_HALF_WIDTH",
     "HALF_LENGTH",
     "HALF_WIDTH",

@@ -8,6 +8,7 @@ from qarena.games.soccer.pitch import BALL, SUBSTEP_SECONDS, SUBSTEPS, Body, Pit
 from qarena.kernel.primitives import fail
 
 SOLVER_PASSES = 2
+PINCH_PASSES = 6  # the light ball passes on little of a push in each, and would be driven into a robot
 
 
 def command(pitch: Pitch, index: int, left: float, right: float) -> None:
@@ -34,7 +35,10 @@ def _turn(robot: Body) -> None:
 
 
 def _solve_contacts(pitch: Pitch) -> None:
-    for done in range(SOLVER_PASSES):
+    ball_contacts = 0
+    for index in range(pitch.contact_count):
+        ball_contacts += pitch.contacts[index].second == BALL
+    for done in range(PINCH_PASSES if ball_contacts > 1 else SOLVER_PASSES):
         for index in range(ROBOTS):
             if done > 0 and pitch.wheels[index].loaded:
                 grip(pitch.bodies[index], pitch.wheels[index], pitch.materials)

@@ -13,11 +13,15 @@ from qarena.games.soccer.field import (
     TEAM_SIZE,
 )
 from qarena.games.soccer.robot import Mover, Robot
+from qarena.kernel.axes import Range
 from qarena.kernel.geometry import clamp, length
 from qarena.kernel.primitives import fail
 
 OTHERS = 2 * TEAM_SIZE - 1
 SENSOR_RANGE = 2.0 * ROBOT_SIZE
+SAFE_DISTANCE = 0.010
+GAP = Range(0, SENSOR_RANGE, bins=(SAFE_DISTANCE, ROBOT_SIZE / 3, 2 * ROBOT_SIZE / 3, ROBOT_SIZE), unit="m")
+"""The axis of a gap, in five grades: danger, near, medium, safe and far."""
 HALF_SIZE = ROBOT_SIZE / 2.0
 HALF_STRIP = HALF_SIZE - 0.002  # a wall that the robot's side rubs against is not ahead of it
 # The walls that a robot in the first quadrant can sense, as a chain of points.

@@ -1,0 +1,89 @@
+"""The paper's experiment, and what its cases and its network are worth: python benchmarks/soccer_experiment.py"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import qarena
+from qarena.lab.runs import Run
+
+NO_LEARNED_CASES = {"learner.cases.learn": False}
+NO_CASES = NO_LEARNED_CASES | {"learner.cases.use_rules": False}
+GRADED = ["ahead", "behind", "left", "right", "place_to_ball", "place_in_team", "zone", "ball_distance", "ball_bearing"]
+NO_NETWORK = {
+    "task.state": GRADED,
+    "learner.values": "table",
+    "learner.alpha": 0.01,
+    "learner.averaging": True,
+    "learner.cases.weights": {},
+}
+TEAMS = {
+    "literal": ("soccer-classic", {}),
+    "repaired": ("soccer-team", {}),
+    "repaired, without cases": ("soccer-team", NO_CASES),
+    "repaired, without the network": ("soccer-team", NO_NETWORK),
+}
+DRIVERS = {"rule and learned cases": {}, "rule cases only": NO_LEARNED_CASES, "no cases": NO_CASES}
+STAGES = 4
+FROZEN_MATCHES, FROZEN_DRIVES = 10, 300
+LEVEL, WINDOW = 0.95, 50  # the obstacle task counts as learned once this share of so many rounds in a row arrive
+
+
+def trained(recipe: str, settings: dict[str, Any], seeds: int) -> Iterator[Run]:
+    for seed in range(1, seeds + 1):
+        with tempfile.TemporaryDirectory() as folder:
+            yield qarena.train(recipe, seed=seed, settings=settings | {"evaluation_rounds": 0}, out=folder)
+
+
+def frozen_score(run: Run, opponents: list[str], rounds: int) -> float:
+    result = qarena.play(run, *opponents, rounds=rounds, seed=1000 + run.recipe.seed, jobs=1)
+    return result["players"][0]["score"] / rounds
+
+
+def print_row(name: str, seeds: list[list[float]], start: float) -> None:
+    means, deviations = np.mean(seeds, axis=0), np.std(seeds, axis=0, ddof=1)
+    cells = [f"{m:.{0 if m > 20 else 2}f} ± {d:.{0 if m > 20 else 2}f}" for m, d in zip(means, deviations, strict=True)]
+    print(f"| {name} | {' | '.join(cells)} | {(time.process_time() - start) / len(seeds):.0f} |", flush=True)
+
+
+def teams(matches: int, seeds: int) -> None:
+    print(f"| Learner | Points a match in each of {STAGES} stages | Frozen | Collisions a match | CPU s a seed |")
+    schedules = {"rounds": matches, "learner.decay_rounds": matches, "learner.network.decay_rounds": matches}
+    for name, (recipe, settings) in TEAMS.items():
+        start, rows = time.process_time(), []
+        for run in trained(recipe, settings | (schedules if recipe == "soccer-team" else {"rounds": matches}), seeds):
+            history = run.history()
+            stages = [stage.mean() for stage in np.array_split(history["points"], STAGES)]
+            rows.append([*stages, frozen_score(run, ["scripted"], FROZEN_MATCHES), history["collisions"].mean()])
+        print_row(name, rows, start)
+
+
+def drivers(seeds: int) -> None:
+    print("| Cases | Rounds needed | Collisions until then | Collisions in all | Frozen arrivals | CPU s a seed |")
+    for name, settings in DRIVERS.items():
+        start, rows = time.process_time(), []
+        for run in trained("soccer-avoid", settings, seeds):
+            history = run.history()
+            learned = np.convolve(history["score"], np.ones(WINDOW), "valid") >= LEVEL * WINDOW
+            needed = WINDOW + learned.argmax() if learned.any() else run.recipe.rounds
+            collisions = history["collisions"]
+            rows.append([needed, collisions[:needed].sum(), collisions.sum(), frozen_score(run, [], FROZEN_DRIVES)])
+        print_row(name, rows, start)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=400, help="of training, for each seed")
+    parser.add_argument("--seeds", type=int, default=10)
+    arguments = parser.parse_args()
+    print("Means ± standard deviations over seeds")
+    drivers(arguments.seeds)
+    teams(arguments.matches, arguments.seeds)
+
+
+if __name__ == "__main__":
+    main()
