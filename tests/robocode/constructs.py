@@ -156,6 +156,7 @@ def order_of_evaluation(c):
     c.points[bump(c) % 3].hits %= 2
     c.counter += bump(c)
     c.row[0], c.row[1] = c.row[1], c.row[0]
+    c.point.hits, c.points[0].hits, c.counter = c.points[0].hits + 1, c.point.hits, bump(c) - 1
     i = 0
     i, c.row[i] = 2, 99
     first = second = c.row[4] = bump(c)
@@ -339,7 +340,7 @@ def odd_names(c):
     whole(c, odd.source[1])
 
 
-def positive(value):
+def positive(value):  # noqa: RET503
     if value >= 0:
         return value
     fail("{} is negative", value)

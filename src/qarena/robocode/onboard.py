@@ -41,7 +41,8 @@ def begin_round(host: Host, robot: Robot, seat: Seat) -> None:
 def take_turn(host: Host, robot: Robot, seat: Seat) -> None:
     """Run the task. A win or a death makes this the last turn, in which a learner makes its last update."""
     for index in range(robot.event_count):
-        seat.last |= robot.events[index].kind in (WIN, DEATH)
+        if robot.events[index].kind in (WIN, DEATH):
+            seat.last = True
     call(host.turn)
     seat.new_round = seat.new_battle = False
 

@@ -7,7 +7,7 @@ the same, and must note the same.
 import base64
 import functools
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,9 @@ from qarena.robocode.onboard import Host, Onboard, Step, take_turn
 TOLERANCE = 1e-9
 """Java and the C library round sines, logarithms and their kin differently in the last bit."""
 MARK = "LOG "
+
+Log = Sequence[NDArray[np.float64]]
+"""The numbers that a robot has noted in each of its turns."""
 
 
 def _numbers_in(record: Any, prefix: str = "") -> list[str]:
@@ -92,27 +95,34 @@ class Comparison:
     largest_error: float  # among the turns that agree
 
 
-def log_battle(player: TaskPlayer, opponents: Sequence[Entrant], rounds: int, seed: int) -> list[NDArray[np.float64]]:
-    """The numbers that `player` notes in each turn of one battle in the real engine."""
+def log_battle(
+    players: Sequence[TaskPlayer], others: Sequence[Entrant], rounds: int, seed: int, home: Path | None = None
+) -> list[Log]:
+    """Play one battle in the real engine, and return each player's log. They are called qarena.Logging0 and so on."""
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
-        jar = Path(scratch, "logging.jar")
-        write_jar(player, _logging(player, compiled=False), jar, "qarena.Logging")
-        options: dict[str, Any] = {"seed": seed, "keep_console": True, "turn_limit": GENEROUS_TURN_LIMIT}
-        robot = play_battle([jar, *opponents], rounds, **options).robots[0]
-    if robot.errors:
-        raise QarenaError(f"{player.name} failed in the real engine: {robot.messages[0]}")
-    lines = (line.removeprefix(MARK) for line in robot.console if line.startswith(MARK))
-    return [np.frombuffer(base64.b64decode(line), ">f8").astype(float) for line in lines]
+        jars = [Path(scratch, f"Logging{number}.jar") for number in range(len(players))]
+        for player, jar in zip(players, jars, strict=True):
+            write_jar(player, _logging(player, compiled=False), jar, f"qarena.{jar.stem}")
+        battle = play_battle(
+            [*jars, *others], rounds, seed=seed, home=home, keep_console=True, turn_limit=GENEROUS_TURN_LIMIT
+        )
+    logs: list[Log] = []
+    for player, robot in zip(players, battle.robots, strict=False):
+        if robot.errors:
+            raise QarenaError(f"{player.name} failed in the real engine: {robot.messages[0]}")
+        lines = (line.removeprefix(MARK) for line in robot.console if line.startswith(MARK))
+        logs.append([np.frombuffer(base64.b64decode(line), ">f8").astype(float) for line in lines])
+    return logs
 
 
-def replay(player: TaskPlayer, turns: Iterable[NDArray[np.float64]]) -> Comparison:
+def replay(player: TaskPlayer, turns: Log) -> Comparison:
     """Tell the compiled `player` what was logged. If it is learning, its values change as the robot's did."""
     onboard, names = _logging(player, compiled=True), _made(len(player.task.space.axes))
     host, robot, seat = onboard[:3]
     tell_status = _teller(robot, [path.removeprefix("robot.") for path in TOLD])
     tell_events = [_teller(event, EVENT) for event in robot.events]
-    log, count, decisions, differing, first, largest = as_array(host.log), 0, 0, 0, None, 0.0
-    for count, logged in enumerate(turns, 1):
+    log, decisions, differing, first, largest = as_array(host.log), 0, 0, None, 0.0
+    for logged in turns:
         new_round, seed, *told = logged.tolist()
         if new_round:
             host.seed = int(seed)
@@ -131,7 +141,7 @@ def replay(player: TaskPlayer, turns: Iterable[NDArray[np.float64]]) -> Comparis
             differing, at = differing + 1, int(np.argmin(errors <= TOLERANCE))
             where = f"round {host.rounds}, turn {robot.time}"
             first = first or f"{where}: {names[at]} is {theirs[at]} in Java and {ours[at]} here"
-    return Comparison(count, decisions, differing, first, float(largest))
+    return Comparison(len(turns), decisions, differing, first, float(largest))
 
 
 def _errors(theirs: NDArray[Any], ours: NDArray[Any]) -> NDArray[Any]:
