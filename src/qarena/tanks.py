@@ -1,6 +1,7 @@
 """All that a tank task may use: the robot with its senses and commands, the game's formulas, and common skills."""
 
-from qarena.games.tanks.prediction import Motion, advance, orbit_course, set_motion, skirt_walls
+from qarena.games.tanks.events import Shot
+from qarena.games.tanks.prediction import Motion, advance, orbit_course, set_motion, skirt_walls, turned
 from qarena.games.tanks.robot import (
     Enemy,
     Robot,
@@ -55,6 +56,7 @@ from qarena.games.tanks.waves import (
     has_passed,
     is_on_wave,
     launch,
+    own_bullet,
     radius,
     shadow,
 )
@@ -63,6 +65,7 @@ __all__ = [
     "Enemy",
     "Motion",
     "Robot",
+    "Shot",
     "Sighting",
     "Trail",
     "Trails",
@@ -96,6 +99,7 @@ __all__ = [
     "next_velocity",
     "orbit",
     "orbit_course",
+    "own_bullet",
     "point_gun",
     "radius",
     "resume",
@@ -117,6 +121,7 @@ __all__ = [
     "sighting",
     "skirt_walls",
     "stop",
+    "turned",
     "wall_damage",
     "wall_distance",
 ]

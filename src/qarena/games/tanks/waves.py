@@ -6,7 +6,7 @@ any tank could get by going on round, and -1 the furthest the other way.
 
 import math
 
-from qarena.games.tanks.events import HIT_BY_BULLET, Event, Shot
+from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET, HIT_BY_BULLET, Event, Shot
 from qarena.games.tanks.prediction import Motion, advance, skirt_walls
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import HALF_SIZE, MAX_VELOCITY, bullet_speed
@@ -45,6 +45,11 @@ def radius(wave: Wave, time: int) -> float:
 def has_passed(wave: Wave, x: float, y: float, time: int) -> bool:
     """Whether the wave can no longer touch a tank that is at (x, y) in this turn."""
     return radius(wave, time) > length(x - wave.x, y - wave.y) + HALF_DIAGONAL
+
+
+def own_bullet(event: Event) -> Shot:
+    """This robot's bullet that an event shows, as it hit the enemy or its bullet. Otherwise its power is 0."""
+    return event.bullet if event.kind in (BULLET_HIT, BULLET_HIT_BULLET) else event.other_bullet
 
 
 def enemy_bullet(event: Event) -> Shot:
