@@ -17,12 +17,24 @@ final class Internals {
     @SuppressWarnings("unchecked")
     static <T> T get(Object owner, String name) {
         try {
-            Field field = owner.getClass().getDeclaredField(name);
-            field.setAccessible(true);
-            return (T) field.get(owner);
+            return (T) field(owner, name).get(owner);
         } catch (ReflectiveOperationException error) {
             throw unexpected(name, error);
         }
+    }
+
+    static void set(Object owner, String name, Object value) {
+        try {
+            field(owner, name).set(owner, value);
+        } catch (ReflectiveOperationException error) {
+            throw unexpected(name, error);
+        }
+    }
+
+    private static Field field(Object owner, String name) throws NoSuchFieldException {
+        Field field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
     }
 
     /** The result of a public method without arguments. */

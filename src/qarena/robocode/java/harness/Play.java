@@ -22,6 +22,7 @@ public final class Play extends BattleAdaptor {
     private final StringBuilder[] consoles;
     private final boolean[] done;
     private List<Object> peers;
+    private RoundStarts roundStarts;
     private Json decision;
     private long turns;
     private long startNanos;
@@ -87,12 +88,15 @@ public final class Play extends BattleAdaptor {
         Arrays.fill(done, false);
         if (event.getRound() == 0) {
             peers = Internals.get(Internals.battle(), "robots");
+            roundStarts = new RoundStarts(Internals.battle());
             startNanos = System.nanoTime();
             List<String> names = new ArrayList<>();
             for (IRobotSnapshot robot : event.getStartSnapshot().getRobots()) {
                 names.add(robot.getName());
             }
             session.send(Json.typed("start").put("names", names));
+        } else {
+            roundStarts.await(peers);
         }
     }
 
