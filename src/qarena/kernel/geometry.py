@@ -27,7 +27,7 @@ def relative_angle(angle: float) -> float:
 
 
 def clamp(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value
+    return min(max(value, low), high)
 
 
 def length(dx: float, dy: float) -> float:

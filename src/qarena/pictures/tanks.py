@@ -22,7 +22,7 @@ from qarena.pictures.shapes import (
 )
 
 GRID_SPACING, GRID_COLOUR, STEEL = 100, "#1f2938", "#566175"
-BEAM_REACH = 170.0
+BEAM_REACH = 200.0
 BAR_LENGTH, BAR_DROP, LABEL_DROP = 40.0, 31.0, 45.0
 BURST_TURNS = 8
 
@@ -33,7 +33,7 @@ BEAM, BODY, GUN, BULLET, ENERGY = range(OWN := 5)
 
 def _shared_sprites() -> list[Sprite]:
     burst = (star(1.0, 8, "#ffb347"), star(0.55, 8, "#fff6d6"))
-    dish = Shape(((-1, 0), (5, -8), (7, -7), (3, 0), (7, 7), (5, 8)), CHALK, INK)
+    dish = Shape(((-5, 0), (-2, -7), (4, -11), (1, -4), (1, 4), (4, 11), (-2, 7)), CHALK)
     return [burst, (box(-16, -16, 16, 16, "#252d3b", STEEL),), (box(0, -2, BAR_LENGTH, 2, "#39445a"),), (dish,)]
 
 
@@ -41,7 +41,7 @@ def _own_sprites(colour: str) -> list[Sprite]:
     beam = Shape(((0, 0), (1, -1), (1, 1)), f"{colour}24")
     hull = Shape(((-16, -12), (12, -12), (18, -6), (18, 6), (12, 12), (-16, 12)), colour, INK)
     body = (box(-18, -18, 18, -11, STEEL, INK), box(-18, 11, 18, 18, STEEL, INK), hull)
-    gun = (box(0, -2.5, 28, 2.5, CHALK, INK), circle(0, 0, 9, colour, INK))
+    gun = (box(0, -2.5, 28, 2.5, CHALK, INK), circle(0, 0, 9, "#2b3546", INK))
     bullet = (Shape(((0, -1), (0, 1), (-7, 0)), f"{colour}70"), circle(0, 0, 1, colour))
     return [(beam,), body, gun, bullet, (box(0, -2, BAR_LENGTH, 2, colour),)]
 
@@ -57,7 +57,7 @@ def _angle(heading: float) -> float:
 
 class TankPicture:
     def __init__(self, world: World) -> None:
-        self.world, self.tanks = world, world.tanks[: world.tank_count]
+        self.world, self.tanks = world, list(world.tanks)
         self._bursts: dict[tuple[int, float, float], float] = {}  # the size of each, by its time and place
         width, height = world.width, world.height
         lines = [box(x, 0, x, height, outline=GRID_COLOUR) for x in range(GRID_SPACING, int(width), GRID_SPACING)]

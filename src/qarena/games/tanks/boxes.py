@@ -21,11 +21,6 @@ def boxes_overlap(tank: Tank, other: Tank) -> bool:
     return is_within(other.box_x - tank.box_x, other.box_y - tank.box_y, 2.0 * HALF_SIZE)
 
 
-def reach_to_the_right(dx: float, dy: float, along_x: float, along_y: float) -> float:
-    """How far a box centred on (dx, dy) reaches to the right of a line through the origin. Negative if not."""
-    return dx * along_y - dy * along_x + HALF_SIZE * (abs(along_x) + abs(along_y))
-
-
 def segment_hits_box(from_x: float, from_y: float, to_x: float, to_y: float, tank: Tank) -> bool:
     """Touching counts. They miss each other only if an axis, or the segment's own line, parts them."""
     if min(from_x, to_x) > tank.box_x + HALF_SIZE or max(from_x, to_x) < tank.box_x - HALF_SIZE:
@@ -33,4 +28,4 @@ def segment_hits_box(from_x: float, from_y: float, to_x: float, to_y: float, tan
     if min(from_y, to_y) > tank.box_y + HALF_SIZE or max(from_y, to_y) < tank.box_y - HALF_SIZE:
         return False
     dx, dy, along_x, along_y = tank.box_x - from_x, tank.box_y - from_y, to_x - from_x, to_y - from_y
-    return reach_to_the_right(dx, dy, along_x, along_y) >= 0.0 and reach_to_the_right(dx, dy, -along_x, -along_y) >= 0.0
+    return abs(dx * along_y - dy * along_x) <= HALF_SIZE * (abs(along_x) + abs(along_y))

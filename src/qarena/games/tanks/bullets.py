@@ -5,7 +5,7 @@ import math
 from qarena.games.tanks.boxes import is_within, segment_hits_box
 from qarena.games.tanks.energy import kill, lose_in_action, set_energy
 from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET, BULLET_MISSED, HIT_BY_BULLET, Shot
-from qarena.games.tanks.order import LAST_RANK, NOBODY, bullet_rank, line_up, tank_rank
+from qarena.games.tanks.order import LAST_RANK, NOBODY, bullet_rank, line_up, rival, tank_rank
 from qarena.games.tanks.reports import add_event
 from qarena.games.tanks.rules import (
     HALF_SIZE,
@@ -22,8 +22,8 @@ from qarena.kernel.geometry import clamp, relative_angle
 from qarena.kernel.primitives import copy, fail
 
 BULLET_RADIUS = 3.0
-LONGER_THAN_A_STEP = 20.0
-NEARLY_PARALLEL = 1e-6
+LONGEST_STEP = bullet_speed(MIN_POWER)
+NEARLY_PARALLEL = 1e-3
 
 
 def most_bullets(width: float, height: float) -> int:
@@ -50,18 +50,21 @@ def fire(world: World, owner: int) -> None:
     bullet.step_x = bullet_speed(power) * math.sin(bullet.heading)
     bullet.step_y = bullet_speed(power) * math.cos(bullet.heading)
     bullet.power, bullet.owner, bullet.number, bullet.ended = power, owner, world.bullets_fired, False
+    _look_ahead(world, bullet)
     world.bullet_count += 1
     world.bullets_fired += 1
 
 
 def fly_bullets(world: World) -> None:
-    """Move every bullet one step. They meet the tanks where those stood before this turn's moves."""
+    """Move every bullet one step. They meet the tanks where those stood before this turn's moves.
+
+    Most are far from everything, and need neither an order nor the exact tests.
+    """
     bullets = world.bullets
-    _mark_those_at_risk(world)
     world.line_length = 0
     for index in range(world.bullet_count):
         bullet = bullets[index]
-        if bullet.at_risk:
+        if world.time >= bullet.safe_until or _is_near_a_tank(world, bullet):
             line_up(world, index, bullet_rank(world, bullet))
         else:
             _advance(bullet)
@@ -81,29 +84,40 @@ def drop_ended_bullets(world: World) -> None:
             copy(bullets[index], bullets[world.bullet_count])
 
 
-def _mark_those_at_risk(world: World) -> None:
-    """A quick and generous test, after which most bullets need neither an order nor the exact tests."""
-    bullets = world.bullets
+def _look_ahead(world: World, bullet: Bullet) -> None:
+    """Work out, with turns to spare, when a new bullet may first meet a wall or another."""
+    across = _turns_to_wall(bullet.x, bullet.step_x, world.width)
+    bullet.safe_until = world.time + int(min(across, _turns_to_wall(bullet.y, bullet.step_y, world.height))) - 1
     for index in range(world.bullet_count):
-        bullet = bullets[index]
-        x, y = bullet.x + bullet.step_x, bullet.y + bullet.step_y
-        at_risk = _touches_wall(world, x, y)
-        for target in range(world.tank_count):
-            tank = world.tanks[target]
-            near = is_within(x - tank.box_x, y - tank.box_y, HALF_SIZE + LONGER_THAN_A_STEP)
-            at_risk |= near & (target != bullet.owner)
-        for earlier in range(index):
-            other = bullets[earlier]
-            if _may_cross(bullet, other):
-                at_risk, other.at_risk = True, True
-        bullet.at_risk = at_risk
+        other = world.bullets[index]
+        if other.owner != bullet.owner:
+            meeting = world.time + int(min(_turns_to_meet(bullet, other), world.width + world.height)) - 1
+            bullet.safe_until = min(bullet.safe_until, meeting)
+            other.safe_until = min(other.safe_until, meeting)
 
 
-def _may_cross(bullet: Bullet, other: Bullet) -> bool:
-    near = is_within(bullet.x - other.x, bullet.y - other.y, 2.0 * LONGER_THAN_A_STEP)
-    # On one line, rounding can make Robocode's test succeed at any distance.
-    parallel = abs(bullet.step_x * other.step_y - bullet.step_y * other.step_x) < NEARLY_PARALLEL
-    return (near | parallel) & (bullet.owner != other.owner)
+def _turns_to_wall(place: float, step: float, side: float) -> float:
+    return ((side - place if step > 0.0 else place) - BULLET_RADIUS) / max(abs(step), 1e-9)
+
+
+def _turns_to_meet(bullet: Bullet, other: Bullet) -> float:
+    cross = bullet.step_x * other.step_y - bullet.step_y * other.step_x
+    if abs(cross) < NEARLY_PARALLEL:
+        return 0.0  # on one line, rounding can make Robocode's test succeed at any distance
+    dx, dy = other.x - bullet.x, other.y - bullet.y
+    own = (dx * other.step_y - dy * other.step_x) / cross
+    others = (dx * bullet.step_y - dy * bullet.step_x) / cross
+    # Stored segments are up to two turns apart.
+    return max(min(own, others), 0.0) if own > -0.5 and abs(own - others) < 2.5 else math.inf
+
+
+def _is_near_a_tank(world: World, bullet: Bullet) -> bool:
+    x, y = bullet.x + bullet.step_x / 2.0, bullet.y + bullet.step_y / 2.0
+    for offset in range(1, len(world.tanks)):
+        tank = world.tanks[rival(world, bullet.owner, offset)]
+        if is_within(x - tank.box_x, y - tank.box_y, HALF_SIZE + LONGEST_STEP / 2.0 + 0.1):
+            return True
+    return False
 
 
 def _advance(bullet: Bullet) -> None:
@@ -112,13 +126,14 @@ def _advance(bullet: Bullet) -> None:
     bullet.y += bullet.step_y
 
 
-def _touches_wall(world: World, x: float, y: float) -> bool:
-    return (min(x, y) - BULLET_RADIUS <= 0.0) | (x + BULLET_RADIUS >= world.width) | (y + BULLET_RADIUS >= world.height)
+def _touches_wall(world: World, bullet: Bullet) -> bool:
+    x, y = bullet.x, bullet.y
+    return min(x, y) - BULLET_RADIUS <= 0.0 or x + BULLET_RADIUS >= world.width or y + BULLET_RADIUS >= world.height
 
 
 def _collide(world: World, bullet: Bullet) -> None:
     # The wall comes first, even for a bullet that crossed a tank on the way.
-    if _touches_wall(world, bullet.x, bullet.y):
+    if _touches_wall(world, bullet):
         bullet.ended = True
         _describe(add_event(world.tanks[bullet.owner], BULLET_MISSED).bullet, bullet)
         return
@@ -137,7 +152,7 @@ def _collide(world: World, bullet: Bullet) -> None:
 
 def _tank_in_the_way(world: World, bullet: Bullet) -> int:
     first, first_rank = NOBODY, LAST_RANK
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         tank = world.tanks[index]
         is_target = tank.alive and index != bullet.owner
         if is_target and segment_hits_box(bullet.last_x, bullet.last_y, bullet.x, bullet.y, tank):

@@ -1,16 +1,31 @@
-"""The direction to a point, to the last bit as the real game has it.
-
-Java's atan2 is defined as that of fdlibm, whose method and constants these are. The C library's differs in
-one call out of seven, which is enough to change what the samples do. It is slower, too.
-"""
+"""From a point to its direction and back. The C library is slow at both, and its atan2 is not Java's."""
 
 import math
 
+_POINTS = 64
+_SECTOR = math.tau / _POINTS
+_SINES = tuple(math.sin(point * _SECTOR) for point in range(_POINTS))
 _PI_REST = 1.2246467991473532e-16  # what math.pi lacks
 
 
+def unit_vector(direction: float) -> tuple[float, float]:
+    """The sine and cosine of a direction from 0 to 2 pi, to within 2e-15."""
+    point = int(direction * (1.0 / _SECTOR) + 0.5)
+    x, y = _SINES[point & (_POINTS - 1)], _SINES[(point + _POINTS // 4) & (_POINTS - 1)]
+    rest = direction - point * _SECTOR
+    square = rest * rest
+    fourth = square * square
+    sine = rest + rest * square * (square * (1 / 120) - 1 / 6 - fourth * (1 / 5040))
+    cosine = 1.0 - square / 2.0 + fourth * (1 / 24 - square * (1 / 720))
+    return x * cosine + y * sine, y * cosine - x * sine
+
+
 def direction_of(dx: float, dy: float) -> float:
-    """atan2(dx, dy) for finite numbers: the angle from north, clockwise, from -pi to pi."""
+    """atan2(dx, dy) for finite numbers: the angle from north, clockwise, from -pi to pi.
+
+    Java's is defined as that of fdlibm, whose method and constants these are, so this matches it in every bit.
+    The samples compare such angles exactly.
+    """
     if dy == 0.0:
         return 0.0 if dx == 0.0 else math.copysign(math.pi / 2.0, dx)
     angle = _arctangent(abs(dx / dy))

@@ -13,7 +13,7 @@ from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.games.tanks.samples import SAMPLES
 from qarena.games.tanks.scoring import TALLIES
 from qarena.games.tanks.senses import perceive
-from qarena.games.tanks.world import Bullet, Place, World
+from qarena.games.tanks.world import Bullet, Duel, Melee, Place, Tank, World
 from qarena.kernel.records import Buffer
 
 MIN_SIDE, MAX_SIDE = 400, 5000
@@ -63,16 +63,11 @@ class TankSettings(GameSettings):
 def new_world(settings: TankSettings, players: int) -> World:
     width, height = settings.size
     capacity = players * most_bullets(width, height)
-    world = World(
-        width=width,
-        height=height,
-        cooling_rate=settings.cooling,
-        inactivity_time=settings.inactivity,
-        tank_count=players,
-        start_count=len(settings.starts),
-        bullets=Buffer[Bullet].of(capacity),
-        line=Buffer[Place].of(capacity),
-    )
+    world = Duel() if players == 2 else Melee(tanks=Buffer[Tank].of(players))
+    world.width, world.height = width, height
+    world.cooling_rate, world.inactivity_time = settings.cooling, settings.inactivity
+    world.bullets, world.line = Buffer[Bullet].of(capacity), Buffer[Place].of(capacity)
+    world.start_count = len(settings.starts)
     for pose, start in zip(world.given_starts, settings.starts, strict=False):
         pose.x, pose.y, degrees = (math.nan if part is None else part for part in start)
         pose.heading = math.radians(degrees)
@@ -85,7 +80,7 @@ GAMES = {
         settings=TankSettings,
         players=range(2, MAX_ROBOTS + 1),
         new_world=new_world,
-        bodies=lambda world: [[tank.robot] for tank in world.tanks[: world.tank_count]],
+        bodies=lambda world: [[tank.robot] for tank in world.tanks],
         reset=reset,
         step=step,
         scripts=SAMPLES,

@@ -20,7 +20,7 @@ from qarena.games.tanks.rules import (
     wall_damage,
 )
 from qarena.games.tanks.scoring import score_ram
-from qarena.games.tanks.world import Tank, World, point
+from qarena.games.tanks.world import Tank, World
 from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
 
 QUARTER_TURN = math.pi / 2.0
@@ -33,12 +33,12 @@ def move_tanks(world: World) -> None:
     """Each tank makes all of its move before the next one starts."""
     zapping = world.idle_turns > world.inactivity_time
     first, second = world.tanks[0], world.tanks[1]
-    crowded = world.tank_count > 2 or is_within(first.x - second.x, first.y - second.y, RAMMING_RANGE)
+    crowded = len(world.tanks) > 2 or is_within(first.x - second.x, first.y - second.y, RAMMING_RANGE)
     if crowded:
         world.line_length = 0
-        for index in range(world.tank_count):
+        for index in range(len(world.tanks)):
             line_up(world, index, tank_rank(world, index))
-    for place in range(world.tank_count):
+    for place in range(len(world.tanks)):
         index = world.line[place].index if crowded else place
         if world.tanks[index].alive:
             _move(world, index, crowded)
@@ -54,13 +54,10 @@ def _move(world: World, index: int, crowded: bool) -> None:
     if tank.robot.turn_remaining != 0.0 and not tank.rammed:
         _turn_body(tank)
     _turn_gun_and_radar(tank)
-    _accelerate(tank)
-    if tank.velocity != 0.0:
-        point(tank.body_ray, tank.heading)
-        tank.x += tank.velocity * tank.body_ray.x
-        tank.y += tank.velocity * tank.body_ray.y
-        refresh_box(tank)
-    if (min(tank.x, tank.y) < HALF_SIZE) | (tank.x > world.width - HALF_SIZE) | (tank.y > world.height - HALF_SIZE):
+    if (tank.velocity != 0.0) | (tank.robot.distance_remaining != 0.0) | tank.overshooting:
+        _accelerate(tank)
+        _drive(tank)
+    if min(tank.x, tank.y) < HALF_SIZE or tank.x > world.width - HALF_SIZE or tank.y > world.height - HALF_SIZE:
         _hit_wall(world, tank)
     tank.rammed = False
     if crowded and tank.velocity != 0.0:
@@ -111,11 +108,12 @@ def _turn_gun_and_radar(tank: Tank) -> None:
 def _accelerate(tank: Tank) -> None:
     distance = tank.robot.distance_remaining
     velocity = next_velocity(tank.velocity, distance, tank.robot.max_velocity)
-    # A tank that could not stop in time stays where it comes to rest, and does not drive back.
-    if tank.overshooting and abs(velocity) < NEAR:
-        distance, tank.overshooting = 0.0, False
-    if not distance * velocity < 0.0:
-        tank.overshooting = _braking_distance(abs(velocity)) > abs(distance)
+    if tank.overshooting or abs(distance) < _braking_distance(MAX_VELOCITY):
+        # A tank that could not stop in time stays where it comes to rest, and does not drive back.
+        if tank.overshooting and abs(velocity) < NEAR:
+            distance, tank.overshooting = 0.0, False
+        if distance * velocity >= 0.0:
+            tank.overshooting = _braking_distance(abs(velocity)) > abs(distance)
     tank.velocity = velocity
     tank.robot.distance_remaining = distance - velocity
 
@@ -125,6 +123,16 @@ def _braking_distance(speed: float) -> float:
     for turn in range(1, 4):
         distance += max(speed - turn * DECELERATION, 0.0)
     return distance
+
+
+def _drive(tank: Tank) -> None:
+    if tank.velocity == 0.0:
+        return
+    if tank.course != tank.heading:
+        tank.course, tank.east, tank.north = tank.heading, math.sin(tank.heading), math.cos(tank.heading)
+    tank.x += tank.velocity * tank.east
+    tank.y += tank.velocity * tank.north
+    refresh_box(tank)
 
 
 def _hit_wall(world: World, tank: Tank) -> None:
@@ -153,7 +161,7 @@ def _tank_in_the_way(world: World, index: int) -> int:
     """Only driving towards a tank is a ram. Otherwise boxes may overlap, and stay so."""
     tank = world.tanks[index]
     first, first_rank = NOBODY, LAST_RANK
-    for candidate in range(world.tank_count):
+    for candidate in range(len(world.tanks)):
         other = world.tanks[candidate]
         if candidate != index and boxes_overlap(tank, other) and other.alive:
             bearing = abs(relative_angle(direction_of(other.x - tank.x, other.y - tank.y) - tank.heading))
@@ -168,8 +176,8 @@ def _ram(world: World, index: int, victim: int) -> None:
     tank, other = world.tanks[index], world.tanks[victim]
     direction = direction_of(other.x - tank.x, other.y - tank.y)
     # The step is undone, but the box stays where the tank struck until it moves again.
-    tank.x -= tank.velocity * tank.body_ray.x
-    tank.y -= tank.velocity * tank.body_ray.y
+    tank.x -= tank.velocity * tank.east
+    tank.y -= tank.velocity * tank.north
     tank.rammed = True
     _halt(tank)
     lose_in_action(world, tank, RAM_DAMAGE)

@@ -21,6 +21,12 @@ def bullet_rank(world: World, bullet: Bullet) -> int:
     return world.bullet_ranks[bullet.number] if world.replaying else shr64(next_bits(world.rng), 2)
 
 
+def rival(world: World, index: int, offset: int) -> int:
+    """Offsets from 1 to the number of rivals give every other tank, without a test that is hard to predict."""
+    other = index + offset
+    return other - len(world.tanks) if other >= len(world.tanks) else other
+
+
 def line_up(world: World, index: int, rank: int) -> None:
     """Put a tank or a bullet into `world.line`, which is kept in order of rank."""
     line, place = world.line, world.line_length

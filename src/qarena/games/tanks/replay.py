@@ -65,7 +65,7 @@ class Replay:
         call(_kernel(reset).bind(world, self.status))
         self._step = _kernel(step).bind(world, self.status)
         self._seat = Seat()
-        self.tanks = world.tanks[:count]
+        self.tanks = list(world.tanks)
         self._samples = [
             self._enter(trace, entrant, tank.robot) for entrant, tank in zip(header.robots, self.tanks, strict=True)
         ]

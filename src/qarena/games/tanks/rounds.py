@@ -21,10 +21,10 @@ PLACING_TRIES = 1000
 def reset(world: World, status: Status) -> None:
     world.rng.state = next_bits(status.rng)
     world.time, world.idle_turns, world.bullet_count, world.bullets_fired = 0, 0, 0, 0
-    world.alive_count = world.tank_count
+    world.alive_count = len(world.tanks)
     if status.new_battle:
         world.idle_energy = 0.0
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         tank = world.tanks[index]
         _renew(tank, status.new_battle)
         _place(world, index, status.new_battle)
@@ -38,14 +38,14 @@ def step(world: World, status: Status) -> None:
     alive_before = world.alive_count
     if world.some_ended:
         drop_ended_bullets(world)
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         tank = world.tanks[index]
         tank.robot.event_count = 0
         if tank.robot.fire_power > 0.0 and tank.alive:
             fire(world, index)
     fly_bullets(world)
     move_tanks(world)
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         if world.tanks[index].scanning and world.tanks[index].alive:
             sweep(world, index)
     if world.alive_count < alive_before:
@@ -53,7 +53,7 @@ def step(world: World, status: Status) -> None:
         if world.alive_count <= 1:
             end_round(world, status)
     world.idle_turns += 1
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         report(world, world.tanks[index])
         sort_events(world.tanks[index].robot)
 

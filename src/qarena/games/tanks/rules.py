@@ -71,9 +71,7 @@ def next_velocity(velocity: float, distance: float, max_velocity: float) -> floa
     sign = -1.0 if distance < 0.0 else 1.0
     forward = sign * velocity
     goal = min(_stopping_speed(sign * distance), max_velocity)
-    if forward >= 0.0:
-        return sign * max(forward - DECELERATION, min(goal, forward + ACCELERATION))
-    # Reversing: the part of the turn that braking does not need goes to speeding up.
-    braking = -forward / DECELERATION
-    gain = min(1.0, braking) * DECELERATION + max(0.0, 1.0 - braking) * ACCELERATION
-    return sign * min(goal, forward + gain)
+    # When reversing, the part of the turn that braking does not need goes to speeding up.
+    braking = max(-forward, 0.0) / DECELERATION
+    gain = min(braking, 1.0) * DECELERATION + max(1.0 - braking, 0.0) * ACCELERATION
+    return sign * max(forward - DECELERATION, min(goal, forward + gain))

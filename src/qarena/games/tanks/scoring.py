@@ -36,14 +36,14 @@ def score_ram(score: Score, victim: int, killed: bool) -> None:
 def announce_deaths(world: World, status: Status) -> None:
     """Tell and pay the survivors. Tanks that die in the same turn share a place, and outlive nobody."""
     world.line_length = 0
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         tank = world.tanks[index]
         if tank.death_time == world.time:
             line_up(world, index, tank_rank(world, index))
             add_event(tank, DEATH)
             tank.score.place = world.alive_count + 1
             status.out[index] = True
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         survivor = world.tanks[index]
         for place in range(world.line_length if survivor.alive else 0):
             add_event(survivor, ROBOT_DEATH).other = world.line[place].index
@@ -53,11 +53,11 @@ def announce_deaths(world: World, status: Status) -> None:
 def end_round(world: World, status: Status) -> None:
     """Scores freeze here. The real game plays 150 more turns for show."""
     status.over = True
-    for index in range(world.tank_count):
+    for index in range(len(world.tanks)):
         tank, result = world.tanks[index], status.results[index]
         if tank.alive:
             add_event(tank, WIN)
-            tank.score.last_survivor_bonus = LAST_SURVIVOR_POINTS * (world.tank_count - 1)
+            tank.score.last_survivor_bonus = LAST_SURVIVOR_POINTS * (len(world.tanks) - 1)
             tank.score.place = 1
             status.winner = index
         result.score = total(tank.score)

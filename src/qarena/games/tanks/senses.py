@@ -2,6 +2,7 @@
 
 import math
 
+from qarena.games.tanks.directions import unit_vector
 from qarena.games.tanks.events import (
     BULLET_HIT,
     BULLET_MISSED,
@@ -49,7 +50,11 @@ def perceive(robot: Robot) -> None:
             _feel(robot, event)
             if event.kind == HIT_ROBOT:
                 collisions += 1
-    copy(robot.enemy, robot.enemies[_target(robot)])
+    copy(robot.enemies[robot.enemy.number], robot.enemy)
+    if robot.others > 1 or robot.enemy.dead or not robot.enemy.known:
+        target = _target(robot)
+        if target != robot.enemy.number:
+            copy(robot.enemy, robot.enemies[target])
     last = robot.last_turn
     last.velocity, last.energy = robot.velocity, robot.energy
     last.distance, last.fire_power = robot.distance_remaining, 0.0
@@ -65,13 +70,19 @@ def _forget_last_turn(robot: Robot) -> None:
     robot.damage_dealt = 0.0
     robot.missed = 0.0
     robot.fired = robot.last_turn.fire_power
+    robot.enemy.seen, robot.enemy.fired = False, 0.0
     for number in range(robot.enemies_used):
         robot.enemies[number].seen = False
         robot.enemies[number].fired = 0.0
 
 
+def _record_of(robot: Robot, number: int) -> Enemy:
+    """The chosen enemy is kept up in place, since a task would have to wait for a copy of it."""
+    return robot.enemy if number == robot.enemy.number else robot.enemies[number]
+
+
 def _feel(robot: Robot, event: Event) -> None:
-    other, power = robot.enemies[event.other], event.bullet.power
+    other, power = _record_of(robot, event.other), event.bullet.power
     if event.kind == BULLET_MISSED:
         robot.missed += power
     elif event.kind == BULLET_HIT:
@@ -99,11 +110,11 @@ def _feel(robot: Robot, event: Event) -> None:
 
 
 def _see(robot: Robot, event: Event, collisions: int) -> None:
-    enemy = robot.enemies[event.other]
+    enemy = _record_of(robot, event.other)
     enemy.distance, enemy.bearing = event.distance, event.bearing
     enemy.direction = absolute_angle(robot.heading + event.bearing)
-    enemy.x = robot.x + event.distance * math.sin(enemy.direction)
-    enemy.y = robot.y + event.distance * math.cos(enemy.direction)
+    east, north = unit_vector(enemy.direction)
+    enemy.x, enemy.y = robot.x + event.distance * east, robot.y + event.distance * north
     if enemy.known:
         enemy.turn_rate = relative_angle(event.heading - enemy.heading) / max(robot.time - enemy.time, 1)
         drop = enemy.energy + enemy.energy_change - event.energy

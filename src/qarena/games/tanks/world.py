@@ -27,14 +27,6 @@ class Tallies(Record):
     hits: int
 
 
-class Ray(Record):
-    """The unit vector of an angle, which is worked out again only when the angle changes."""
-
-    angle: float = math.inf
-    x: float
-    y: float
-
-
 class Tank(Record):
     """The truth about one robot. Its code sees only `robot`, so no mistake there can move or heal it."""
 
@@ -54,8 +46,9 @@ class Tank(Record):
     scanning: bool  # the radar works in this turn
     radar_on_gun: bool  # they pointed the same way before and after the last move
     sweep_start: float
-    body_ray: Ray
-    radar_ray: Ray
+    course: float = math.inf  # the heading in which it last drove, whose sine and cosine follow
+    east: float
+    north: float
     death_time: int
     score: Score
     tallies: Tallies
@@ -73,7 +66,7 @@ class Bullet(Record):
     power: float
     owner: int
     number: int  # in firing order
-    at_risk: bool  # it may end in this turn
+    safe_until: int  # before this turn it can meet neither a wall nor a bullet that is in flight
     ended: bool  # in this turn; it is dropped in the next
 
 
@@ -90,12 +83,11 @@ class Pose(Record):
     heading: float = math.nan
 
 
-class World(Record):
+class _Battlefield(Record):
     width: float
     height: float
     cooling_rate: float
     inactivity_time: int
-    tank_count: int
     start_count: int  # this many tanks start every round of a battle in the same pose
     replaying: bool  # loops follow these recorded ranks, and not chance
     tank_ranks: Buffer[int]
@@ -116,9 +108,16 @@ class World(Record):
     given_starts: Annotated[list[Pose], MAX_ROBOTS]
     starts: Annotated[list[Pose], MAX_ROBOTS]  # the same, with this battle's draws filled in
     drawn_start: Pose  # for a tank that has none, or whose own is taken
-    tanks: Annotated[list[Tank], MAX_ROBOTS]
 
 
-def point(ray: Ray, angle: float) -> None:
-    if angle != ray.angle:
-        ray.angle, ray.x, ray.y = angle, math.sin(angle), math.cos(angle)
+class Duel(_Battlefield):
+    """The same rules are compiled once more for exactly two tanks, and run a fifth faster for knowing it."""
+
+    tanks: Annotated[list[Tank], 2]
+
+
+class Melee(_Battlefield):
+    tanks: Buffer[Tank]
+
+
+World = Duel | Melee
