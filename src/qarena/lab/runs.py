@@ -178,7 +178,8 @@ class Run:
         first = evaluations[0] if evaluations else {}
         progress = self.checkpoint.model_dump(include={"rounds", "steps", "seconds"})
         results = {"evaluation": first.get("trained"), "control": first.get("control"), "evaluations": evaluations}
-        return {"run": str(self.folder), **progress, **results}
+        fit = {"fit_errors": self.arrays["fit_errors"].tolist()} if self.recipe.learner.network.from_table else {}
+        return {"run": str(self.folder), **progress, **results, **fit}
 
     def task(self, debug: bool = False) -> Task:
         """The run's own copy of its task. This runs that code."""

@@ -30,14 +30,17 @@ class Measure(NamedTuple):
     axis: str
     caption: str
     share: bool = False
+    most: float = np.inf
+    signed: bool = False
     logarithmic: bool = False  # if it spans enough
+    along: str = "rounds trained"
 
 
 MEASURES = {
-    "wins": Measure("Rounds won", "rounds won", "While training, so exploration is included.", share=True),
-    "points": Measure("League points", "points a match", "3 for a win, 1 for a draw and 0 for a loss."),
-    "score_share": Measure("Score share", "share of all score", "Its score over everyone's.", share=True),
-    "reward": Measure("Reward", "reward a round", "The sum that the task paid, undiscounted."),
+    "wins": Measure("Rounds won", "rounds won", "While training, so exploration is included.", share=True, most=1),
+    "points": Measure("League points", "points a match", "3 for a win, 1 for a draw and 0 for a loss.", most=3),
+    "score_share": Measure("Score share", "share of all score", "Its score over everyone's.", share=True, most=1),
+    "reward": Measure("Reward", "reward a round", "The sum that the task paid, undiscounted.", signed=True),
     "goals": Measure("Goals", "goals a round", "Scored while training."),
     "collisions": Measure("Collisions", "collisions a round", "Counted while training."),
     "wall_hits": Measure("Wall hits", "wall hits a round", "Counted while training."),
@@ -47,6 +50,9 @@ MEASURES = {
     ),
     "loss": Measure("Network loss", "loss", "The mean over each round's updates.", logarithmic=True),
     "cases": Measure("Case base", "learned cases", "How many cases it holds."),
+    "fit_error": Measure(
+        "Fit to the table", "RMS error", "Over the table's visited cells.", logarithmic=True, along="epochs"
+    ),
 }
 
 
@@ -69,17 +75,24 @@ def _points(run: Run) -> dict[str, Numbers]:
     history["wins"] = history["outcome"] == WIN
     means = {name: np.add.reduceat(column, ends - counts, dtype=float) / counts for name, column in history.items()}
     if run.recipe.opponents:
+        del means["length"]  # against an opponent, short rounds are neither good nor bad
+    if run.recipe.opponents and "points" not in means:
         whole = means["score"] + means["opponent_score"]
         means["score_share"] = np.divide(means["score"], whole, out=np.full(len(ends), 0.5), where=whole != 0)
     return {name: values for name, values in means.items() if name in MEASURES}
 
 
-def _curves(group: Group, seeds: Sequence[Mapping[str, Numbers]]) -> dict[str, Curve]:
-    ends, curves = _ends(group.runs[0].checkpoint.rounds), {}
+def _fit_curves(group: Group) -> dict[str, Curve]:
+    ends = _ends(group.runs[0].recipe.learner.network.epochs)
+    return _curves(group, ends, [{"fit_error": run.arrays["fit_errors"][ends - 1]} for run in group.runs])
+
+
+def _curves(group: Group, ends: NDArray[np.int64], seeds: Sequence[Mapping[str, Numbers]]) -> dict[str, Curve]:
+    curves = {}
     for name in set.intersection(*map(set, seeds)):
         points = np.array([seed[name] for seed in seeds])
         mean, reach = points.mean(axis=0), reach_of(points.std(axis=0, ddof=1), len(seeds)) if seeds[1:] else np.nan
-        lowest, highest = -np.inf if name == "reward" else 0, 1 if MEASURES[name].share else np.inf
+        lowest, highest = -np.inf if MEASURES[name].signed else 0, MEASURES[name].most
         curves[name] = Curve(group, ends, mean, np.maximum(mean - reach, lowest), np.minimum(mean + reach, highest))
     return curves
 
@@ -122,15 +135,14 @@ def _draw(measure: Measure, curves: Sequence[Curve], controls: Mapping[str, floa
 
 
 def _label(axes: Axes, measure: Measure, rounds: int) -> None:
-    axes.set(xlabel="rounds trained", ylabel=measure.axis, xlim=(0, rounds))
+    axes.set(xlabel=measure.along, ylabel=measure.axis, xlim=(0, rounds))
     axes.grid(axis="y")
     axes.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=(1, 2, 2.5, 5, 10), integer=True))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_major_formatter("{x:.0%}" if measure.share else "{x:,.6g}")
-    if measure.logarithmic and axes.get_yscale() == "linear":
-        axes.set_ylim(bottom=0)
-    if measure.share:
-        axes.set_ylim(-0.02, 1.02)
+    if not measure.signed and axes.get_yscale() == "linear":
+        top = measure.most if np.isfinite(measure.most) else axes.dataLim.ymax or 1
+        axes.set_ylim(-0.02 * top, 1.03 * top)
 
 
 def _figure(name: str, curves: Sequence[Curve]) -> Figure:
@@ -149,8 +161,7 @@ def curve_figures(groups: Sequence[Group]) -> dict[str, Figure]:
     """A figure for each measure that any of the groups has recorded."""
     with ThreadPoolExecutor(min(cores(), MOST_READERS)) as pool:
         reading = [(group, pool.map(_points, group.runs)) for group in groups if group.runs[0].checkpoint.rounds]
-        each = [_curves(group, list(seeds)) for group, seeds in reading]
+        each = [_curves(group, _ends(group.runs[0].checkpoint.rounds), list(seeds)) for group, seeds in reading]
+    each += [_fit_curves(group) for group in groups if group.runs[0].recipe.learner.network.from_table]
     by_name = {name: [curves[name] for curves in each if name in curves] for name in MEASURES}
-    if by_name["score_share"]:
-        del by_name["length"]  # against an opponent, short rounds are neither good nor bad
     return {name: _figure(name, curves) for name, curves in by_name.items() if curves}
