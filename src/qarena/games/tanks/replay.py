@@ -50,10 +50,12 @@ class Replay:
 
     def __init__(self, trace: Trace) -> None:
         header, count = trace.header, len(trace.header.robots)
-        settings = TankSettings(
-            field=f"{header.width}x{header.height}",
-            cooling=header.gun_cooling_rate,
-            inactivity=header.inactivity_time,
+        settings = TankSettings.model_validate(
+            {
+                "field": (header.width, header.height),
+                "cooling": header.gun_cooling_rate,
+                "inactivity": header.inactivity_time,
+            }
         )
         self.world = world = new_world(settings, count)
         world.replaying, world.start_count = True, count
