@@ -85,18 +85,15 @@ def trained(run: Run) -> None:
         _fit(run)
     if run.checkpoint.rounds:
         _learning_curve(run)
-    rows = [
-        (
-            (evaluation["opponent"] or "none") if side == "trained" else "",
-            label,
-            *(_share(evaluation[side]["players"][0], key) for key in ("win_share", "score_share")),
-        )
-        for evaluation in run.evaluations
-        for side, label in (("trained", "trained"), ("control", "untrained"))
-    ]
+    rows, heading = [], ""
+    for evaluation in run.evaluations:
+        for side, label in (("trained", "trained"), ("control", "untrained")):
+            player, opponent = evaluation[side]["players"][0], evaluation["opponent"] or "none"
+            heading, figure = _scores(player, evaluation[side]["rounds"]).popitem()
+            rows.append((opponent if side == "trained" else "", label, _share(player, "win_share"), figure))
     if rows:
         title = f"Frozen evaluation, {run.recipe.evaluation_rounds:,} rounds each, with 95% intervals"
-        _table(title, ("opponent", "robot", "rounds won", "score share"), rows, numbers_from=2)
+        _table(title, ("opponent", "robot", "rounds won", heading), rows, numbers_from=2)
     _say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
 
 
@@ -107,6 +104,8 @@ def _scores(player: dict[str, Any], rounds: int) -> dict[str, str]:
         return {**{key: f"{player[key]:,}" for key in ("draws", "goals", "points")}, "points a match": each}
     if "goals" in player:
         return {**{key: f"{player[key]:,}" for key in ("goals", "conceded")}, "net goals a round": each}
+    if "collisions" in player and "shots" not in player:
+        return {"collisions a round": f"{player['collisions'] / rounds:.3f}"}
     faults = {key.replace("_", " "): f"{player[key]:,}" for key in ("skipped_turns", "errors") if key in player}
     return {"score": f"{player['score']:,.0f}", "score share": _share(player, "score_share"), **faults}
 

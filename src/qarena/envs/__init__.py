@@ -1,5 +1,6 @@
 """The games for outside trainers. Importing this registers their Gymnasium ids."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -20,6 +21,14 @@ def _register(name: str, **defaults: Any) -> None:
 
 _register("GridWorld-v0", recipe="gridworld", observations="discrete")
 _register("Tank-v0", recipe="tank-classic")
+_register("Soccer-v0", recipe="soccer-team")
+_register(
+    "VSS-v0",
+    recipe=str(Path(__file__).with_name("vss-v0.toml")),
+    observations="raw",
+    controls="qarena.envs.wheels:WHEELS",
+    info_features=6,
+)
 
 
 def parallel_env(recipe: str = "tank-classic", learners: int = 2, **arguments: Any) -> "ParallelEnv":

@@ -34,6 +34,8 @@ class View(Record):
     states: Buffer[int]
     actions: int  # 0 if the task forbids none
     allowed: Buffer[bool]
+    noted: int  # features after `axes`, which go into `info`
+    notes: Buffer[float]
 
 
 def show(view: View, seat: Seat, row: int) -> None:
@@ -48,6 +50,8 @@ def show(view: View, seat: Seat, row: int) -> None:
         encode(view.encoder, seat, view.inputs)
         for place in range(view.width):
             view.numbers[row * view.width + place] = view.inputs[place]
+    for note in range(view.noted):
+        view.notes[row * view.noted + note] = seat.observation[len(view.axes) + note]
     for action in range(view.actions):
         view.allowed[row * view.actions + action] = not (seat.masked and seat.forbidden[action])
 
@@ -61,13 +65,19 @@ def _bounds(axis: Axis) -> tuple[float, float]:
 class Observations:
     """A `View` and its arrays, which compiled code overwrites at each step."""
 
-    def __init__(self, space: Space, form: str, masks: bool, rows: tuple[int, ...]) -> None:
+    def __init__(self, space: Space, form: str, masks: bool, rows: tuple[int, ...], noted: int) -> None:
         if form not in FORMS:
             raise unknown("form of observations", str(form), FORMS)
+        if not (isinstance(noted, int) and 0 <= noted < len(space.axes)):
+            raise InputError(f"info_features = {noted!r}: it should be from 0 to {len(space.axes) - 1}.")
+        features, seen = list(space.axes.items()), len(space.axes) - noted
+        space, self.note_names = Space(dict(features[:seen]), space.actions), list(dict(features[seen:]))
+        self.notes = np.zeros((*rows, noted))
         axes = space.axes.values()
         lows, highs = np.array([_bounds(axis) for axis in axes], float).T.copy()
         self.record = View(form=FORMS.index(form), axes=binnings(axes), lows=Buffer[float](lows))
         self.record.highs = Buffer[float](highs)
+        self.record.noted, self.record.notes = noted, Buffer[float](self.notes)
         self.space: spaces.Space[Any]
         self.values: NDArray[Any]
         if self.record.form == DISCRETE:
@@ -85,3 +95,7 @@ class Observations:
         self.masks = np.ones((*rows, len(space.actions)), np.int8)  # the type that Discrete.sample asks for
         if masks:
             self.record.actions, self.record.allowed = len(space.actions), Buffer[bool](self.masks.view(bool))
+
+    def noted(self, seat: int) -> dict[str, Any]:
+        """The features that go into `info`, for a seat of the first world."""
+        return dict(zip(self.note_names, self.notes[0, seat].tolist(), strict=True))

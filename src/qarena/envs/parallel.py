@@ -70,7 +70,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def _info(self, seat: int) -> dict[str, Any]:
         worlds, player = self.worlds, seat // self.worlds.team_size
-        info = {"due": worlds.due.item(seat)}
+        info = {"due": worlds.due.item(seat), **worlds.now.noted(seat)}
         if worlds.masked:
             info["action_mask"] = worlds.now.masks[0, seat].copy()
         if worlds.ended.item():

@@ -52,7 +52,9 @@ class Env(gymnasium.Env[Any, Any], EzPickle):
         return observation, reward, terminated, not terminated, info
 
     def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.worlds.now.masks[self._team].copy()} if self.worlds.masked else {}
+        now = self.worlds.now
+        info = {"action_mask": now.masks[self._team].copy()} if self.worlds.masked else {}
+        return info | now.noted(0) if now.note_names else info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions the task allows now, as sb3-contrib's MaskablePPO asks for them."""

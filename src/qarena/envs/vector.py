@@ -59,7 +59,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         if only.shape != (count,) or only.dtype != bool or not (self.worlds.seeded or only.all()):
             raise InputError(f"Expected as reset_mask {count} bools, all True at the first reset, not {only!r}.")
         self.worlds.reset(seeds, self.np_random, only)
-        return self.worlds.now.values[self._teams].copy(), self._masks(self.worlds.now, only)
+        return self.worlds.now.values[self._teams].copy(), self._info(self.worlds.now, only)
 
     def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], Info]:
         worlds, ended = self.worlds, self.worlds.ended
@@ -67,16 +67,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             raise InputError("Call reset() before step().")
         worlds.choose(self._teams, actions)
         worlds.step()
-        info = self._masks(worlds.now, self._all) | (self._endings() if ended.any() else {})
-        rewards, terminated = worlds.rewards.sum(axis=1) / worlds.team_size, worlds.terminated.all(axis=1)
+        info = self._info(worlds.now, self._all) | (self._endings() if ended.any() else {})
+        rewards, terminated = worlds.rewards.sum(axis=1) / worlds.team_size, np.asarray(worlds.terminated.all(axis=1))
         return worlds.now.values[self._teams].copy(), rewards, terminated, ended & ~terminated, info
 
-    def _masks(self, seen: Observations, present: NDArray[np.bool_]) -> Info:
+    def _info(self, seen: Observations, present: NDArray[np.bool_]) -> Info:
+        info: Info = {}
+        for number, name in enumerate(seen.note_names):
+            info |= _entry(name, np.where(present, seen.notes[:, 0, number], 0.0), present)
         if not self.worlds.masked:
-            return {}
+            return info
         masks = seen.masks[self._teams].copy()
         masks[~present] = 0
-        return _entry("action_mask", masks, present)
+        return info | _entry("action_mask", masks, present)
 
     def _endings(self) -> Info:
         worlds, ended = self.worlds, self.worlds.ended
@@ -87,9 +90,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         last = np.full(self.num_envs, None, object)
         for number in np.flatnonzero(ended):
             last[number] = worlds.final.values[number, worlds.team].copy()
-        return _entry("final_obs", last, ended) | _entry(
-            "final_info", results | self._masks(worlds.final, ended), ended
-        )
+        return _entry("final_obs", last, ended) | _entry("final_info", results | self._info(worlds.final, ended), ended)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each world, which actions the task allows now."""

@@ -47,6 +47,7 @@ def check_count(name: str, count: Any, most: int) -> None:
 class Worlds:
     """`count` worlds of a recipe, in which the first `learners` players are driven from outside.
 
+    The last `info_features` of the task's features are reported in `info`, and not in the observation.
     The arrays are indexed by world, then seat. Compiled code overwrites them, so hand out only copies.
     """
 
@@ -65,6 +66,7 @@ class Worlds:
         settings: Mapping[str, Any] | None = None,
         observations: str = "scaled",
         controls: str | None = None,
+        info_features: int = 0,
         render_mode: str | None = None,
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
@@ -85,7 +87,9 @@ class Worlds:
         rows = (count, learners * self.team_size)
         self.batch = stepping.Batch(worlds=self.arena.record.worlds, seats=rows[1], autoreset=autoreset)
         self.masked = setup.task.masks and not controls
-        self.now, self.final = (Observations(setup.task.space, observations, self.masked, rows) for _ in range(2))
+        self.now, self.final = (
+            Observations(setup.task.space, observations, self.masked, rows, info_features) for _ in range(2)
+        )
         self.batch.current, self.batch.final = self.now.record, self.final.record
         self.restart, self.ended = (self._share(name, bool, count) for name in ("restart", "ended"))
         self.winners = self._share("winners", int, count)

@@ -43,7 +43,7 @@ GAMES = {
         evaluation_rounds=1000,
         tallies=vss.TALLIES,
         counterpart=Counterpart(
-            "rSoccer's VSS-v0", rsoccer.SIZE, Robot, rsoccer.read_observation, rsoccer.wheel_command
+            "rSoccer's VSS-v0", len(rsoccer.NAMES), Robot, rsoccer.read_observation, rsoccer.wheel_command
         ),
     ),
 }

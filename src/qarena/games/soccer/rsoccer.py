@@ -1,4 +1,4 @@
-"""rSoccer's VSS-v0 observation: 40 scaled numbers, made from what a robot sees and read back into it."""
+"""rSoccer's VSS-v0 observation: 40 scaled numbers, their names, and how a robot can be made to see them."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,11 @@ SCALES |= {"sin": 1.0, "cos": 1.0}
 BALL_FIELDS = ("x", "y", "vx", "vy")
 BLUE_FIELDS = ("x", "y", "sin", "cos", "vx", "vy", "omega")
 YELLOW_FIELDS = ("x", "y", "vx", "vy", "omega")
-SIZE = len(BALL_FIELDS) + TEAM_SIZE * (len(BLUE_FIELDS) + len(YELLOW_FIELDS))
+NAMES = (
+    *(f"ball_{field}" for field in BALL_FIELDS),
+    *(f"blue{number}_{field}" for number in range(TEAM_SIZE) for field in BLUE_FIELDS),
+    *(f"yellow{number}_{field}" for number in range(TEAM_SIZE) for field in YELLOW_FIELDS),
+)
 
 
 def _entries(robot: Robot) -> list[tuple[Mover, str]]:
