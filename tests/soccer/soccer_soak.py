@@ -1,4 +1,4 @@
-"""Drive six robots hard at random, and record the worst that happens to any body. It shares no geometry with the game."""
+"""Drive six robots hard at random, and record the worst that happens, by geometry that the game does not share."""
 
 import math
 

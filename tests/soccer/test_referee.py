@@ -169,5 +169,4 @@ def test_no_restart_puts_one_body_on_another(call, taker):
         referee.whistle(scene.world.referee, call, taker)
         restart(scene.pitch, scene.world.referee, scene.status.rng)
         find_contacts(scene.pitch)
-        # A penalty's keeper stands on the line, clear of the posts.
         assert scene.pitch.contact_count == 0

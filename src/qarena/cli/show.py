@@ -104,7 +104,7 @@ def _scores(player: dict[str, Any], rounds: int) -> dict[str, str]:
         return {**{key: f"{player[key]:,}" for key in ("draws", "goals", "points")}, "points a match": each}
     if "goals" in player:
         return {**{key: f"{player[key]:,}" for key in ("goals", "conceded")}, "net goals a round": each}
-    if "collisions" in player and "shots" not in player:
+    if "collisions" in player and "shots" not in player:  # the obstacle game
         return {"collisions a round": f"{player['collisions'] / rounds:.3f}"}
     faults = {key.replace("_", " "): f"{player[key]:,}" for key in ("skipped_turns", "errors") if key in player}
     return {"score": f"{player['score']:,.0f}", "score share": _share(player, "score_share"), **faults}

@@ -165,20 +165,21 @@ def place_ball(pitch: Pitch, x: float, y: float) -> None:
     pitch.roll_x = pitch.roll_y = 0.0
 
 
-def _factor(rng: Rng, spread: float) -> float:
-    return 1.0 + spread * (2.0 * uniform(rng) - 1.0)
+def either_way(rng: Rng, limit: float) -> float:
+    """A number from -limit to limit, by lot."""
+    return limit * (2.0 * uniform(rng) - 1.0)
 
 
 def vary(materials: Materials, variation: float, rng: Rng) -> None:
     """Draw new materials. Contacts, the least certain, are off by up to `variation`, and the rest by less."""
     clear(materials)
-    materials.grip *= _factor(rng, variation / 5.0)
-    materials.side_grip *= _factor(rng, variation / 5.0)
-    materials.half_track *= _factor(rng, variation / 10.0)
-    materials.wall_bounce *= _factor(rng, variation / 5.0)
-    materials.robot_wall_friction *= _factor(rng, variation)
-    materials.robot_robot_friction *= _factor(rng, variation)
-    materials.ball_wall_friction *= _factor(rng, variation)
-    materials.ball_robot_friction *= _factor(rng, variation)
-    materials.wall_roll_friction *= _factor(rng, variation)
-    materials.robot_roll_friction *= _factor(rng, variation)
+    materials.grip *= 1.0 + either_way(rng, variation / 5.0)
+    materials.side_grip *= 1.0 + either_way(rng, variation / 5.0)
+    materials.half_track *= 1.0 + either_way(rng, variation / 10.0)
+    materials.wall_bounce *= 1.0 + either_way(rng, variation / 5.0)
+    materials.robot_wall_friction *= 1.0 + either_way(rng, variation)
+    materials.robot_robot_friction *= 1.0 + either_way(rng, variation)
+    materials.ball_wall_friction *= 1.0 + either_way(rng, variation)
+    materials.ball_robot_friction *= 1.0 + either_way(rng, variation)
+    materials.wall_roll_friction *= 1.0 + either_way(rng, variation)
+    materials.robot_roll_friction *= 1.0 + either_way(rng, variation)

@@ -9,12 +9,12 @@ import pydantic
 from qarena.games.game import GameSettings
 from qarena.games.soccer.field import GOAL_DEPTH, GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, ROBOTS, TEAM_SIZE
 from qarena.games.soccer.overlaps import find_contacts
-from qarena.games.soccer.pitch import BALL, Pitch, new_pitch, place_ball, place_robot
+from qarena.games.soccer.pitch import BALL, Pitch, either_way, new_pitch, place_ball, place_robot
 from qarena.kernel.geometry import length
-from qarena.kernel.random import Rng, uniform
+from qarena.kernel.random import Rng
 from qarena.kernel.records import Record
 
-SCATTER_X, SCATTER_Y, SCATTER_APART = 0.65, 0.55, 0.1
+SCATTER_X, SCATTER_Y = 0.65, 0.55
 CLOSEST_ROBOTS = 0.0825  # the league's referee refuses centres that are nearer
 NAMES = (*(f"{team} {number}" for team in ("blue", "yellow") for number in range(TEAM_SIZE)), "the ball")
 
@@ -45,18 +45,14 @@ def _is_crowded(pitch: Pitch, x: float, y: float, placed: int, apart: float) -> 
     return False
 
 
-def _between(rng: Rng, limit: float) -> float:
-    return limit * (2.0 * uniform(rng) - 1.0)
-
-
 def scatter(pitch: Pitch, rng: Rng, apart: float) -> None:
     """Place the ball and then each robot by lot, with centres at least `apart` from each other."""
-    place_ball(pitch, _between(rng, SCATTER_X), _between(rng, SCATTER_Y))
+    place_ball(pitch, either_way(rng, SCATTER_X), either_way(rng, SCATTER_Y))
     placed = 0
     while placed < ROBOTS:
-        x, y = _between(rng, SCATTER_X), _between(rng, SCATTER_Y)
+        x, y = either_way(rng, SCATTER_X), either_way(rng, SCATTER_Y)
         if not _is_crowded(pitch, x, y, placed, apart):
-            place_robot(pitch, placed, x, y, _between(rng, math.pi))
+            place_robot(pitch, placed, x, y, either_way(rng, math.pi))
             placed += 1
 
 

@@ -3,9 +3,9 @@
 import math
 
 from qarena.games.soccer.field import TEAM_SIZE
-from qarena.games.soccer.pitch import BALL, Pitch, place_ball, place_robot
+from qarena.games.soccer.pitch import BALL, Pitch, either_way, place_ball, place_robot
 from qarena.games.soccer.referee import FREE_BALL, GOAL_KICK, PENALTY, Referee, keeper_of
-from qarena.kernel.random import Rng, below, uniform
+from qarena.kernel.random import Rng, below
 
 # Robots are never put down exactly. Without this, two teams that draw no lots would repeat one match for ever.
 PLACE_ERROR, HEADING_ERROR = 0.003, 0.03
@@ -37,10 +37,6 @@ def _spots(call: int, taking: bool, wing: float) -> tuple[tuple[float, float], .
     return (-0.675, 0.0), (-0.20, 0.0), (-0.40, 0.0)
 
 
-def _error(rng: Rng, limit: float) -> float:
-    return limit * (2.0 * uniform(rng) - 1.0)
-
-
 def restart(pitch: Pitch, referee: Referee, rng: Rng) -> None:
     """Put everything in place for the referee's call."""
     call = referee.call
@@ -54,6 +50,6 @@ def restart(pitch: Pitch, referee: Referee, rng: Rng) -> None:
             x, y = spots[role]
             facing_ball = call == GOAL_KICK and taking and role == 0
             heading = math.atan2(ball_y - y, side * (ball_x - x)) if facing_ball else math.pi * team
-            x, y = side * x + _error(rng, PLACE_ERROR), y + _error(rng, PLACE_ERROR)
+            x, y = side * x + either_way(rng, PLACE_ERROR), y + either_way(rng, PLACE_ERROR)
             index = TEAM_SIZE * team + (keeper + role) % TEAM_SIZE
-            place_robot(pitch, index, x, y, heading + _error(rng, HEADING_ERROR))
+            place_robot(pitch, index, x, y, heading + either_way(rng, HEADING_ERROR))

@@ -20,7 +20,7 @@ NAMES = (
 
 
 def _entries(robot: Robot) -> list[tuple[Mover, str]]:
-    bodies = [(robot.ball, BALL_FIELDS)]
+    bodies: list[tuple[Mover, Sequence[str]]] = [(robot.ball, BALL_FIELDS)]
     bodies += [(blue, BLUE_FIELDS) for blue in (robot, *robot.mates)]
     bodies += [(yellow, YELLOW_FIELDS) for yellow in robot.opponents]
     return [(body, field) for body, fields in bodies for field in fields]
