@@ -116,9 +116,9 @@ def test_the_page_and_the_gif_draw_the_tank_where_it_starts(visit, tmp_path):
     assert page.locator("aside").is_hidden()
     with Image.open(tmp_path / "battle.gif") as gif:
         assert gif.n_frames > 50
-        field = np.array(gif.convert("RGB"), int)[-420:]
+        field = np.array(gif.convert("RGB"), int)[-360:]
     rows, columns = np.nonzero(abs(field - BLUE).sum(axis=2) < 40)
-    assert (columns.mean() / 560, rows.mean() / 420) == pytest.approx((0.25, 0.75), abs=0.03)
+    assert (columns.mean() / 480, rows.mean() / 360) == pytest.approx((0.25, 0.75), abs=0.03)
 
 
 def test_soccer_shows_the_score_the_calls_and_the_rules(visit, here):

@@ -10,10 +10,10 @@ from qarena.pictures.painter import Painter
 from qarena.pictures.shapes import CHALK, INK, PLAYER_COLOURS, Frame
 from qarena.views.replay.recording import Recording
 
-SIZE = 560
+SIZE = 480
 FRAME_SECONDS, MAX_SECONDS, LAST_FRAME_SECONDS = 0.05, 30, 1.5
 LINE_HEIGHT, FONT_PIXELS = 26, 14
-COLOURS, PALETTE_FRAMES = 64, 8
+COLOURS, PALETTE_FRAMES = 32, 8
 
 
 def _with_scoreboard(field: Image.Image, names: Sequence[str], frame: Frame) -> Image.Image:

@@ -27,7 +27,7 @@ def _numbers(values: Any) -> dict[str, Any]:
     whole = (numbers == numbers.round()).all() and np.abs(numbers).max(initial=0) < 2**53
     decimals = 0 if whole else min(math.ceil(DIGITS - 0.5 - math.log10(np.abs(numbers).max())), 15)
     codes = np.rint(numbers * 10.0**decimals).astype(np.int64)
-    return {"decimals": decimals, "codes": (codes if finite.all() else np.where(finite, codes, None)).tolist()}  # type: ignore[call-overload]
+    return {"decimals": decimals, "codes": np.ma.array(codes, mask=~finite).tolist()}
 
 
 def _repeats(values: Iterable[Any]) -> dict[str, Any]:

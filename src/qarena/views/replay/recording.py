@@ -77,7 +77,7 @@ def record(match: Match) -> Recording:
     seats = [(p, n, len(team)) for p, team in zip(match.lineup, stage.bodies, strict=True) for n in range(len(team))]
     for (player, number, team), occupant, seated in zip(seats, stage.world.occupants, stage.seated, strict=True):
         if isinstance(player, TaskPlayer) and player.learner and seated.decision:
-            diaries.append(Diary(f"{player.name}, robot {number}" if team > 1 else player.name, player.learner))
+            diaries.append(Diary(f"{player.name}, robot {number + 1}" if team > 1 else player.name, player.learner))
             diaries[-1].follow(occupant.seat, seated.decision, stage.world)
     picture = picture_of(match.game, stage.state)
     loop.begin_round(stage.world, arena.record.rounds)

@@ -130,18 +130,19 @@ def _draw(measure: Measure, curves: Sequence[Curve], controls: Mapping[str, floa
         legend.append((Line2D([], [], color=FAINT), f"{others} more"))
     if controls:
         legend.append((Line2D([], [], color=GREY, linewidth=1, linestyle=(0, (4, 3))), "untrained"))
-    _label(axes, measure, max(curve.rounds[-1] for curve in curves))
+    _label(axes, measure, curves, controls)
     legend_below(axes, legend)
 
 
-def _label(axes: Axes, measure: Measure, rounds: int) -> None:
-    axes.set(xlabel=measure.along, ylabel=measure.axis, xlim=(0, rounds))
+def _label(axes: Axes, measure: Measure, curves: Sequence[Curve], controls: Mapping[str, float]) -> None:
+    axes.set(xlabel=measure.along, ylabel=measure.axis, xlim=(0, max(curve.rounds[-1] for curve in curves)))
     axes.grid(axis="y")
     axes.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=(1, 2, 2.5, 5, 10), integer=True))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_major_formatter("{x:.0%}" if measure.share else "{x:,.6g}")
     if not measure.signed and axes.get_yscale() == "linear":
-        top = measure.most if np.isfinite(measure.most) else axes.dataLim.ymax or 1
+        shown = np.concatenate([[0, *controls.values()], *(np.fmax(curve.mean, curve.high) for curve in curves)])
+        top = measure.most if np.isfinite(measure.most) else shown[np.isfinite(shown)].max() or 1
         axes.set_ylim(-0.02 * top, 1.03 * top)
 
 

@@ -10,20 +10,20 @@ from matplotlib.lines import Line2D
 
 from qarena.lab.statistics import mean_and_reach
 from qarena.views.report.curves import MEASURES
-from qarena.views.report.figure import GREY, Figure, legend_below, wrapped
+from qarena.views.report.figure import COLOURS, GREY, Figure, legend_below, wrapped
 from qarena.views.report.groups import Group, Judged
 
 JUDGED_BY = ("wins", "points", "score_share", "length")
 Row = dict[str, Any]
-HIGHEST = {"wins": 1, "score_share": 1, "points": 3}
 
 
 def _estimate(name: str, seeds: Sequence[Judged]) -> tuple[float, float | None, float | None]:
     """The mean and its interval: over seeds if there are several, and else over the one run's rounds."""
     mean, reach = mean_and_reach([seed.figures[name] for seed in seeds])
     if reach is None:
-        return mean, *seeds[0].intervals.get(name, (None, None))
-    return mean, max(mean - reach, 0), min(mean + reach, HIGHEST.get(name, math.inf))
+        low, high = seeds[0].intervals.get(name, (None, None))
+        return mean, low, high
+    return mean, max(mean - reach, 0), min(mean + reach, MEASURES[name].most)
 
 
 def evaluation_rows(name: str, groups: Sequence[Group]) -> list[Row]:
@@ -48,7 +48,8 @@ def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -
     lines, legend = list(dict.fromkeys(row[key] for row in rows)), {}
     for row in rows:
         group = looks[row["run"]]
-        offset = 0 if by_run else (list(looks).index(row["run"]) + 0.5) / side_by_side - 0.5
+        beside = [other["run"] for other in rows if other[key] == row[key]]
+        offset = (beside.index(row["run"]) - (len(beside) - 1) / 2) / side_by_side
         y = lines.index(row[key]) + 0.8 * offset
         if row["low"] is not None:
             axes.plot([row["low"], row["high"]], [y, y], color=group.colour, clip_on=False)
@@ -58,7 +59,11 @@ def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -
     figure.set_figheight(0.8 + len(lines) * max(0.42 if by_run else 0.3, 0.13 * side_by_side))
     axes.set_yticks(range(len(lines)), [wrapped(line, 26) for line in lines])
     against = f", against {wrapped(rows[0]['opponent'], 30)}" if by_run and rows[0]["opponent"] != "none" else ""
-    axes.set(xlabel=measure.axis + against, xlim=(0, HIGHEST.get(name)), ylim=(len(lines) - 0.5, -0.5))
+    axes.set(
+        xlabel=measure.axis + against,
+        xlim=(0, measure.most if math.isfinite(measure.most) else None),
+        ylim=(len(lines) - 0.5, -0.5),
+    )
     axes.xaxis.set_major_formatter("{x:.0%}" if measure.share else "{x:g}")
     axes.tick_params(axis="y", length=0, pad=7)
     axes.spines["left"].set_visible(False)
@@ -69,6 +74,7 @@ def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -
 
 def evaluation_figures(groups: Sequence[Group]) -> dict[str, Figure]:
     caption = "Frozen and greedy, on starts that training did not meet."
+    caption += f" The best {len(COLOURS)} setups are drawn." * (len(groups) > len(COLOURS))
     return {
         f"evaluation_{name}": Figure(MEASURES[name].title, caption, rows, functools.partial(_draw, name, rows, groups))
         for name in JUDGED_BY

@@ -19,6 +19,7 @@ from qarena.lab.spreadsheet import csv_bytes
 from qarena.views.page import save_as
 
 WIDTH, HEIGHT = 5.0, 3.2  # inches: a column of a paper
+MARGIN = 0.08  # a browser's font may be a little wider than the one that was measured
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255")
 """After Okabe and Ito, and Tol. Each goes with a marker, so that colour alone never tells two apart."""
 MARKERS = "osD^vPX*"
@@ -85,7 +86,7 @@ class Figure:
         with _styled():
             figure, file = matplotlib.figure.Figure((WIDTH, HEIGHT), layout="constrained"), io.BytesIO()
             self.draw(figure.add_subplot())
-            ConstrainedLayoutEngine().execute(figure)
+            ConstrainedLayoutEngine(w_pad=MARGIN).execute(figure)
             figure.set_layout_engine(None)  # or savefig would draw everything twice
             figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else None)
         return file.getvalue()

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qarena.errors import InputError
-from qarena.lab import runs
 from qarena.lab.runs import Run
 from qarena.lab.sweeps import MAX_RUNS, Sweep, is_sweep
 from qarena.views.report.figure import COLOURS, FAINT, MARKERS
@@ -27,7 +26,7 @@ class Judged(NamedTuple):
     opponent: str
     trained: bool
     figures: dict[str, float]  # means for a round, named as the curves are
-    intervals: dict[str, tuple[float, float]]
+    intervals: dict[str, list[float]]
 
 
 @dataclass(eq=False)
@@ -65,21 +64,16 @@ def game_of(run: Run) -> str:
 
 
 def _judged(run: Run) -> Iterator[Judged]:
-    try:
-        for evaluation in run.evaluations:
-            for side in ("trained", "control"):
-                result, player = evaluation[side], evaluation[side]["players"][0]
-                shares = {"wins": "win_share"} | ({"score_share": "score_share"} if result["players"][1:] else {})
-                figures = {name: float(player[key]) for name, key in shares.items()}
-                figures |= {tally: player[tally] / result["rounds"] for tally in TALLIES if tally in player}
-                figures |= {} if "score_share" in shares else {"length": float(result["length_mean"])}
-                limits = {name: player[f"{key}_interval"] for name, key in shares.items()}
-                intervals = {name: (float(low), float(high)) for name, (low, high) in limits.items()}
-                yield Judged(str(evaluation["opponent"]), side == "trained", figures, intervals)
-    except InputError:
-        raise
-    except (LookupError, TypeError, ValueError, ArithmeticError) as error:
-        raise InputError(f"{run.folder / runs.EVALUATION}: the file is damaged ({error!r}).") from None
+    for evaluation in run.evaluations:
+        for side in ("trained", "control"):
+            result, player = evaluation[side], evaluation[side]["players"][0]
+            alone = len(result["players"]) == 1
+            shares = {"wins": "win_share"} | ({} if alone or "points" in player else {"score_share": "score_share"})
+            figures = {name: player[key] for name, key in shares.items()}
+            figures |= {tally: player[tally] / result["rounds"] for tally in TALLIES if tally in player}
+            figures |= {"length": result["length_mean"]} if alone else {}
+            intervals = {name: player[f"{key}_interval"] for name, key in shares.items()}
+            yield Judged(evaluation["opponent"], side == "trained", figures, intervals)
 
 
 def _text(value: Any) -> str:
@@ -132,4 +126,6 @@ def grouped(sources: Iterable[Source]) -> list[Group]:
 
 
 def ranked(groups: Sequence[Group]) -> list[Group]:
-    return sorted(groups, key=lambda group: [-(group.mean(figure, True) or 0) for figure in ("score_share", "wins")])
+    return sorted(
+        groups, key=lambda group: [-(group.mean(figure, True) or 0) for figure in ("points", "score_share", "wins")]
+    )

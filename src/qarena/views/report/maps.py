@@ -22,6 +22,7 @@ NO_ACTION = -1
 ACTION_COLOURS = ("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#dddddd")
 """Tol's light scheme. Cells are numbered too."""
 VISIT_COLOURS = ("#e4eff7", "#6fb0d8", "#0a63a5", "#0b2545")
+SLANT: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
 Pair = tuple[str, str]
 
 
@@ -87,7 +88,7 @@ def _frame(axes: Axes, mapped: Map) -> None:
         ticks = range(0, axis.size, -(-axis.size // MOST_TICKS))
         labels = [printable(axis.labels[tick], 18) for tick in ticks]
         slanted = side is axes.xaxis and len(labels) * max(map(len, labels)) > 56
-        side.set_ticks(ticks, labels, **({"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if slanted else {}))
+        side.set_ticks(ticks, labels, **(SLANT if slanted else {}))
         side.set_label_text(printable(name + f" ({axis.unit})" * bool(axis.unit)))
     axes.yaxis.set_inverted(isinstance(mapped.axes[1], Choice))  # cases read downwards, as in a list
     axes.tick_params(length=0, labelsize=8.5)
@@ -106,10 +107,10 @@ def _draw_policy(mapped: Map, names: Sequence[str], axes: Axes) -> None:
     palette = [ACTION_COLOURS[place % len(ACTION_COLOURS)] for place in places]
     actions = np.ma.masked_equal(mapped.actions, NO_ACTION)
     _cells(axes, actions, cmap=colors.ListedColormap(palette), vmin=-0.5, vmax=len(names) - 0.5)
-    for (x, y), action in np.ma.ndenumerate(actions) if max(actions.shape) <= MOST_NUMBERED_BINS else ():
-        axes.text(x, y, str(action), ha="center", va="center_baseline", fontsize=8.5, in_layout=False)
+    for x, y in np.argwhere(mapped.actions != NO_ACTION) if max(actions.shape) <= MOST_NUMBERED_BINS else ():
+        axes.text(x, y, str(actions[x, y]), ha="center", va="center_baseline", fontsize=8.5, in_layout=False)
     _frame(axes, mapped)
-    legend_below(axes, [(Patch(color=palette[action]), f"{action}  {names[action]}") for action in shown])
+    legend_below(axes, [(Patch(color=palette[action]), f"{action}: {names[action]}") for action in shown])
 
 
 def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
@@ -127,7 +128,7 @@ def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
 def _figures(mapped: Map, names: Sequence[str], caption: str) -> dict[str, Figure]:
     (x, y), (x_labels, y_labels) = mapped.names, (axis.labels for axis in mapped.axes)
     rows = [
-        {f"{x} bin": x_labels[i], f"{y} bin": y_labels[j], "action": "" if action == NO_ACTION else names[action]}
+        {f"{x} bin": x_labels[i], f"{y} bin": y_labels[j], "action": "" if action == NO_ACTION else names[int(action)]}
         | ({} if mapped.visits is None else {"visits": int(mapped.visits[i, j])})
         for (i, j), action in np.ndenumerate(mapped.actions)
     ]

@@ -1,6 +1,6 @@
 // Drawing a frame: sprites of plain polygons, placed as recorded.
 
-const LABEL_PIXELS = 12;
+const LABEL_PIXELS = 12, LABEL_LETTERS = 36; // on a phone, labels shrink until so many fit across
 
 class Field {
   constructor(canvas, { scene, pieces, pieceCounts }) {
@@ -14,7 +14,7 @@ class Field {
     const [width, height] = [scene.width, scene.height].map((side) => Math.round(side * this.scale));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.lineWidth = devicePixelRatio;
-    pen.font = `${LABEL_PIXELS * devicePixelRatio}px system-ui, sans-serif`;
+    pen.font = `${Math.min(LABEL_PIXELS * devicePixelRatio, width / LABEL_LETTERS)}px system-ui, sans-serif`;
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     this.drawSprite(scene.backdrop, 0, 0, 0, 1, 1);
     for (let index = this.starts[step]; index < this.starts[step + 1]; index++) {

@@ -19,6 +19,7 @@ class Panel {
     this.diary = diary;
     this.reasonStarts = startsOf(diary.reasonCounts);
     $("#grounds").hidden = diary.reasons.codes.length === 0;
+    $("#seen").style.order = Number(diary.features.length > diary.actions.length); // the longer list goes last
   }
 
   show(step) {
@@ -36,7 +37,7 @@ class Panel {
   }
 
   featureRow({ name, unit, numbers, words }, number) {
-    const value = numbers ? `${written(numbers, number)}${unit === "degrees" ? "°" : ` ${unit}`}` : at(words, number);
+    const value = numbers ? `${written(numbers, number)} ${unit}`.replace(" degrees", "°") : at(words, number);
     const cells = [element("td", "number", value)], binned = numbers && words;
     if (this.diary.features.some((other) => other.numbers && other.words)) {
       cells.push(element("td", "number quiet", binned ? at(words, number) : ""));
