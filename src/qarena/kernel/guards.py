@@ -126,7 +126,9 @@ class _Weaver(ast.NodeTransformer):
         return [node, ast.Raise(ast.Name("_guard_RuntimeError", ast.Load()))] if fails else [node]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
-        return self.visit(ast.copy_location(ast.Assign([node.target], node.value), node)) if node.value else ast.Pass()  # type: ignore[no-any-return]
+        if node.value is None:
+            return ast.Pass()
+        return self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         called = outside_value(self.function, node.func)

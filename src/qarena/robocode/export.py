@@ -22,7 +22,7 @@ from qarena.lab.runs import Run
 from qarena.learn.learner import Mode
 from qarena.robocode import saving
 from qarena.robocode.install import compile_java
-from qarena.robocode.onboard import Host, Onboard
+from qarena.robocode.onboard import Host, Onboard, board
 from qarena.robocode.translate import PACKAGE, Translation, hand_written, write_sources
 from qarena.robocode.translate.text import KEYWORDS, braced, class_name, comment, identifier
 
@@ -44,7 +44,7 @@ def export_jar(run: Run, path: Path, name: str | None = None, learn: bool = Fals
         raise InputError(f"Only a table can learn in the real game, and {run.folder} is not one. Leave out --learn.")
     player = run.player()
     player = replace(player, mode=Mode.LEARN) if learn else player
-    write_jar(player, Onboard.of(checked_tank(player), run.checkpoint.rounds), path, name)
+    write_jar(player, board(checked_tank(player), run.checkpoint.rounds), path, name)
     return name
 
 

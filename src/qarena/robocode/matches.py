@@ -19,7 +19,7 @@ from qarena.lab.playing import Totals
 from qarena.lab.training import Watcher
 from qarena.robocode.engine import BattleResult, Entrant, play_battle
 from qarena.robocode.export import default_name, write_jar
-from qarena.robocode.onboard import Onboard
+from qarena.robocode.onboard import board
 
 
 def play_in_engine(
@@ -61,7 +61,7 @@ def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:
     if not isinstance(player, TaskPlayer):
         return f"sample.{player.name}"
     jar = folder / f"{number}.jar"
-    write_jar(player, Onboard.of(player, 0), jar, default_name(f"Player{number} {player.name}"))
+    write_jar(player, board(player, 0), jar, default_name(f"Player{number} {player.name}"))
     return jar
 
 

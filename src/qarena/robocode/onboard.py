@@ -56,17 +56,17 @@ class Onboard(NamedTuple):
     begin_round: Link
     take_turn: Link
 
-    @classmethod
-    def of(cls, player: TaskPlayer, rounds_done: int, turn: Step = take_turn, compiled: bool = False) -> "Onboard":
-        """Unless it is `compiled`, it is only good for translating, and costs no time to make."""
-        records = host, robot, seat = Host(rounds=rounds_done), Robot(), Seat()
 
-        def link(function: Callable[..., None], *bound: Any) -> Link:
-            return Kernel(function, interpreted=not compiled).bind(*bound)
+def board(player: TaskPlayer, rounds_done: int, turn: Step = take_turn, compiled: bool = False) -> Onboard:
+    """Seat `player` as its jar would. Translating it needs nothing `compiled`; running it does."""
+    records = host, robot, seat = Host(rounds=rounds_done), Robot(), Seat()
 
-        bound = robot, player.task.new_mind(), seat
-        host.turn = player.task.kernel.bind(*bound) if compiled else link(player.task.turn, *bound)
-        if player.learner:
-            decision = player.learner.decision(seat, player.mode)
-            seat.decide = link(decision.function, *decision.records)
-        return cls(*records, link(begin_round, *records), link(turn, *records))
+    def link(function: Callable[..., None], *bound: Any) -> Link:
+        return Kernel(function, interpreted=not compiled).bind(*bound)
+
+    bound = robot, player.task.new_mind(), seat
+    host.turn = player.task.kernel.bind(*bound) if compiled else link(player.task.turn, *bound)
+    if player.learner:
+        decision = player.learner.decision(seat, player.mode)
+        seat.decide = link(decision.function, *decision.records)
+    return Onboard(*records, link(begin_round, *records), link(turn, *records))

@@ -26,7 +26,7 @@ from qarena.kernel.source import run_source
 from qarena.lab.players import TaskPlayer
 from qarena.robocode.engine import GENEROUS_TURN_LIMIT, Entrant, play_battle
 from qarena.robocode.export import write_jar
-from qarena.robocode.onboard import Host, Onboard, Step, take_turn
+from qarena.robocode.onboard import Host, Onboard, Step, board, take_turn
 
 TOLERANCE = 1e-9
 """Java and the C library round sines, logarithms and their kin differently in the last bit."""
@@ -81,7 +81,7 @@ def _made(axes: int) -> list[str]:
 
 
 def _logging(player: TaskPlayer, compiled: bool) -> Onboard:
-    onboard = Onboard.of(player, 0, _logged_turn(len(player.task.space.axes)), compiled)
+    onboard = board(player, 0, _logged_turn(len(player.task.space.axes)), compiled)
     onboard.host.log = Buffer[float].of(len([*ROUND, *TOLD, *MADE]) + MAX_EVENTS * len(EVENT) + MAX_AXES)
     return onboard
 

@@ -19,7 +19,7 @@ QUOTA = 200_000
 
 Arrays = Mapping[str, NDArray[Any]]
 
-_STORED = {"f": np.dtype(">f8"), "i": np.dtype(">i4")}  # as Storage.java writes them
+_STORED: dict[str, np.dtype[Any]] = {"f": np.dtype(">f8"), "i": np.dtype(">i4")}  # as Storage.java writes them
 _BYTES_AROUND_AN_ARRAY = 400  # its header, its place in the archive, and what deflating can add
 
 

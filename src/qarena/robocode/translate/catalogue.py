@@ -13,7 +13,7 @@ JAVA_CLASSES = (
     *("ByteBuffer", "Double", "IllegalStateException", "Math", "Object", "Runnable", "RuntimeException", "String"),
     *("Program", "Py"),
 )
-_PLAIN = {
+_PLAIN: dict[Kind, str] = {
     **{None: "void", bool: "boolean", int: "long", float: "double", str: "String", Link: "Runnable"},
     **{ctypes.c_bool: "boolean", ctypes.c_int64: "long", ctypes.c_double: "double", ctypes.c_float: "float"},
 }

@@ -91,7 +91,9 @@ class Snapshot:
             self._addresses = sorted(address for _, address in self._bound)
             self._note_code()
             self._adopt(roots)
-        self._places = {_identity(value): place for place, value in reversed(list(self._parts()))}
+        self._places: dict[Identity, Place] = {
+            _identity(value): place for place, value in reversed(list(self._parts()))
+        }
         self.shared = self._shared_buffers()
         """For each buffer that shares its items with an earlier one, the place of that one."""
 
@@ -196,5 +198,5 @@ class Snapshot:
         native, stored = self._dtypes(memory)
         if not count * stored.itemsize:
             return b""
-        raw = (ctypes.c_char * (count * native.itemsize)).from_address(address)
-        return np.frombuffer(raw, [("item", native)]).astype([("item", stored)]).tobytes()
+        raw: Any = (ctypes.c_char * (count * native.itemsize)).from_address(address)
+        return np.frombuffer(raw, np.dtype([("item", native)])).astype(np.dtype([("item", stored)])).tobytes()
