@@ -45,7 +45,7 @@ def test_a_field_can_be_written_in_several_ways(field):
         ({"field": "800x5001"}, "from 400 to 5000"),
         ({"field": 800}, "WIDTHxHEIGHT"),
         ({"field": "800.5x600"}, "whole pixels"),
-        ({"cooling": 0.09}, "0.1"),
+        ({"cooling": 0}, "greater than 0"),
         ({"cooling": 0.71}, "0.7"),
         ({"inactivity": -1}, "inactivity"),
         ({"starts": [[1, 2]]}, "starts"),

@@ -17,14 +17,14 @@ from qarena.games.tanks.world import Bullet, Duel, Melee, Place, Tank, World
 from qarena.kernel.records import Buffer
 
 MIN_SIDE, MAX_SIDE = 400, 5000
-MIN_COOLING, MAX_COOLING = 0.1, 0.7
+MAX_COOLING = 0.7
 
 Start = tuple[float | None, float | None, float | None]
 
 
 class TankSettings(GameSettings):
     field: str = pydantic.Field("800x600", description=f"Width x height in pixels, each from {MIN_SIDE} to {MAX_SIDE}.")
-    cooling: float = pydantic.Field(0.1, ge=MIN_COOLING, le=MAX_COOLING, description="Heat that a gun loses per turn.")
+    cooling: float = pydantic.Field(0.1, gt=0, le=MAX_COOLING, description="Heat that a gun loses per turn.")
     inactivity: int = pydantic.Field(
         450, ge=0, lt=2**31, description="Quiet turns after which all robots start to lose energy."
     )

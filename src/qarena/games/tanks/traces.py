@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import pydantic
 
 from qarena.errors import InputError
-from qarena.games.tanks.game import MAX_COOLING, MAX_SIDE, MIN_COOLING, MIN_SIDE
+from qarena.games.tanks.game import MAX_COOLING, MAX_SIDE, MIN_SIDE
 from qarena.games.tanks.rules import MAX_ROBOTS
 
 MAX_BYTES = 64 * 2**20
@@ -57,7 +57,7 @@ class Header(_Line):
     format: Literal[1]
     width: Side
     height: Side
-    gun_cooling_rate: float = pydantic.Field(ge=MIN_COOLING, le=MAX_COOLING)
+    gun_cooling_rate: float = pydantic.Field(gt=0, le=MAX_COOLING)
     inactivity_time: int = pydantic.Field(ge=0, lt=2**31)
     robots: list[Entrant] = pydantic.Field(min_length=2, max_length=MAX_ROBOTS)
 
