@@ -12,7 +12,7 @@ from qarena.kernel.checker import check
 from qarena.kernel.links import bind, call, library_kernel
 from qarena.kernel.primitives import clear
 from qarena.kernel.records import Buffer, as_array
-from qarena.learn.cases.neighbours import FEWEST, NONE, find_within, new_situations
+from qarena.learn.cases.neighbours import FEWEST, LEAF, find_within, new_situations
 from qarena.neighbours import Neighbours, find_nearest, remember, situations
 
 
@@ -39,7 +39,7 @@ def stream(kind, count, dimensions, rng):
 
 def depth(kept, node):
     children = (kept.nodes[node].low, kept.nodes[node].high)
-    return 1 if children[0] == NONE else 1 + max(depth(kept, child) for child in children)
+    return 1 if node % 2 == LEAF else 1 + max(depth(kept, child) for child in children)
 
 
 def searcher(capacity, dimensions, k, radius=np.inf):
@@ -52,7 +52,7 @@ def searcher(capacity, dimensions, k, radius=np.inf):
 
 @given(
     kind=st.sampled_from(["spread", "ties", "equal", "rising", "jumping"]),
-    capacity=st.sampled_from([1, 7, 32, 33, 100, 400]),
+    capacity=st.sampled_from([1, 7, 64, 65, 150, 400]),
     dimensions=st.integers(1, 6),
     k=st.sampled_from([1, 5, 128]),
     radius=st.sampled_from([0.0, 0.9, np.inf]),
@@ -73,7 +73,7 @@ def test_search_matches_brute_force(kind, capacity, dimensions, k, radius, seed)
             cases, expected = found.cases[: found.count], np.sort(distances[distances <= radius])[:k]
             assert len(set(cases)) == len(expected)
             assert np.allclose([found.distances[: found.count], distances[cases]], expected)
-    assert kept.nodes_used < len(kept.nodes)
+    assert 2 * max(kept.made) + 1 < len(kept.nodes)
     leaves = {kept.leaves[case] for case in range(kept.count)}
     assert len(leaves) == 1 or min(kept.nodes[leaf].count for leaf in leaves) >= FEWEST
 
