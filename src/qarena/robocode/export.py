@@ -42,6 +42,8 @@ def export_jar(run: Run, path: Path, name: str | None = None, learn: bool = Fals
     name = checked_name(name) if name is not None else default_name(run.name)
     if learn and run.recipe.learner.values != "table":
         raise InputError(f"Only a table can learn in the real game, and {run.folder} is not one. Leave out --learn.")
+    if learn and run.recipe.learner.cases.learn:
+        raise InputError(f"{run.folder} has learned cases, which cannot grow in the real game. Leave out --learn.")
     player = run.player()
     player = replace(player, mode=Mode.LEARN) if learn else player
     write_jar(player, board(checked_tank(player), run.checkpoint.rounds), path, name)
