@@ -8,6 +8,7 @@ import ctypes
 import functools
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from qarena.errors import QarenaError
@@ -66,6 +67,11 @@ class Kernel:
             link = _compiled(self._addresses[kinds], records)
         link.bound = (self.function, records)
         return link
+
+    def compiling_aside(self, *records: Record) -> AbstractContextManager[None]:
+        """While this is open, another core prepares a library function for binding to these records."""
+        kinds = tuple(map(type, records))
+        return nullcontext() if kinds in self._addresses else native.compiling_aside(self.function, kinds)
 
 
 @functools.cache

@@ -10,10 +10,12 @@ import functools
 import hashlib
 import importlib.metadata
 import os
+import pkgutil
+import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -53,6 +55,10 @@ class Failure(ctypes.Structure):
 
 def cache_folder() -> Path:
     return Path(os.environ.get("QARENA_CACHE") or platformdirs.user_cache_path("qarena"))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def target_machine() -> Any:
@@ -118,14 +124,19 @@ def _compile(
     return machine_code(function, records, symbol, prints)
 
 
+def _path(function: Any, records: Sequence[type], prints: Fingerprints, checked: bool) -> Path:
+    """The cache file, whose name is also the symbol that it defines."""
+    facts = [_toolchain(), prints.of(function), checked, *map(layout, records)]
+    return cache_folder() / "code" / f"{function.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
+
+
 def address(function: Any, records: Sequence[type], checked: bool = False) -> int:
     """Where the machine code of `function` for these types of record starts."""
     prints = Fingerprints()
-    facts = [_toolchain(), prints.of(function), checked, *map(layout, records)]
-    symbol = f"{function.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
+    path = _path(function, records, prints, checked)
+    symbol = path.name
     with _lock:
         if symbol not in _addresses:
-            path = cache_folder() / "code" / symbol
             code = _read(path)
             if code is None:
                 code = _compile(function, records, symbol, prints, checked)
@@ -134,3 +145,28 @@ def address(function: Any, records: Sequence[type], checked: bool = False) -> in
             _engine().finalize_object()
             _addresses[symbol] = _engine().get_function_address(symbol)
         return _addresses[symbol]
+
+
+@contextlib.contextmanager
+def compiling_aside(function: Any, records: Sequence[type]) -> Iterator[None]:
+    """Have a second process fill the cache for one of the library's functions, while this one compiles others.
+
+    Numba compiles on one thread at a time. Should that process fail, `address` compiles the function as usual.
+    """
+    path = _path(function, records, Fingerprints(), False)
+    if cores() == 1 or path.name in _addresses or path.exists():
+        yield
+        return
+    names = [f"{item.__module__}:{item.__qualname__}" for item in (function, *records)]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen([sys.executable, "-P", "-m", __name__, *names], stdout=quiet, stderr=quiet) as process:
+        try:
+            yield
+            process.wait()
+        finally:
+            process.kill()
+
+
+if __name__ == "__main__":
+    wanted, *kinds = map(pkgutil.resolve_name, sys.argv[1:])
+    address(wanted, kinds)

@@ -64,16 +64,18 @@ def check_lineup(game: Game, lineup: Lineup) -> None:
 def set_stage(world: loop.World, game: Game, settings: GameSettings, lineups: Sequence[Lineup]) -> Stage:
     state = game.new_world(settings, len(lineups[0]))
     stage = Stage(world, state, game.bodies(state))
-    world.reset = library_kernel(game.reset).bind(state, world.status)
-    world.step = library_kernel(game.step).bind(state, world.status)
     world.seats, world.battle_rounds = sum(map(len, stage.bodies)), settings.battle_rounds
     world.occupants = Buffer[loop.Occupant].of(world.seats * len(lineups))
     places = [
         (player, body) for lineup in lineups for player, team in zip(lineup, stage.bodies, strict=True) for body in team
     ]
-    for occupant, (player, body) in zip(world.occupants, places, strict=True):
-        stage.seated.append(player.sit(body, occupant.seat))
-        occupant.turn = stage.seated[-1].turn
+    step = library_kernel(game.step)
+    with step.compiling_aside(state, world.status):  # it takes about as long as all the rest
+        for occupant, (player, body) in zip(world.occupants, places, strict=True):
+            stage.seated.append(player.sit(body, occupant.seat))
+            occupant.turn = stage.seated[-1].turn
+        world.reset = library_kernel(game.reset).bind(state, world.status)
+    world.step = step.bind(state, world.status)
     return stage
 
 

@@ -1,6 +1,5 @@
 """Playing without learning, and adding up the result."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,16 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarena.games.game import DRAW, Game, GameSettings
+from qarena.kernel.native import cores
 from qarena.lab.arena import LOG_ROUNDS, Arena, Lineup
 from qarena.lab.statistics import Z, ratio_error, ratio_moments, share_interval
 
 BATCHES = 64
 """Whole battles are shared out in this many batches at most. It is fixed, so that totals never depend on cores."""
 FEWEST_BATCH_ROUNDS = 100
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass

@@ -13,8 +13,8 @@ from typing import Any
 
 from qarena.errors import InputError, Interrupted
 from qarena.kernel.files import write_atomically
+from qarena.kernel.native import cores
 from qarena.lab import runs
-from qarena.lab.playing import cores
 from qarena.lab.runs import Run
 from qarena.lab.setup import LOCK, Setup, locked
 from qarena.lab.spreadsheet import csv_bytes
