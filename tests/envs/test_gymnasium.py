@@ -235,6 +235,7 @@ def test_a_wrong_batch_of_actions_moves_no_world(tanks):
     [
         ({"opponent": "Firee"}, "Did you mean 'Fire'"),
         ({"opponent": "self"}, "parallel_env"),
+        ({"oponent": "Fire"}, "Did you mean 'opponent'"),
         ({"field": "10x10"}, "from 400 to 5000"),
         ({"cooling": 2}, "game.cooling"),
         ({"observations": "pixels"}, "scaled, raw, discrete"),

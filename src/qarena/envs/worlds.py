@@ -1,6 +1,7 @@
 """What the three interfaces share: their arguments, their worlds, and arrays with a row for each world."""
 
 import functools
+import inspect
 import numbers
 import pkgutil
 from collections.abc import Mapping, Sequence
@@ -68,7 +69,11 @@ class Worlds:
         controls: str | None = None,
         info_features: int = 0,
         render_mode: str | None = None,
+        **strange: Any,
     ) -> None:
+        if strange:
+            known = [p.name for p in inspect.signature(Worlds).parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
+            raise unknown("argument", next(iter(strange)), known)
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render_mode", str(render_mode), RENDER_MODES)
         asked = named_settings(settings, field=field, cooling=cooling, vs=opponent)
