@@ -1,23 +1,25 @@
 """What there is to choose from: recipes, opponents and settings."""
 
 import functools
+import inspect
 import re
+import sys
 import tomllib
 from pathlib import Path
 from typing import Any
 
+from qarena.kernel.records import fields
 from qarena.lab import recipes
 from qarena.lab.names import scripts
 from qarena.lab.runs import Run, shipped_runs
 from qarena.lab.setup import Setup
+from qarena.lab.task import Task
 
 COMMENTED_FIELD = re.compile(r"^ +(\w+): *\w+[^#\n]*# *(.+)$", re.MULTILINE)
 
 
 def overview() -> dict[str, Any]:
-    opponents = [
-        {"name": player.name, "game": player.game.name, "summary": player.summary} for player in scripts()
-    ]
+    opponents = [{"name": player.name, "game": player.game.name, "summary": player.summary} for player in scripts()]
     for name in shipped_runs():
         recipe = Run(name).recipe
         opponents.append({"name": name, "game": recipe.game["name"], "summary": f"Trained with {recipe.name}."})
@@ -25,11 +27,19 @@ def overview() -> dict[str, Any]:
     return {"recipes": [{"name": name, "summary": text} for name, text in summaries.items()], "opponents": opponents}
 
 
+def _settings_source(task: Task) -> str:
+    """The text that declares a task's Settings: its own files, or the built-in module that it takes them from."""
+    module = fields(task.mind_type)["settings"].__module__
+    return (
+        inspect.getsource(sys.modules[module]) if module.startswith("qarena.") else "\n".join(task.files.texts.values())
+    )
+
+
 def details(recipe: str | Path) -> dict[str, Any]:
     """A recipe's settings with their values, and the features and actions that its task offers."""
     setup = Setup.of(recipe, {})
     task, values = setup.task, setup.recipe.model_dump(mode="json")
-    comments = dict(COMMENTED_FIELD.findall(task.files.texts[task.files.main]))
+    comments = dict(COMMENTED_FIELD.findall(_settings_source(task)))
     described = dict(recipes.described(recipes.Recipe))
     described |= {f"game.{name}": text for name, text in recipes.described(setup.game.settings)}
     described |= {f"task.{name}": comments.get(name, "") for name in task.numbers}

@@ -1,0 +1,30 @@
+import pytest
+
+import qarena
+from qarena.lab.setup import Setup
+from qarena.tasks.league import MEMBERS
+
+
+def share(player, opponent):
+    return qarena.play(player, opponent, rounds=35, jobs=1)["players"][0]["score_share"]
+
+
+@pytest.mark.parametrize("member", MEMBERS)
+def test_each_member_beats_a_good_sample(member):
+    assert share(member, "Walls") > 0.8
+
+
+def test_a_surfer_learns_to_dodge_a_simple_gun():
+    assert share("Surfer", "Orbiter") > 0.9
+
+
+def test_a_pattern_matcher_does_better_against_a_surfer_than_a_simple_gun():
+    assert share("Matcher", "Surfer") > 2 * share("Orbiter", "Surfer")
+
+
+def test_a_recipe_can_name_one_member_in_any_case_or_the_whole_league():
+    assert Setup.of("tank-table", {"opponents": ["rammer", "league"]}).recipe.opponents == ["Rammer", *MEMBERS]
+
+
+def test_the_members_are_listed_among_the_opponents():
+    assert set(MEMBERS) <= {opponent["name"] for opponent in qarena.catalogue()["opponents"]}
