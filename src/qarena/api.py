@@ -230,5 +230,5 @@ def verify(*traces: str | Path, rounds: int | None = None, seed: int | None = No
     from qarena.games.soccer import verify as soccer
     from qarena.games.tanks import verify as tanks
 
-    files = [file for path in map(Path, traces) for file in sorted(path.glob("*.jsonl*")) or [path]]
+    files = [file for path in map(Path, traces) for file in sorted(path.rglob("*.jsonl*")) or [path]]
     return [(soccer if soccer_traces.is_soccer_trace(file) else tanks).verify_trace(file) for file in files]
