@@ -1,4 +1,4 @@
-"""The champion. Cases from the battle tell it where to aim and where to dodge; Q-learning, how hard and how near."""
+"""The champion. Cases from the battle tell it where to aim and where to dodge; Q-learning, how hard to fire."""
 
 import math
 
@@ -9,14 +9,13 @@ from qarena.tasks.duel.records import OURS, THEIRS, Battle, Memory
 from qarena.tasks.duel.settings import Settings
 
 STATE = {
-    "skill": Range(0, 5, bins=[0.9, 1.2, 1.6, 2.2], unit="times the hits of random aim"),
+    "skill": Range(0, 5, bins=[0.9, 1.2, 1.6], unit="times the hits of random aim"),
     "outlook": Range(-1, 1, bins=[-0.5, 0.5, 0.9]),
     "energy": Range(0, 150, bins=[25]),
-    "distance": Range(0, 800, bins=[400], unit="px"),
+    "distance": Range(0, 800, bins=1, unit="px"),  # for the rule cases
 }
-ACTIONS = {"power": ["least", "thrifty", "usual", "bold"], "keep": ["far", "near"]}
+ACTIONS = ["least", "thrifty", "usual", "bold"]
 BOLDNESS = (0.1, 0.45, 1.0, 1.5)
-NEARNESS = (1.0, 0.6)
 LONGEST_WAIT = 30
 ROUND_POINTS = 60.0
 
@@ -42,12 +41,11 @@ def act(robot: Robot, memory: Memory) -> None:
     memory.decided_at = robot.time
 
 
-def steer(robot: Robot, power: int, keep: int, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
+def steer(robot: Robot, action: int, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
     tanks.lock_radar(robot)
     if not robot.enemy.known:
         return
-    boldness, nearness = (BOLDNESS[power], NEARNESS[keep]) if settings.q_learning else (1.0, 1.0)
-    memory.surf.distance = nearness * settings.distance
+    boldness = BOLDNESS[action] if settings.q_learning else 1.0
     shooting.fire(robot, memory, battle)
     learning.weigh_threats(robot, settings, memory, battle)
     surfing.surf_waves(robot, settings, memory.surf, memory.threats, memory.watches[THEIRS], rng, memory.news)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from qarena import Record, clamp
 
-BINS = 125
+BINS = 111
 """Odd, so that head-on fire lies in the middle of a bin."""
 WIDEST = 1.25
 """A tank's side can reach past guess factor 1."""

@@ -5,7 +5,7 @@ from qarena import Record
 
 class Settings(Record):
     cases: bool = True  # Aim and dodge by this battle's cases. Without them it expects simple guns and aims head-on.
-    q_learning: bool = True  # Follow the learned actions. Without them it takes the usual power and range.
+    q_learning: bool = True  # Follow the learned actions. Without them it always takes the usual power.
     shadows: bool = True  # Hide behind its own bullets.
 
     flight: float = 3.0  # How much the bullet's flight time counts when cases are compared.
@@ -32,7 +32,7 @@ class Settings(Record):
     retreat: float = 0.9  # How steeply it backs away.
     crowding: float = 2.0  # The damage that being 300 px from the enemy is worth avoiding.
     wall_probe: float = 130.0  # Pixels ahead at which it starts to turn from a wall.
-    trials: int = 7  # Paths that it tries every few turns, and twice as many when there is news.
+    trials: int = 5  # Paths that it tries every few turns, and three times as many at a new wave.
     later_wave: float = 0.6  # How much the second wave counts beside the first.
 
     power: float = 1.9  # The usual bullet power.

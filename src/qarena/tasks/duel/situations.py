@@ -14,7 +14,7 @@ LEAST_ROOM = 0.2
 GRAIN = 1024.0
 """Features are rounded, so that ties between cases fall the same way in Java, whose sines differ in the last bit."""
 WATCHED_TURNS = 128
-SAMPLING = 3
+SAMPLING = 4
 """Turns from one wave without a bullet to the next. Closer ones would say nearly the same."""
 
 

@@ -1,10 +1,11 @@
-"""Wave surfing as a search over paths. Each turn it tries a few changes to its plan, and keeps those that help."""
+"""Wave surfing as a search over paths. It keeps trying small changes to its plan, and keeps those that help."""
 
 import math
 from typing import Annotated
 
 from qarena import Record, Rng, below, clamp, tanks, uniform
-from qarena.tanks import Motion, Robot
+from qarena.kernel.primitives import copy
+from qarena.tanks import Motion, Robot, Wave
 from qarena.tasks.duel import profiles
 from qarena.tasks.duel.danger import Threat, harm
 from qarena.tasks.duel.settings import Settings
@@ -14,7 +15,7 @@ THREATS = 8
 SURFED = 2
 PLAN_TURNS = 96
 CROWDING_TURNS = 24
-THINKING_TURNS = 4
+THINKING_TURNS = 5
 WORTHWHILE = 1e-6
 """Smaller gains are rounding, which differs between Python and Java."""
 STOP, ROUND, AWAY = range(3)
@@ -45,14 +46,16 @@ class Crossing(Record):
     """Of a wave by an imagined path."""
 
     threat: int
-    weight: float
-    low: float
+    wave: Wave
+    stake: float  # what a hit counts for
+    touched_low: float  # from here to `touched_high` are the guess factors that the tank has already met
+    touched_high: float
+    low: float  # the same, on the path
     high: float
 
 
 class Surf(Record):
     moves: Annotated[list[int], PLAN_TURNS]  # the plan, in a ring by turn
-    distance: float  # to keep
     chase: float  # how fast the enemy has lately been closing in
     turns: int  # that the last path took
     waves: int
@@ -64,15 +67,44 @@ class Surf(Record):
 def surf_waves(
     robot: Robot, settings: Settings, surf: Surf, threats: Threats, watch: Watch, rng: Rng, news: bool
 ) -> None:
-    """Improve the plan, for longer if there is `news`, and order its first move."""
-    now, change, least, turns = robot.time, surf.change, math.inf, CROWDING_TURNS
-    surf.moves[(now - 1) % PLAN_TURNS] = surf.moves[(now - 2) % PLAN_TURNS]
+    """Improve the plan, every few turns and whenever there is `news`, and order its first move."""
+    now, motion = robot.time, surf.imagined
+    surf.moves[(now - 1) % PLAN_TURNS] = surf.moves[(now - 2) % PLAN_TURNS]  # the far end goes on as it was
     surf.chase += 0.1 * (tanks.enemy_closing(robot) - surf.chase)
-    _pick_waves(settings, surf, threats)
-    change.start = change.middle = change.end = now
-    thinking = news or now % THINKING_TURNS == 0 or robot.enemy.distance < CHASED
-    for trial in range(1 + settings.trials * (1 + news) if thinking else 0):
-        cost = _cost(robot, settings, surf, threats, watch, least - WORTHWHILE)
+    _pick_waves(settings, surf, threats, watch)
+    if news or now % THINKING_TURNS == 0 or robot.enemy.distance < CHASED:
+        _improve(robot, settings, surf, threats, rng)
+
+    move = surf.moves[now % PLAN_TURNS]
+    tanks.set_motion(motion, robot.x, robot.y, robot.heading, robot.velocity)
+    east, north = _course(robot, settings, surf, 0, robot.enemy.x, robot.enemy.y, move)
+    tanks.drive_towards(robot, math.atan2(east, north))
+    if move == STOP:
+        tanks.set_ahead(robot, 0.0)
+    tanks.advance(robot, motion, east, north, move != STOP)  # the gun aims from there
+
+
+def _pick_waves(settings: Settings, surf: Surf, threats: Threats, watch: Watch) -> None:
+    surf.waves = 0
+    for number in range(threats.launched - THREATS, threats.launched):
+        threat = threats.latest[number % THREATS]
+        if threat.live and surf.waves < SURFED:
+            crossing, situation = surf.crossings[surf.waves], situation_at(watch, threat.time)
+            copy(crossing.wave, situation.wave)
+            crossing.threat, crossing.touched_low, crossing.touched_high = (
+                number % THREATS,
+                situation.low,
+                situation.high,
+            )
+            crossing.stake = harm(situation.wave.power) * (settings.later_wave if surf.waves else 1.0)
+            surf.waves += 1
+
+
+def _improve(robot: Robot, settings: Settings, surf: Surf, threats: Threats, rng: Rng) -> None:
+    change, least, turns = surf.change, math.inf, CROWDING_TURNS
+    change.start = change.middle = change.end = robot.time  # the first trial is the plan as it stands
+    for trial in range(1 + settings.trials * (3 if robot.enemy.fired > 0.0 else 1)):
+        cost = _cost(robot, settings, surf, threats, least - WORTHWHILE)
         if cost < least - WORTHWHILE:
             least, turns = cost, surf.turns
             for time in range(change.start, change.end):
@@ -80,23 +112,7 @@ def surf_waves(
             for number in range(surf.waves):
                 crossing = surf.crossings[number]
                 threats.latest[crossing.threat].low, threats.latest[crossing.threat].high = crossing.low, crossing.high
-        _draw_change(change, now, turns, rng, trial)
-
-    move, motion = surf.moves[now % PLAN_TURNS], surf.imagined
-    tanks.set_motion(motion, robot.x, robot.y, robot.heading, robot.velocity)
-    east, north = _course(robot, settings, surf, threats, watch, 0, robot.enemy.x, robot.enemy.y, move)
-    tanks.drive_towards(robot, math.atan2(east, north))
-    if move == STOP:
-        tanks.set_ahead(robot, 0.0)
-    tanks.advance(robot, motion, east, north, move != STOP)  # the gun aims from there
-
-
-def _pick_waves(settings: Settings, surf: Surf, threats: Threats) -> None:
-    surf.waves, weight = 0, 1.0
-    for number in range(threats.launched - THREATS, threats.launched):
-        if threats.latest[number % THREATS].live and surf.waves < SURFED:
-            surf.crossings[surf.waves].threat, surf.crossings[surf.waves].weight = number % THREATS, weight
-            surf.waves, weight = surf.waves + 1, weight * settings.later_wave
+        _draw_change(change, robot.time, turns, rng, trial)
 
 
 def _draw_change(change: Change, now: int, turns: int, rng: Rng, trial: int) -> None:
@@ -118,56 +134,44 @@ def _move_at(surf: Surf, time: int) -> int:
     return surf.moves[time % PLAN_TURNS]
 
 
-def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, watch: Watch, limit: float) -> float:
+def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit: float) -> float:
     """The damage to expect from following the changed plan. It gives up once that reaches `limit`."""
-    motion, enemy_x, enemy_y = surf.imagined, robot.enemy.x, robot.enemy.y
+    motion, enemy_x, enemy_y, chase = surf.imagined, robot.enemy.x, robot.enemy.y, max(surf.chase, 0.0)
     tanks.set_motion(motion, robot.x, robot.y, robot.heading, robot.velocity)
-    for number in range(surf.waves):
-        crossing = surf.crossings[number]
-        situation = situation_at(watch, threats.latest[crossing.threat].time)
-        crossing.low, crossing.high = situation.low, situation.high
+    for crossing in surf.crossings:
+        crossing.low, crossing.high = crossing.touched_low, crossing.touched_high
     cost, passed, turn = 0.0, 0, 0
     while cost < limit and turn < PLAN_TURNS and (passed < surf.waves or turn < CROWDING_TURNS):
         move = _move_at(surf, robot.time + turn)
-        east, north = _course(robot, settings, surf, threats, watch, passed, enemy_x, enemy_y, move)
+        east, north = _course(robot, settings, surf, passed, enemy_x, enemy_y, move)
         cost += CRASH * tanks.advance(robot, motion, east, north, move != STOP)
         turn += 1
         if turn <= CROWDING_TURNS:
             dx, dy = motion.x - enemy_x, motion.y - enemy_y
-            gap = max(math.sqrt(dx * dx + dy * dy), 30.0)
-            cost += settings.crowding / CROWDING_TURNS * (300.0 / gap) ** 2
-            enemy_x, enemy_y = enemy_x + dx / gap * max(surf.chase, 0.0), enemy_y + dy / gap * max(surf.chase, 0.0)
+            nearness = 1.0 / max(math.sqrt(dx * dx + dy * dy), 30.0)
+            cost += settings.crowding * (300.0**2 / CROWDING_TURNS) * nearness**2
+            enemy_x, enemy_y = enemy_x + dx * nearness * chase, enemy_y + dy * nearness * chase
         for number in range(passed, surf.waves):
             crossing = surf.crossings[number]
-            threat = threats.latest[crossing.threat]
-            wave = situation_at(watch, threat.time).wave
-            low, high = tanks.crossing(wave, motion.x, motion.y, robot.time + turn)
+            low, high = tanks.crossing(crossing.wave, motion.x, motion.y, robot.time + turn)
             crossing.low, crossing.high = min(crossing.low, low), max(crossing.high, high)
-            if number == passed and tanks.has_passed(wave, motion.x, motion.y, robot.time + turn + 1):
-                chance = profiles.sum_up_to(threat.sums, crossing.high) - profiles.sum_up_to(threat.sums, crossing.low)
-                cost, passed = cost + crossing.weight * harm(wave.power) * max(chance, 0.0), passed + 1
+            if number == passed and tanks.has_passed(crossing.wave, motion.x, motion.y, robot.time + turn + 1):
+                sums = threats.latest[crossing.threat].sums
+                chance = profiles.sum_up_to(sums, crossing.high) - profiles.sum_up_to(sums, crossing.low)
+                cost, passed = cost + crossing.stake * max(chance, 0.0), passed + 1
     surf.turns = turn
     return cost
 
 
 def _course(
-    robot: Robot,
-    settings: Settings,
-    surf: Surf,
-    threats: Threats,
-    watch: Watch,
-    passed: int,
-    x: float,
-    y: float,
-    move: int,
+    robot: Robot, settings: Settings, surf: Surf, passed: int, x: float, y: float, move: int
 ) -> tuple[float, float]:
     """The direction of a move, with the enemy at (x, y) and so many of the waves passed."""
     motion = surf.imagined
     gap = math.sqrt((motion.x - x) ** 2 + (motion.y - y) ** 2)
     if passed < surf.waves and gap > CHASED:
-        wave = situation_at(watch, threats.latest[surf.crossings[passed].threat].time).wave
-        x, y = wave.x, wave.y
-    side, outward = math.copysign(1.0, move), settings.retreat * clamp(1.0 - gap / surf.distance, 0.0, 1.0)
+        x, y = surf.crossings[passed].wave.x, surf.crossings[passed].wave.y
+    side, outward = math.copysign(1.0, move), settings.retreat * clamp(1.0 - gap / settings.distance, 0.0, 1.0)
     if move == STOP:
         clockwise = motion.east * (motion.y - y) - motion.north * (motion.x - x)
         side, outward = math.copysign(1.0, clockwise if motion.velocity >= 0.0 else -clockwise), 0.0

@@ -16,13 +16,13 @@ from qarena.tasks.duel.situations import FEATURES, Situation
 
 BASES = 4
 VISITS, RECENT_VISITS, SHOT_VISITS, HITS = range(BASES)
-CAPACITY = (4000, 600, 1500, 600)
+CAPACITY = (3000, 500, 1200, 400)
 """A full base forgets its oldest case."""
 
 # Each view searches one base. The first three are their bases' only views, and the others are of hits.
 VIEWS = 7
 BASE = (VISITS, RECENT_VISITS, SHOT_VISITS, HITS, HITS, HITS, HITS)
-NEIGHBOURS = (36, 12, 32, 6, 24, 16, 4)
+NEIGHBOURS = (28, 10, 24, 6, 20, 12, 4)
 DETAIL = (1.0, 1.0, 0.3, 1.0, 0.15, 1.0, 0.15)
 """How much the features count that only the finer guns and movements heed."""
 AGEING = (0.0, 1.0, 0.05, 1.0, 0.0, 0.0, 2.0)
