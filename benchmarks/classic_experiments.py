@@ -19,16 +19,22 @@ def percent(values):
 def runs_of(opponent, rounds, **settings):
     folder = Path(tempfile.mkdtemp(dir=SCRATCH.name))
     changes = {f"game.{name}": value for name, value in settings.items()}
-    return qarena.sweep("tank-classic", seeds=SEEDS, seed=1, vs=opponent, rounds=rounds, settings=changes, out=folder).runs
+    return qarena.sweep(
+        "tank-classic", seeds=SEEDS, seed=1, vs=opponent, rounds=rounds, settings=changes, out=folder
+    ).runs
 
 
 def table(title, conditions):
-    print(f"\n| {title} | Won, last tenth of training | Won, frozen | Won, untrained | Share, frozen | Share, untrained |")
+    print(
+        f"\n| {title} | Won, last tenth of training | Won, frozen | Won, untrained | Share, frozen | Share, untrained |"
+    )
     print("|---|---|---|---|---|---|")
     for label, runs in conditions:
         cells = [percent((run.history()["outcome"][-run.checkpoint.rounds // 10 :] == 1).mean() for run in runs)]
         for key in ("win_share", "score_share"):
-            cells += [percent(run.summary()[side]["players"][0][key] for run in runs) for side in ("evaluation", "control")]
+            cells += [
+                percent(run.summary()[side]["players"][0][key] for run in runs) for side in ("evaluation", "control")
+            ]
         print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 

@@ -80,7 +80,8 @@ def headline():
     ours = show("simulator", best(lambda: training(HEADLINE, 10_000)), loop=True)
     qarena(f"train {HEADLINE} --rounds 0 {ONLY_TRAIN} --out blank")
     qarena("export blank --learn -o Learner.jar")
-    real = show("real engine", qarena("play Learner.jar Fire --engine robocode --rounds 1000 --json"), loop=True)
+    one_battle = "--rounds 1000 --set game.battle_rounds=1000"
+    real = show("real engine", qarena(f"play Learner.jar Fire --engine robocode {one_battle} --json"), loop=True)
     os.sched_setaffinity(0, cores)
     print(f"  rounds a second: {ours.rate('rounds'):,.0f} here and {real.rate('rounds'):,.1f} there")
     target("the ratio of rounds a second", ours.rate("rounds") / real.rate("rounds"), least=50)
@@ -123,6 +124,10 @@ def learners():
     """Each rule, each kind of values, and each recipe."""
     for setting in ("rule=sarsa", "rule=expected-sarsa", "rule=double-q", "trace_decay=0.9", "values=cases"):
         show(f"tank-classic, {setting}", training(f"--set learner.{setting}", 2000), loop=True)
+    longest = show(
+        "tank-table in full against Crazy, its longest", training("tank-table --vs Crazy", 50_000), loop=True
+    )
+    target("its training time", json.loads(longest.printed)["seconds"], most=10)
     for recipe, rounds in RECIPE_ROUNDS.items():
         show(recipe, training(recipe, rounds), loop=True)
 

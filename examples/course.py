@@ -20,7 +20,8 @@ for feature in qarena.catalogue(RECIPE)["features"]:
 for name, grid in STUDIES.items():
     decay = {"learner.decay_rounds": ROUNDS * 7 // 10}
     sweep = qarena.sweep(RECIPE, grid, seeds=5, rounds=ROUNDS, settings=decay, out=f"runs/{name}")
-    print(f"\n{name}: see {qarena.report(sweep.folder, out=f'{name}.html')}")
+    qarena.report(sweep, out=f"{name}.html")
+    print(f"\n{name}.html")
     for row in sweep.ranking():
         condition = ", ".join(f"{key} = {row[key]}" for key in grid) or "as in the recipe"
         print(f"  {condition}: won {row['win_share']:.1%} ± {100 * row['win_share_reach']:.1f}", end=", ")

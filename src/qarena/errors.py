@@ -1,7 +1,10 @@
 """The errors that users are meant to read. The command prints them without a traceback."""
 
 import difflib
+import itertools
 from collections.abc import Iterable
+
+MOST_LISTED = 40
 
 
 class QarenaError(Exception):
@@ -24,5 +27,6 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     spelling = {option.lower(): option for option in known}
     nearest = difflib.get_close_matches(name.lower(), spelling, n=1)
-    hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {', '.join(spelling.values())}."
+    listed = ", ".join(itertools.islice(spelling.values(), MOST_LISTED)) + (", ..." * (len(spelling) > MOST_LISTED))
+    hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {listed.removesuffix('.')}."
     return InputError(f"Unknown {kind} {name!r}. {hint}")
