@@ -75,6 +75,8 @@ def test_list_names_recipes_opponents_and_settings(run_main):
         ("train --set learner.alpha=nan", "learner.alpha = nan"),
         ("train --set learner.alpha=0,1", "learner.alpha = '0,1'"),
         ("train --set learner.rule=sarsaa", "'sarsa'"),
+        ("sweep tank-classic --set learner.epsilon=0,0.1", "Set learner.exploration=epsilon-greedy too"),
+        ("train tank-neural --set learner.alpha=0.5", "Set learner.network.rate"),
         ("train --set task.hit=much", "task.hit = 'much'"),
         ("train --set task.bins.distanse=3", "Did you mean 'distance'"),
         ("train --set learner.alpha", "KEY=VALUE"),

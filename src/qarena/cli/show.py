@@ -90,10 +90,11 @@ def trained(run: Run) -> None:
         for side, label in (("trained", "trained"), ("control", "untrained")):
             player, opponent = evaluation[side]["players"][0], evaluation["opponent"] or "none"
             heading, figure = _scores(player, evaluation[side]["rounds"]).popitem()
-            rows.append((opponent if side == "trained" else "", label, _share(player, "win_share"), figure))
+            won, steps = _share(player, "win_share"), f"{evaluation[side]['length_mean']:,.1f}"
+            rows.append((opponent if side == "trained" else "", label, won, figure, steps))
     if rows:
         title = f"Frozen evaluation, {run.recipe.evaluation_rounds:,} rounds each, with 95% intervals"
-        _table(title, ("opponent", "robot", "rounds won", heading), rows, numbers_from=2)
+        _table(title, ("opponent", "robot", "rounds won", heading, "steps"), rows, numbers_from=2)
     _say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
 
 

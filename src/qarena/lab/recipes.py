@@ -24,6 +24,13 @@ DEFAULT = "tank-classic"
 MAX_RECIPE_BYTES = 1_000_000
 MAX_ROUNDS = 10**9
 MAX_SEED = 2**63 - 1
+NEEDS = {
+    "epsilon": ("exploration", "epsilon-greedy"),
+    "temperature": ("exploration", "boltzmann"),
+    "network": ("values", "network"),
+    **dict.fromkeys(("alpha", "averaging", "initial_value", "initial_spread"), ("values", "table")),
+}
+"""Learner settings that count only when another has a certain value."""
 
 
 class TaskSettings(Settings):
@@ -157,4 +164,17 @@ def read_recipe(path: Path, settings: Mapping[str, Any]) -> Recipe:
         raise InputError(
             f"{path}: {'the file is not UTF-8 text.' if isinstance(error, UnicodeError) else error}"
         ) from None
-    return validated(Recipe, with_settings(values, settings))
+    recipe: Recipe = validated(Recipe, with_settings(values, settings))
+    _refuse_idle_settings(recipe.learner, flattened(settings))
+    return recipe
+
+
+def _refuse_idle_settings(learner: LearnerSettings, asked: Mapping[str, Any]) -> None:
+    """A sweep over a setting that the learner never reads would look like a finding."""
+    for key, (switch, needed) in NEEDS.items():
+        given = [name for name in asked if f"{name}.".startswith(f"learner.{key}.")]
+        if given and f"learner.{switch}" not in asked and (actual := getattr(learner, switch)) != needed:
+            instead = f"learner.{switch}={needed} too"
+            if key == "alpha":
+                instead = "learner.network.rate" if actual == "network" else "learner.cases.alpha"
+            raise InputError(f"{given[0]} does nothing while learner.{switch} is {actual}. Set {instead}.")
