@@ -37,7 +37,7 @@ ROBOTS = [
 SAMPLES = ["MyFirstRobot", "SpinBot", "Walls", "Crazy", "Tracker"]
 BATTLES = {"game.battle_rounds": 35}
 
-REPLAYED_TURNS = 100_000
+REPLAYED_TURNS, MOST_TIES = 100_000, 5
 REAL_ROUNDS, SIMULATED_ROUNDS, MOST_ERRORS = 1000, 20_000, 4
 LEARNING_BATTLE, BLOCK, REAL_SEEDS, SIMULATED_SEEDS = 200, 50, 5, 40
 MOST_SKIPPED, MOST_EXPORT_SECONDS = 1e-4, 5.0
@@ -50,22 +50,18 @@ def trained(robots, folder):
 
 
 def replays(runs, folder):
-    for run in runs:
-        found = []
-        for seed, sample in enumerate(itertools.cycle(SAMPLES)):
-            (log,) = log_battle([run.player()], [f"sample.{sample}"], 35, seed)
-            found.append(replay(run.player(), log))
-            if seed + 1 >= len(SAMPLES) and sum(each.turns for each in found) >= REPLAYED_TURNS:
-                break
-        turns, decisions, differing = (
-            sum(getattr(each, key) for each in found) for key in ("turns", "decisions", "differing_turns")
-        )
+    """Each robot has a long battle against another of the samples."""
+    for seed, (run, sample) in enumerate(zip(runs, itertools.cycle(SAMPLES))):
+        rounds = math.ceil(1.1 * REPLAYED_TURNS / qarena.play(run, sample, settings=BATTLES)["length_mean"])
+        (log,) = log_battle([run.player()], [f"sample.{sample}"], rounds, seed)
+        found = replay(run.player(), log)
         print(
-            f"{run.name:<14}{turns:>9,} turns{decisions:>8,} decisions{differing:>6,} differ; "
-            f"largest error {max(each.largest_error for each in found):.1e}",
-            *(f"\n    {each.first_difference}" for each in found if each.first_difference),
+            f"{run.name:<14}{sample:<14}{found.turns:>9,} turns{found.decisions:>8,} decisions"
+            f"{found.differing_turns:>6,} differ, {found.differing_moves} only in a move; "
+            f"largest error {found.largest_error:.1e}",
+            found.first_difference or "",
         )
-        yield differing == 0
+        yield found.turns >= REPLAYED_TURNS and found.differing_turns == found.differing_moves <= MOST_TIES
 
 
 def distances(real, simulated):

@@ -146,7 +146,8 @@ def test_logged_turns_replay_the_same_here(tmp_path):
         assert comparison.turns > 300 and comparison.decisions > 20
 
     players[0].learner.arrays["values"] *= -1
-    assert replay(players[0], logs[0]).differing_turns > 0
+    changed = replay(players[0], logs[0])
+    assert changed.differing_turns > changed.differing_moves
 
 
 @needs_robocode

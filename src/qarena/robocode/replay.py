@@ -52,6 +52,8 @@ TOLD = [f"robot.{name}" for name in (*_STATUS, "fire_power", "force_scan", "even
 ROUND = ["seat.new_round", "host.seed"]
 EVENT = _numbers_in(Event)
 MADE = [*_numbers_in(Robot, "robot."), *(f"seat.{name}" for name in ("action", "reward", "paid", "duration", "last"))]
+MOVES = ["robot.last_turn.distance", *(path for path in MADE if path.endswith("_remaining"))]
+"""The amounts to drive and turn. Where two ways round are equally short, the last bit picks one."""
 
 
 def note(host: Host, number: float) -> None:
@@ -91,6 +93,7 @@ class Comparison:
     turns: int
     decisions: int
     differing_turns: int
+    differing_moves: int  # those of them in which only MOVES differ, and so no sense, state or action
     first_difference: str | None
     largest_error: float  # among the turns that agree
 
@@ -121,7 +124,8 @@ def replay(player: TaskPlayer, turns: Log) -> Comparison:
     host, robot, seat = onboard[:3]
     tell_status = _teller(robot, [path.removeprefix("robot.") for path in TOLD])
     tell_events = [_teller(event, EVENT) for event in robot.events]
-    log, decisions, differing, first, largest = as_array(host.log), 0, 0, None, 0.0
+    log, is_move = as_array(host.log), np.isin(names, MOVES)
+    decisions, differing, moves, first, largest = 0, 0, 0, None, 0.0
     for logged in turns:
         new_round, seed, *told = logged.tolist()
         if new_round:
@@ -139,9 +143,10 @@ def replay(player: TaskPlayer, turns: Log) -> Comparison:
             largest = max(largest, error)
         else:
             differing, at = differing + 1, int(np.argmin(errors <= TOLERANCE))
+            moves += bool((errors[~is_move] <= TOLERANCE).all())
             where = f"round {host.rounds}, turn {robot.time}"
             first = first or f"{where}: {names[at]} is {theirs[at]} in Java and {ours[at]} here"
-    return Comparison(len(turns), decisions, differing, first, float(largest))
+    return Comparison(len(turns), decisions, differing, moves, first, float(largest))
 
 
 def _errors(theirs: NDArray[Any], ours: NDArray[Any]) -> NDArray[Any]:
