@@ -12,7 +12,7 @@ STATE = {
     "skill": Range(0, 5, bins=[0.9, 1.2, 1.6], unit="times the hits of random aim"),
     "outlook": Range(-1, 1, bins=[-0.5, 0.5, 0.9]),
     "energy": Range(0, 150, bins=[25]),
-    "distance": Range(0, 800, bins=1, unit="px"),  # for the rule cases
+    "distance": Range(0, 800, bins=[250], unit="px"),
 }
 ACTIONS = ["least", "thrifty", "usual", "bold"]
 BOLDNESS = (0.1, 0.45, 1.0, 1.5)
