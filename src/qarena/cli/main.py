@@ -1,5 +1,6 @@
 """The commands. Everything heavy is imported on use, so that --help is quick."""
 
+import io
 import json
 import shlex
 import sys
@@ -231,6 +232,8 @@ def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
 
 def main() -> None:
     warnings.showwarning = _warn
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to fail
     try:
         app(prog_name="qarena")
     except (QarenaError, OSError) as error:
