@@ -52,10 +52,11 @@ def print_row(name: str, seeds: list[list[float]], start: float) -> None:
 
 def teams(matches: int, seeds: int) -> None:
     print(f"| Learner | Points a match in each of {STAGES} stages | Frozen | Collisions a match | CPU s a seed |")
-    schedules = {"rounds": matches, "learner.decay_rounds": matches, "learner.network.decay_rounds": matches}
+    course = {"rounds": matches, "opponents": ["scripted"]}
+    schedules = {"learner.decay_rounds": matches, "learner.network.decay_rounds": matches}
     for name, (recipe, settings) in TEAMS.items():
         start, rows = time.process_time(), []
-        for run in trained(recipe, settings | (schedules if recipe == "soccer-team" else {"rounds": matches}), seeds):
+        for run in trained(recipe, settings | course | (schedules if recipe == "soccer-team" else {}), seeds):
             history = run.history()
             stages = [stage.mean() for stage in np.array_split(history["points"], STAGES)]
             rows.append([*stages, frozen_score(run, ["scripted"], FROZEN_MATCHES), history["collisions"].mean()])

@@ -37,6 +37,12 @@ def test_a_team_trains_against_an_earlier_run_and_itself(tmp_path):
     assert [player["name"] for player in qarena.play(second, first, rounds=1)["players"]] == ["second", "first"]
 
 
+def test_an_opponent_that_is_listed_several_times_is_evaluated_once(tmp_path):
+    run = qarena.train("soccer-team", rounds=0, settings=SHORT | {"evaluation_rounds": 1}, out=tmp_path)
+    assert len(run.recipe.opponents) > 2
+    assert [evaluation["opponent"] for evaluation in run.evaluations] == ["scripted", "shoot"]
+
+
 def test_the_starter_learns_to_beat_the_random_team(tmp_path):
     _, recipe = qarena.new(tmp_path / "mine", "soccer")
     run = qarena.train(recipe, rounds=20, settings={"evaluation_rounds": 4}, out=tmp_path / "run")

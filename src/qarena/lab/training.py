@@ -123,6 +123,8 @@ def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list
     trained = TaskPlayer(run.name, setup.task, run.learner, run.mode)
     control = TaskPlayer("untrained", setup.task, setup.new_learner(), Mode.UNIFORM)
     lineups = setup.lineups(trained) if rounds else []
+    if len(lineups) > 1:  # an opponent may be listed several times, to be met more often
+        lineups = list(dict(zip(setup.recipe.opponents, lineups, strict=True)).values())
 
     def advance(count: int) -> None:
         _raise_if_stopped(run, watcher)
