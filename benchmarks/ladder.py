@@ -21,7 +21,7 @@ from qarena.lab.setup import Setup
 from qarena.lab.statistics import Z, mean_and_reach
 from qarena.robocode.engine import play_battle
 from qarena.robocode.export import write_jar
-from qarena.robocode.onboard import Onboard
+from qarena.robocode.onboard import board
 from qarena.tasks.duel.settings import Settings
 
 ROUNDS = 35
@@ -40,7 +40,7 @@ def export_champion(jar, left_out):
     settings = {key: value for part in PARTS if part in left_out for key, value in PARTS[part].items()}
     task = Setup.of("tank-champion", settings, debug=True).task  # Java needs no compiled Python
     player = TaskPlayer("champion", task, qarena.load("champion").learner)
-    write_jar(player, Onboard.of(player, 0), jar, "qarena.Champion")
+    write_jar(player, board(player, 0), jar, "qarena.Champion")
 
 
 def opponents_in(source):
