@@ -149,7 +149,7 @@ def _label(axes: Axes, measure: Measure, curves: Sequence[Curve], controls: Mapp
 def _figure(name: str, curves: Sequence[Curve]) -> Figure:
     controls, measure = _controls(name, curves), MEASURES[name]
     rows = [
-        {"run": group.label, "seeds": len(group.runs), "round": end, name: mean}
+        {"run": group.label, "seeds": len(group.runs), "epoch" if name == "fit_error" else "round": end, name: mean}
         | ({"low": low, "high": high} if len(group.runs) > 1 else {})
         | ({"untrained": controls[group.label]} if group.label in controls else {})
         for group, *columns in curves
