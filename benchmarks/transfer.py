@@ -100,7 +100,7 @@ def learning(runs, folder):
         battles = [
             play_battle([jar, "sample.MyFirstRobot"], LEARNING_BATTLE, seed=2 * seed + i, **options) for i in (0, 1)
         ]
-        assert not any(battle.robots[0].errors for battle in battles)
+        assert not (errors := [battle.robots[0].messages for battle in battles if battle.robots[0].errors]), errors
         return [played.winner == 0 for battle in battles for played in battle.rounds]
 
     outcomes = [training(seed, 2 * LEARNING_BATTLE).history()["outcome"] == WIN for seed in range(SIMULATED_SEEDS)]

@@ -151,14 +151,14 @@ def test_a_mistake_is_named_with_its_file_and_line(code):
 def test_the_message_follows_the_calls_through_the_users_functions():
     turn, line = loaded("""
         def inner(value):
-            return clamp(value, 0, 1)  # here
+            return uniform(value)  # here
         def middle(robot):
-            return inner(robot.distance) + inner(robot.seen)
+            return inner(robot.rng) + inner(robot.seen)
         def turn(robot):
             middle(robot)
         """)
     assert message_for(turn).splitlines() == [
-        f"mine.py:{line}: clamp() cannot be called like this: a list of 4 cannot be compared with an int",
+        f"mine.py:{line}: uniform() cannot be called like this: rng is a list of 4, which has no field 'state'",
         f"  called from middle at mine.py:{line + 2}",
         f"  called from turn at mine.py:{line + 4}",
     ]
