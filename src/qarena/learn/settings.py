@@ -29,8 +29,8 @@ class LearnerSettings(Settings):
     schedule: Literal["linear", "exponential"] = Field("linear", description="The shape of the decay.")
     cutoff_round: int | None = Field(None, ge=0, le=10**9, description="Choose greedily after this many rounds.")
 
-    network: NetworkSettings = Field(default_factory=NetworkSettings)
-    cases: CaseSettings = Field(default_factory=CaseSettings)
+    network: NetworkSettings = Field({}, validate_default=True)
+    cases: CaseSettings = Field({}, validate_default=True)
 
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:
