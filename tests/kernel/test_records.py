@@ -1,4 +1,6 @@
+import gc
 import math
+import weakref
 from typing import Annotated
 
 import numpy as np
@@ -10,7 +12,7 @@ from qarena import CodeError, Record, absolute_angle, relative_angle
 from qarena.kernel.links import Kernel, Link, bind, call
 from qarena.kernel.primitives import clear, copy, fail
 from qarena.kernel.random import Rng, below, next_bits, normal, uniform
-from qarena.kernel.records import Buffer
+from qarena.kernel.records import Buffer, as_array
 
 
 class Part(Record):
@@ -61,6 +63,18 @@ def test_a_link_keeps_its_records_alive():
     litter = [Part(size=9.0) for _ in range(1000)]
     call(link)
     assert {part.size for part in litter} == {9.0}
+
+
+@pytest.mark.parametrize("keep", [lambda whole: as_array(whole.numbers), lambda whole: bind(rearrange, whole).run])
+def test_views_and_bound_functions_keep_a_buffers_memory_alive(keep):
+    array = np.ones(4)
+    memory, kept = weakref.ref(array), keep(Whole(numbers=Buffer[float](array)))
+    del array
+    gc.collect()
+    assert memory() is not None
+    del kept
+    gc.collect()
+    assert memory() is None
 
 
 def test_a_misspelt_field_cannot_be_set():

@@ -155,6 +155,6 @@ def test_on_policy_rules_keep_away_from_the_cliff(rule):
 
 def test_q_learning_reaches_the_optimal_return_in_taxi():
     name = next(name for name in gymnasium.registry if name.startswith("Taxi-"))
-    env, greedy = trained_on(name, 5000, alpha=1.0, gamma=1.0, epsilon=0.1, initial_value=20)
+    env, greedy = trained_on(name, 10_000, alpha=1.0, gamma=1.0, epsilon=0.1, initial_value=20)
     starts = np.flatnonzero(env.unwrapped.initial_state_distrib)
     assert np.mean([episode(env, greedy, start)[0] for start in starts]) == pytest.approx(7.93)

@@ -91,7 +91,7 @@ def _compiled(code: int, records: tuple[Record, ...]) -> Link:
     arguments = map(ctypes.c_void_p, (address_of(result), address_of(error), *addresses))
     enter = functools.partial(_Entry(code), *arguments)
 
-    def run(_alive: Any = result) -> None:
+    def run(_alive: Any = (result, records)) -> None:
         if status := enter():
             _raise(status, error.value or 0)
 

@@ -75,21 +75,13 @@ def _engine() -> Any:
 
 
 @functools.cache
-def _toolchain() -> str:
-    """All that shapes machine code apart from the function itself."""
-    here = Path(__file__).parent
-    compiler = [
-        *sorted(here.glob("jit/*.py")),
-        *(here / f"{name}.py" for name in ("guards", "records", "source")),
-    ]
-    facts = [
-        sys.version,
-        importlib.metadata.version("numba"),
-        llvm.llvm_version_info,
-        llvm.get_process_triple(),
-    ]
-    facts += [llvm.get_host_cpu_features().flatten(), *(path.read_bytes() for path in compiler)]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
+def _toolchain(checked: bool) -> str:
+    """All that decides on machine code apart from the function itself."""
+    patterns = ["jit/*.py", "guards.py", "records.py", "source.py", *(["checker/*.py"] if checked else [])]
+    sources = [path.read_bytes() for pattern in patterns for path in sorted(Path(__file__).parent.glob(pattern))]
+    versions = [sys.version, importlib.metadata.version("numba"), llvm.llvm_version_info]
+    machine = [llvm.get_process_triple(), llvm.get_host_cpu_features().flatten()]
+    return hashlib.sha256(repr([sources, versions, machine]).encode()).hexdigest()
 
 
 def _read(path: Path) -> bytes | None:
@@ -126,7 +118,7 @@ def _compile(
 
 def _path(function: Any, records: Sequence[type], prints: Fingerprints, checked: bool) -> Path:
     """The cache file, whose name is also the symbol that it defines."""
-    facts = [_toolchain(), prints.of(function), checked, *map(layout, records)]
+    facts = [_toolchain(checked), prints.of(function), *map(layout, records)]
     return cache_folder() / "code" / f"{function.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
 
 

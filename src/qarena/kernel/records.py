@@ -52,6 +52,8 @@ class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
         declared = {field: kind for field, kind in annotations.items() if not field.startswith("_")}
         if not declared:
             return
+        if "view" in declared:
+            raise TypeError("a field cannot be called `view`, which the compiler takes for NumPy's method")
         own = {field: ctype_of(kind) for field, kind in declared.items()}
         cls._defaults = cls._defaults | {field: namespace[field] for field in own if field in namespace}
         cls._types = cls._types | own
@@ -123,9 +125,6 @@ else:
                 return cls(np.zeros(length, cls.element))
             return cls((cls.element * length)(*(cls.element() for _ in range(length))))
 
-        def _items(self):
-            return ctypes.cast(self.data, ctypes.POINTER(self.element * self.length)).contents
-
         def __len__(self):
             return self.length
 
@@ -184,4 +183,8 @@ def as_array(numbers: Any) -> NDArray[Any]:
     if not isinstance(numbers, Buffer):
         return np.ctypeslib.as_array(numbers)
     buffer: Any = numbers
-    return np.ctypeslib.as_array(buffer._items()) if len(buffer) else np.zeros(0, buffer.element)
+    if not len(buffer):
+        return np.zeros(0, buffer.element)
+    items = (buffer.element * len(buffer)).from_address(address_of(buffer.data.contents))
+    items.owner = buffer  # so that the memory lives as long as the view
+    return np.ctypeslib.as_array(items)
