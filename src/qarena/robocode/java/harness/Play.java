@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
 import robocode.control.RobotSpecification;
@@ -17,6 +18,8 @@ import robocode.control.snapshot.IRobotSnapshot;
 /** Plays the requested battle, and reports its rounds and the robots' consoles. */
 public final class Play extends BattleAdaptor {
     private static final int MAX_SKIPPED_TURNS = 30;
+    private static final long LAST_TURN_NANOS = 200_000_000L;
+    private static final long POLL_NANOS = 200_000L;
 
     private final Session session;
     private final StringBuilder[] consoles;
@@ -120,6 +123,9 @@ public final class Play extends BattleAdaptor {
         for (int i = 0; i < robots.length; i++) {
             if (!done[i] && (alive <= 1 || robots[i].getState().isDead())) {
                 done[i] = true;
+                if (robots[i].getState().isDead()) {
+                    awaitLastTurn(peers.get(i));
+                }
                 reportIfStuck(i, event.getTurnSnapshot().getTurn());
             }
         }
@@ -146,6 +152,19 @@ public final class Play extends BattleAdaptor {
             session.send(decision);
         }
         session.flush();
+    }
+
+    /**
+     * The engine wakes a robot that has just died and races on without it. On a busy machine the robot then finds
+     * that many turns have passed, and is punished for them before it has heard of its death.
+     */
+    private static void awaitLastTurn(Object peer) {
+        long start = System.nanoTime();
+        while (Internals.<Boolean>call(peer, "isRunning")
+                && !Internals.<Boolean>call(peer, "isSleeping")
+                && System.nanoTime() - start < LAST_TURN_NANOS) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
     }
 
     /** The engine counts skipped turns when a robot next acts, so it is silent about one that never does. */
