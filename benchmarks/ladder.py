@@ -35,12 +35,10 @@ PARTS = {
 }
 
 
-def export_champion(jar, left_out):
+def champion_without(parts):
     """The shipped champion, with some of its parts switched off."""
-    settings = {key: value for part in PARTS if part in left_out for key, value in PARTS[part].items()}
-    task = Setup.of("tank-champion", settings, debug=True).task  # Java needs no compiled Python
-    player = TaskPlayer("champion", task, qarena.load("champion").learner)
-    write_jar(player, board(player, 0), jar, "qarena.Champion")
+    settings = {key: value for part in PARTS if part in parts for key, value in PARTS[part].items()}
+    return TaskPlayer("champion", Setup.of("tank-champion", settings).task, qarena.load("champion").learner)
 
 
 def opponents_in(source):
@@ -68,8 +66,8 @@ def main():
 
     print("| Opponent | Score share | Rounds won | Each battle |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        jar = Path(folder, "champion.jar")
-        export_champion(jar, asked.without)
+        jar, player = Path(folder, "champion.jar"), champion_without(asked.without)
+        write_jar(player, board(player, 0), jar, "qarena.Champion")
         for name, entrant in opponents.items():
             battles = [play_battle([jar, entrant], ROUNDS, seed=n, turn_limit=limit) for n in range(asked.battles)]
             shares.append([battle.robots[0].score / sum(robot.score for robot in battle.robots) for battle in battles])
