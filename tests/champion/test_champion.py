@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from robocode.real_game import needs_robocode
+
+import qarena
+from qarena.lab.arena import Arena
+from qarena.lab.names import find
+from qarena.lab.players import TaskPlayer
+from qarena.lab.setup import Setup
+from qarena.robocode.replay import log_battle, replay
+from qarena.tasks.duel import danger
+
+SHIPPED = qarena.load("champion")
+
+
+def battle(opponent, rounds, **settings):
+    """The log of a battle of the shipped values under these settings, and what the champion has kept of it."""
+    setup = Setup.of("tank-champion", {f"task.{name}": value for name, value in settings.items()})
+    lineup = [TaskPlayer("champion", setup.task, SHIPPED.learner), find(opponent)]
+    arena = Arena(setup.game, setup.game_settings, [lineup], seed=1)
+    return np.concatenate(list(arena.stints(rounds))), arena.stages[0].seated[0].memory.battle
+
+
+def share(log):
+    scores = log["results"]["score"].sum(axis=0)
+    return scores[0] / scores.sum()
+
+
+def test_the_shipped_run_is_the_recipe_as_it_stands():
+    setup = Setup.of("tank-champion", {})
+    assert SHIPPED.recipe == setup.recipe
+    assert SHIPPED.task().files.texts == setup.task.files.texts
+    assert SHIPPED.checkpoint.rounds == setup.recipe.rounds
+
+
+@pytest.mark.parametrize(("opponent", "least"), [("Walls", 0.98), ("RamFire", 0.97), ("Guesser", 0.8), ("Hunter", 0.7)])
+def test_it_wins_by_a_wide_margin(opponent, least):
+    assert share(battle(opponent, 20)[0]) > least
+
+
+def test_it_plays_far_worse_without_its_cases():
+    assert share(battle("Guesser", 10, cases=False)[0]) < share(battle("Guesser", 10)[0]) - 0.1
+
+
+@pytest.mark.parametrize(("opponent", "gun"), [("TrackFire", danger.HEAD_ON), ("Orbiter", danger.LINEAR)])
+def test_it_finds_out_which_simple_gun_it_faces(opponent, gun):
+    trust = np.add(danger.FIRST_TRUST, list(battle(opponent, 35)[1].beliefs.trust))
+    assert trust.argmax() == gun and trust[gun] > danger.FIRST_TRUST[gun]
+
+
+def test_it_keeps_off_the_walls():
+    log, _ = battle("Surfer", 5)
+    assert log["results"]["tallies"][:, 0, SHIPPED.task().game.tallies.index("wall_hits")].sum() <= 1
+
+
+def test_the_advances_in_its_reward_cancel_out():
+    log, _ = battle("SittingDuck", 5)
+    assert np.median(log["reward"]) == pytest.approx(100 + 60)  # the last bullet may do more damage than is needed
+
+
+@pytest.mark.parametrize(
+    ("others", "field", "cooling"),
+    [(["Crazy", "Rammer", "Surfer"], "1000x1000", 0.1), (["Surfer"], "400x400", 0.7), (["Walls"], "5000x5000", 0.1)],
+)
+def test_it_plays_on_in_a_melee_and_on_odd_fields(others, field, cooling):
+    result = qarena.play("champion", *others, rounds=4, field=field, cooling=cooling, jobs=1)
+    assert result["players"][0]["hits"] > 0
+
+
+@needs_robocode
+def test_its_export_plays_as_its_python_does():
+    (log,) = log_battle([SHIPPED.player()], ["sample.Crazy"], rounds=3, seed=1)
+    comparison = replay(SHIPPED.player(), log)
+    assert comparison.turns > 500
+    assert comparison.first_difference is None
