@@ -122,7 +122,7 @@ def test_the_page_and_the_gif_draw_the_tank_where_it_starts(visit, tmp_path):
 
 
 def test_soccer_shows_the_score_the_calls_and_the_rules(visit, here):
-    settings = {"game.half_seconds": 30}
+    settings = {"game.half_seconds": 90}
     team = qarena.train("soccer-team", rounds=0, settings=settings | {"evaluation_rounds": 0})
     replay = qarena.watch(team, "scripted", seed=1)
     page, goals = (

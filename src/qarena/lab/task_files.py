@@ -13,6 +13,7 @@ from qarena import tasks
 from qarena.errors import CodeError, InputError, unknown
 from qarena.kernel.files import read_limited
 from qarena.kernel.source import run_source
+from qarena.kernel.syntax import parse
 
 MAX_SOURCE_BYTES = 2_000_000
 BUILT_IN = Path(tasks.__file__).parent
@@ -43,7 +44,7 @@ class TaskFiles:
     def _gather(self, name: str, text: str | None = None) -> None:
         try:
             self.texts[name] = text or importlib.util.decode_source(read_limited(self.folder / name, MAX_SOURCE_BYTES))
-            nodes = list(ast.walk(ast.parse(self.texts[name], name)))
+            nodes = list(ast.walk(parse(self.texts[name], name)))
         except (SyntaxError, UnicodeError) as error:
             raise CodeError(f"{name}:{getattr(error, 'lineno', None) or 1}: {getattr(error, 'msg', error)}") from None
         imported = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]

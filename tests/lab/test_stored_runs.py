@@ -1,0 +1,33 @@
+"""Runs as each format stored them. Every later version must open them whole, so they are never made again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import qarena
+
+STORED = Path(__file__).parents[1] / "data" / "runs"
+RUNS = sorted(path for path in STORED.glob("format-*/*") if (path / "run.json").exists())
+
+
+@pytest.mark.parametrize("folder", RUNS, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_stored_run_opens_plays_and_trains_on(folder, here):
+    run = qarena.load(shutil.copytree(folder, here / "run"))
+    with np.load(folder / "values.npz") as stored:
+        assert set(run.arrays) == set(stored) - {"checkpoint", "snapshot"}
+        assert all(np.array_equal(array, stored[name]) for name, array in run.arrays.items())
+    rounds, recipe = run.checkpoint.rounds, json.loads((folder / "run.json").read_text())["recipe"]
+    assert len(run.history()["outcome"]) == rounds == recipe["rounds"]
+    assert run.settings["learner.gamma"] == recipe["learner"]["gamma"]
+    then = run.summary()["evaluation"]
+    now = qarena.play(run, *run.recipe.opponents, rounds=then["rounds"])
+    assert now["length_mean"] == pytest.approx(then["length_mean"], rel=0.2)
+    assert qarena.train(resume=run, rounds=2).checkpoint.rounds == rounds + 2
+
+
+def test_a_stored_sweep_opens():
+    ranking = qarena.load(STORED / "format-1" / "sweep").ranking()
+    assert {(row["learner.gamma"], row["seeds"]) for row in ranking} == {(0.5, 1), (0.9, 1)}
