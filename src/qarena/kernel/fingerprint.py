@@ -23,9 +23,7 @@ class Fingerprints:
             code = function.__code__
             facts = [code.co_name, code.co_code, code.co_names, code.co_varnames, code.co_argcount]
             facts += [self._value(value, function) for value in (code.co_consts, function.__defaults__)]
-            facts += [
-                (name, self._value(value, function)) for name, value in outside_values(function).items()
-            ]
+            facts += [(name, self._value(value, function)) for name, value in outside_values(function).items()]
             if not is_trusted(function):  # it is compiled from its source, and its messages name lines
                 facts += [place(function), module_source(function)]
             self._known[function] = hashlib.sha256(repr(facts).encode()).hexdigest()

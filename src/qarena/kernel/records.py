@@ -41,6 +41,9 @@ def ctype_of(annotation: Any) -> Any:
 
 
 class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
+    _types: dict[str, Any]
+    _defaults: dict[str, Any]
+
     def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
         # Without slots, a misspelt field would quietly become a new attribute.
         return super().__new__(cls, name, bases, {**namespace, "__slots__": ()})
@@ -74,7 +77,8 @@ class Record(_Base):
     _defaults: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, **values: Any) -> None:
-        for place, offset, value in defaults(type(self)):
+        kind: type = type(self)
+        for place, offset, value in defaults(kind):
             place.from_address(address_of(self) + offset).value = value
         for name, value in values.items():
             setattr(self, name, value)
@@ -171,11 +175,11 @@ def layout(kind: Any) -> str:
     if issubclass(kind, ctypes.Array):
         return f"{layout(kind._type_)}[{kind._length_}]"
     if issubclass(kind, Buffer):
-        return f"{layout(kind.element)}[]"  # type: ignore[attr-defined]
+        return f"{layout(kind.element)}[]"
     if issubclass(kind, Record):
         members = ",".join(f"{name}:{layout(member)}" for name, member in fields(kind).items())
         return f"{{{members}{kind._defaults or ''}}}"
-    return getattr(kind, "_type_", kind.__name__)  # type: ignore[no-any-return]
+    return str(getattr(kind, "_type_", kind.__name__))
 
 
 def as_array(numbers: Any) -> NDArray[Any]:

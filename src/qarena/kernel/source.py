@@ -9,6 +9,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from qarena.errors import CodeError
+from qarena.kernel.syntax import parse
 
 
 def run_source(text: str, filename: str, names: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -41,11 +42,11 @@ def module_source(function: FunctionType) -> str:
 @functools.lru_cache(maxsize=64)
 def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
     try:
-        nodes = ast.walk(ast.parse(text))
+        nodes = ast.walk(parse(text))
     except SyntaxError:
         return {}
     return {
-        (node.name, min(part.lineno for part in (node, *node.decorator_list))): node
+        (node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])): node
         for node in nodes
         if isinstance(node, ast.FunctionDef)
     }

@@ -36,9 +36,7 @@ class Match:
 def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) -> Recipe:
     """The rounds, the seed and the game's settings, checked and filled in."""
     if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
-        raise InputError(
-            f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field."
-        )
+        raise InputError(f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field.")
     trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {"name": game.name})
     defaults = {"rounds": game.evaluation_rounds, "game": trained_in}
     request: Recipe = validated(Recipe, with_settings(defaults, settings))

@@ -5,7 +5,7 @@ import functools
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pydantic
 from pydantic import Field
@@ -17,8 +17,6 @@ from qarena.kernel.files import read_limited
 from qarena.kernel.settings import Settings
 from qarena.lab.task_files import BUILT_IN
 from qarena.learn.settings import LearnerSettings
-
-T = TypeVar("T")
 
 DEFAULT = "tank-classic"
 MAX_RECIPE_BYTES = 1_000_000
@@ -69,15 +67,13 @@ class Recipe(Settings):
         return game, validated(game.settings, values, "game")
 
 
-def validated(kind: type[T] | Any, value: Any, name: str = "") -> T:
+def validated(kind: Any, value: Any, name: str = "") -> Any:
     """`value` as a `kind`, or an InputError that names the setting."""
     is_model = isinstance(kind, type) and issubclass(kind, pydantic.BaseModel)
     try:
-        result: T = (kind.model_validate if is_model else _adapter(kind).validate_python)(value)
+        return (kind.model_validate if is_model else _adapter(kind).validate_python)(value)
     except pydantic.ValidationError as error:
         problem = error.errors()[0]
-    else:
-        return result
     # Where a setting may take several forms, pydantic adds the form that it tried to the place.
     parts = [
         part for part in problem["loc"] if isinstance(part, str) and "[" not in part and part not in ("int", "str")
@@ -112,7 +108,7 @@ def described(model: Any) -> Iterator[tuple[str, str]]:
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested settings by their dotted names."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in values.items():
         flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, dict) and value else {prefix + key: value}
     return flat

@@ -105,7 +105,7 @@ class Run:
         path = self.folder / VALUES
         try:
             with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True, allow_pickle=False) as stored:
-                if sum(member.file_size for member in stored.zip.infolist()) > MAX_VALUES_BYTES:
+                if stored.zip and sum(member.file_size for member in stored.zip.infolist()) > MAX_VALUES_BYTES:
                     raise ValueError(f"it unpacks to more than the limit of {MAX_VALUES_BYTES:,} bytes")
                 arrays = {name: stored[name] for name in stored.files if only is None or name in only}
                 return Checkpoint.model_validate_json(stored["checkpoint"].item()), arrays
@@ -126,7 +126,7 @@ class Run:
 
     def identity(self) -> str:
         """Text that differs between two runs if they may play differently."""
-        values = [zlib.crc32(array) for array in self.arrays.values()]
+        values = [zlib.crc32(array.data) for array in self.arrays.values()]
         return repr([self.recipe.model_dump_json(), self.task_sources(), values, self.mode.name])
 
     @property
@@ -201,7 +201,7 @@ class Run:
     @functools.cached_property
     def _pilot(self) -> Pilot | None:
         counterpart = self.recipe.game_and_settings()[0].counterpart
-        return counterpart and Pilot(self.player(), counterpart)
+        return Pilot(self.player(), counterpart) if counterpart else None
 
     def act(self, observation: Any) -> Any:
         """The number of the best action, given one number per feature, or the number of a state.

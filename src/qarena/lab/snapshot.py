@@ -27,7 +27,7 @@ def _spans(kind: Any, address: int) -> Iterator[tuple[int, int]]:
     if not _has_pointers(kind):
         yield address, ctypes.sizeof(kind)
     elif issubclass(kind, Buffer):
-        buffer: Any = kind.from_address(address)  # type: ignore[attr-defined]
+        buffer: Any = kind.from_address(address)
         if len(buffer):
             yield from _spans(buffer.element * len(buffer), address_of(buffer.data.contents))
     elif issubclass(kind, ctypes.Array):
@@ -46,12 +46,13 @@ class Snapshot:
         skipped = {array.ctypes.data for array in apart}
         spans = dict.fromkeys(span for record in self._records for span in _spans(type(record), address_of(record)))
         self._spans = [(address, size) for address, size in spans if address not in skipped]
-        shape = [[layout(type(record)) for record in self._records], [size for _, size in self._spans]]
+        kinds: list[type] = [type(record) for record in self._records]
+        shape = [list(map(layout, kinds)), [size for _, size in self._spans]]
         self.layout = hashlib.sha256(repr(shape).encode()).hexdigest()
         """Differs when another version of qarena has other records, and so cannot use the bytes."""
 
     def _views(self) -> Iterator[NDArray[np.uint8]]:
-        return (np.frombuffer((ctypes.c_char * size).from_address(address), np.uint8) for address, size in self._spans)
+        return (np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(address)) for address, size in self._spans)
 
     def take(self) -> NDArray[np.uint8]:
         return np.concatenate(list(self._views()))

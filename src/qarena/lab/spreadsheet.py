@@ -19,7 +19,7 @@ def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
     """A CSV file with a column for each key that any row has."""
     text = io.StringIO()
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    lines = [columns, *([row.get(column) for column in columns] for row in rows)]
+    lines: list[list[Any]] = [columns, *([row.get(column) for column in columns] for row in rows)]
     csv.writer(text).writerows([spreadsheet_text(c) if isinstance(c, str) else c for c in line] for line in lines)
     return text.getvalue().encode()
 

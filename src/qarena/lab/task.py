@@ -5,8 +5,8 @@ import dataclasses
 import difflib
 import itertools
 import math
+import types
 from collections.abc import Mapping, Sequence
-from types import FunctionType
 from typing import Annotated, Any
 
 import numpy as np
@@ -59,7 +59,9 @@ class Task:
         self.plan.picks = Buffer[int](np.array(picks, np.int64))
         as_array(self.plan.axis_numbers)[: len(axes)] = [list(all_axes).index(name) for name in axes]
         records = {name.lower(): names.get(name, Nothing) for name in RECORDS}
-        self.mind_type: Any = type(Mind)("TaskMind", (Mind,), {"__annotations__": records})
+        self.mind_type: Any = types.new_class(
+            "TaskMind", (Mind,), {}, lambda body: body.update(__annotations__=records)
+        )
         if ctypes.sizeof(self.mind_type) > MAX_MIND_BYTES:
             raise CodeError(f"{files.main}: Memory and Battle take more than the limit of {MAX_MIND_BYTES:,} bytes.")
         self.numbers = _numbers(names.get("Settings"), settings, files.main)
@@ -84,7 +86,7 @@ def _check_declarations(names: Mapping[str, Any], file: str) -> None:
     if "act" not in names and "steer" not in names:
         raise CodeError(f"{file}: the task has no act(), so its actions would do nothing.")
     for name in Hooks._fields:
-        if name in names and not isinstance(names[name], FunctionType):
+        if name in names and not isinstance(names[name], types.FunctionType):
             raise CodeError(f"{file}: {name} must be a plain function, since qarena calls it.")
     for name in RECORDS:
         if name in names and not (isinstance(names[name], type) and issubclass(names[name], Record)):
