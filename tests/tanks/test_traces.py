@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tanks.battlefield import DATA, TRACES
 
 from qarena.errors import InputError
-from qarena.games.tanks import traces
 from qarena.games.tanks.verify import verify_trace
+from qarena.games.trace_lines import MAX_BYTES
 
 ALL = sorted(TRACES.rglob("*.jsonl.gz"))
 SHORT = TRACES / "11_double_kill.jsonl.gz"
@@ -145,7 +145,7 @@ def test_what_is_no_whole_trace_is_refused_with_file_and_line(tmp_path, content,
 
 def test_a_small_file_that_unpacks_to_too_much_is_refused(tmp_path):
     path = tmp_path / "huge.gz"
-    path.write_bytes(gzip.compress(b" " * 2**20) * (traces.MAX_BYTES // 2**20 + 1))
+    path.write_bytes(gzip.compress(b" " * 2**20) * (MAX_BYTES // 2**20 + 1))
     with pytest.raises(InputError, match="64 MB at most"):
         verify_trace(path)
 

@@ -14,9 +14,7 @@ COLUMN_STEP = (0, 1, 0, -1)
 
 
 class GridSettings(GameSettings):
-    step_limit: int = pydantic.Field(
-        100, ge=1, le=10**9, description="Steps after which a round is cut short."
-    )
+    step_limit: int = pydantic.Field(100, ge=1, le=10**9, description="Steps after which a round is cut short.")
 
 
 class Walker(Record):

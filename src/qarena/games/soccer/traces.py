@@ -1,8 +1,5 @@
 """Recordings of rSim: JSON Lines, perhaps gzipped, with one run a line."""
 
-import gzip
-import io
-import zlib
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -10,9 +7,7 @@ import pydantic
 
 from qarena.errors import InputError
 from qarena.games.soccer.field import ROBOTS
-
-MAX_BYTES = 64 * 2**20
-UNREADABLE = (OSError, EOFError, zlib.error)
+from qarena.games.trace_lines import trace_lines
 
 Number = Annotated[float, pydantic.Field(ge=-1000.0, le=1000.0)]
 EACH_ROBOT = pydantic.Field(min_length=ROBOTS, max_length=ROBOTS)
@@ -48,30 +43,15 @@ class Run(pydantic.BaseModel):
         return self
 
 
-def _open(path: Path) -> io.BufferedIOBase:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
-
-
 def is_soccer_trace(path: Path) -> bool:
-    try:
-        with _open(path) as file:
-            return b'"scene"' in file.readline(MAX_BYTES)
-    except UNREADABLE:
-        return False
+    return b'"scene"' in next(trace_lines(path), (1, b""))[1]
 
 
 def read_runs(path: Path) -> list[Run]:
-    try:
-        with _open(path) as file:
-            text = file.read(MAX_BYTES + 1)
-    except UNREADABLE as error:
-        raise InputError(f"{path}: the file is missing, cut off or damaged ({error}).") from None
-    if len(text) > MAX_BYTES:
-        raise InputError(f"{path}: a soccer trace may unpack to {MAX_BYTES // 2**20} MB at most.")
     runs = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in trace_lines(path):
         try:
-            runs += [Run.model_validate_json(line)] if line.strip() else []
+            runs.append(Run.model_validate_json(line))
         except pydantic.ValidationError as error:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"])) or "the run"

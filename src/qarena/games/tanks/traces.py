@@ -1,9 +1,6 @@
 """Reading traces: rounds recorded in the real engine, as a header, a line of JSON per turn, and the result."""
 
-import gzip
 import json
-import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -13,10 +10,7 @@ import pydantic
 from qarena.errors import InputError
 from qarena.games.tanks.game import MAX_COOLING, MAX_SIDE, MIN_SIDE
 from qarena.games.tanks.rules import MAX_ROBOTS
-
-MAX_BYTES = 64 * 2**20
-"""Of a trace's text, once it is unpacked."""
-GZIP_MAGIC = b"\x1f\x8b"
+from qarena.games.trace_lines import trace_lines
 
 Side = Annotated[int, pydantic.Field(ge=MIN_SIDE, le=MAX_SIDE)]
 Coordinate = Annotated[float, pydantic.Field(ge=0, le=MAX_SIDE)]
@@ -99,7 +93,7 @@ L = TypeVar("L", bound=_Line)
 
 def read_trace(path: Path) -> Trace:
     """Read a plain or gzipped trace. Anything short of a whole one is an InputError."""
-    lines = list(_lines(path))
+    lines = list(trace_lines(path))
     if not lines:
         raise InputError(f"{path}, line 1: the file is empty.")
     header = _valid(Header, path, lines[0][0], _parsed(path, *lines[0]))
@@ -117,26 +111,6 @@ def read_trace(path: Path) -> Trace:
             raise InputError(f"{path}, line {number}: robots and robot_order must each list every robot once.")
         turns.append(turn)
     raise InputError(f"{path}, line {lines[-1][0]}: the trace is cut off here, before its result.")
-
-
-def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not blank, with their numbers."""
-    number, room = 1, MAX_BYTES
-    try:
-        with path.open("rb") as stored:
-            file = gzip.GzipFile(fileobj=stored) if stored.peek().startswith(GZIP_MAGIC) else stored
-            while text := file.readline(room + 1):
-                # A charge for each line bounds the time that a file of nothing but line ends can take.
-                room -= max(len(text), 100)
-                if room < 0:
-                    raise InputError(f"{path}, line {number}: a trace may hold {MAX_BYTES >> 20} MB at most.")
-                if text.strip():
-                    yield number, text
-                number += 1
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}, line {number}: the file is cut off or damaged ({error}).") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
 
 
 def _parsed(path: Path, number: int, text: bytes) -> Any:
