@@ -21,7 +21,7 @@ public final class Play extends BattleAdaptor {
     private static final long LAST_TURN_NANOS = 200_000_000L;
     private static final long POLL_NANOS = 200_000L;
 
-    private final Session session;
+    private final Driver driver;
     private final StringBuilder[] consoles;
     private final boolean[] done;
     private List<Object> peers;
@@ -30,8 +30,8 @@ public final class Play extends BattleAdaptor {
     private long turns;
     private long startNanos;
 
-    private Play(Session session, int robots) {
-        this.session = session;
+    private Play(Driver driver, int robots) {
+        this.driver = driver;
         done = new boolean[robots];
         consoles = new StringBuilder[robots];
         for (int i = 0; i < robots; i++) {
@@ -40,29 +40,29 @@ public final class Play extends BattleAdaptor {
     }
 
     public static void main(String[] arguments) {
-        Session.run(Play::play);
+        Driver.run(Play::play);
     }
 
-    private static void play(Session session) {
-        int rounds = Integer.parseInt(session.request.getProperty("rounds"));
-        int battleRounds = Integer.parseInt(session.request.getProperty("battle_rounds"));
-        long seed = Long.parseLong(session.request.getProperty("seed"));
+    private static void play(Driver driver) {
+        int rounds = Integer.parseInt(driver.request.getProperty("rounds"));
+        int battleRounds = Integer.parseInt(driver.request.getProperty("battle_rounds"));
+        long seed = Long.parseLong(driver.request.getProperty("seed"));
         Random laterSeeds = new Random(seed);
-        while (rounds > 0 && playBattle(session, Math.min(rounds, battleRounds), seed)) {
+        while (rounds > 0 && playBattle(driver, Math.min(rounds, battleRounds), seed)) {
             rounds -= battleRounds;
             seed = laterSeeds.nextLong();
         }
     }
 
     /** Returns false if a robot was not found. */
-    private static boolean playBattle(Session session, int rounds, long seed) {
-        Properties request = session.request;
+    private static boolean playBattle(Driver driver, int rounds, long seed) {
+        Properties request = driver.request;
         String[] names = request.getProperty("robots").split(" ");
         RobotSpecification[] robots = new RobotSpecification[names.length];
         for (int i = 0; i < names.length; i++) {
-            robots[i] = session.find(names[i]);
+            robots[i] = driver.find(names[i]);
             if (robots[i] == null) {
-                session.send(Json.typed("not_found").put("robot", i));
+                driver.send(Json.typed("not_found").put("robot", i));
                 return false;
             }
         }
@@ -76,12 +76,12 @@ public final class Play extends BattleAdaptor {
                 robots);
         System.setProperty("RANDOMSEED", Long.toString(seed));
 
-        Play play = new Play(session, robots.length);
-        session.engine.addBattleListener(play);
-        session.engine.runBattle(battle, request.getProperty("starts"), true);
+        Play play = new Play(driver, robots.length);
+        driver.engine.addBattleListener(play);
+        driver.engine.runBattle(battle, request.getProperty("starts"), true);
         double seconds = (System.nanoTime() - play.startNanos) / 1e9;
-        session.send(Json.typed("end").put("turns", play.turns).put("seconds", seconds));
-        session.engine.removeBattleListener(play);
+        driver.send(Json.typed("end").put("turns", play.turns).put("seconds", seconds));
+        driver.engine.removeBattleListener(play);
         return true;
     }
 
@@ -97,7 +97,7 @@ public final class Play extends BattleAdaptor {
             for (IRobotSnapshot robot : event.getStartSnapshot().getRobots()) {
                 names.add(robot.getName());
             }
-            session.send(Json.typed("start").put("names", names));
+            driver.send(Json.typed("start").put("names", names));
         } else {
             roundStarts.await(peers);
         }
@@ -149,9 +149,9 @@ public final class Play extends BattleAdaptor {
             sendConsole(i, consoles[i].length());
         }
         if (decision != null) {
-            session.send(decision);
+            driver.send(decision);
         }
-        session.flush();
+        driver.flush();
     }
 
     /**
@@ -174,7 +174,7 @@ public final class Play extends BattleAdaptor {
         int lastTurn = hasActed ? Internals.<Integer>get(peer, "currentExecutionTime") : 0;
         boolean punished = Internals.get(peer, "isEnergyDrained"); // then its console says why
         if (turn - lastTurn > MAX_SKIPPED_TURNS + 1 && !punished) {
-            session.send(Json.typed("stuck").put("robot", robot).put("turn", lastTurn));
+            driver.send(Json.typed("stuck").put("robot", robot).put("turn", lastTurn));
         }
     }
 
@@ -182,7 +182,7 @@ public final class Play extends BattleAdaptor {
     private void sendConsole(int robot, int length) {
         if (length > 0) {
             String text = consoles[robot].substring(0, length);
-            session.send(Json.typed("console").put("robot", robot).put("text", text));
+            driver.send(Json.typed("console").put("robot", robot).put("text", text));
             consoles[robot].delete(0, length);
         }
     }

@@ -22,7 +22,7 @@ import robocode.control.snapshot.IScoreSnapshot;
 public final class Record extends BattleAdaptor {
     private static final int FIRST_ROBOT_WORD = 6;
 
-    private final Session session;
+    private final Driver driver;
     private final String scenario;
     private final BattleSpecification rules;
     private final TurnOrder order;
@@ -34,14 +34,14 @@ public final class Record extends BattleAdaptor {
     private boolean decided;
 
     /** A scenario is: name, seed, width, height, cooling rate, inactivity time, and the robots' classes. */
-    private Record(Session session, String scenario) {
-        this.session = session;
+    private Record(Driver driver, String scenario) {
+        this.driver = driver;
         this.scenario = scenario;
         String[] words = scenario.split(" ");
         RobotSpecification[] robots = new RobotSpecification[words.length - FIRST_ROBOT_WORD];
         for (int i = 0; i < robots.length; i++) {
             String name = words[FIRST_ROBOT_WORD + i];
-            robots[i] = Objects.requireNonNull(session.find(name), "Robocode did not load " + name);
+            robots[i] = Objects.requireNonNull(driver.find(name), "Robocode did not load " + name);
         }
         BattlefieldSpecification field =
                 new BattlefieldSpecification(Integer.parseInt(words[2]), Integer.parseInt(words[3]));
@@ -50,18 +50,18 @@ public final class Record extends BattleAdaptor {
     }
 
     public static void main(String[] arguments) {
-        Session.run(session -> {
-            for (String scenario : session.request.getProperty("scenarios").split("\n")) {
-                new Record(session, scenario).play();
+        Driver.run(driver -> {
+            for (String scenario : driver.request.getProperty("scenarios").split("\n")) {
+                new Record(driver, scenario).play();
             }
         });
     }
 
     private void play() {
         RandomFactory.setRandom(order);
-        session.engine.addBattleListener(this);
-        session.engine.runBattle(rules, true);
-        session.engine.removeBattleListener(this);
+        driver.engine.addBattleListener(this);
+        driver.engine.runBattle(rules, true);
+        driver.engine.removeBattleListener(this);
     }
 
     @Override
@@ -77,9 +77,9 @@ public final class Record extends BattleAdaptor {
             robots.add(seat.header(robot));
         }
         events = new Events(names);
-        session.send(Json.typed("header")
+        driver.send(Json.typed("header")
                 .put("format", 1)
-                .put("engine", session.engine.getVersion())
+                .put("engine", driver.engine.getVersion())
                 .put("scenario", scenario)
                 .put("width", rules.getBattlefield().getWidth())
                 .put("height", rules.getBattlefield().getHeight())
@@ -122,7 +122,7 @@ public final class Record extends BattleAdaptor {
         List<Json> bullets = new ArrayList<>();
         liveBullets().forEach(bullet -> bullets.add(events.bullet(asRobotsSeeIt(bullet))));
 
-        session.send(Json.typed("turn")
+        driver.send(Json.typed("turn")
                 .put("turn", turn)
                 .put("robot_order", robotOrder)
                 .put("bullet_order", bulletOrder)
@@ -136,7 +136,7 @@ public final class Record extends BattleAdaptor {
             for (IRobotSnapshot robot : robots) {
                 scores.add(score(robot.getScoreSnapshot()));
             }
-            session.send(Json.typed("result").put("turns", turn).put("scores", scores));
+            driver.send(Json.typed("result").put("turns", turn).put("scores", scores));
         }
     }
 

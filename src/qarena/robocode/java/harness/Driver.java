@@ -20,7 +20,7 @@ import robocode.control.events.TurnEndedEvent;
  * The engine and the link to Python. The working directory is the engine's home and holds the request.
  * Standard output carries a JSON object a line, and an empty line each second while turns are being played.
  */
-final class Session extends BattleAdaptor {
+final class Driver extends BattleAdaptor {
     private static final long HEARTBEAT_NANOS = 1_000_000_000L;
 
     final Properties request = new Properties();
@@ -30,7 +30,7 @@ final class Session extends BattleAdaptor {
             new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
     private long lastHeartbeat = System.nanoTime();
 
-    private Session() throws IOException {
+    private Driver() throws IOException {
         try (InputStream file = new FileInputStream("request.properties")) {
             request.load(file);
         }
@@ -40,7 +40,7 @@ final class Session extends BattleAdaptor {
     }
 
     /** Runs a program and ends the process, which the engine's threads would otherwise keep alive. */
-    static void run(Consumer<Session> program) {
+    static void run(Consumer<Driver> program) {
         PrintStream log = System.err;
         System.setOut(log);
         haltWhenInputCloses();
@@ -52,9 +52,9 @@ final class Session extends BattleAdaptor {
             }
         });
         try {
-            Session session = new Session();
-            program.accept(session);
-            session.flush();
+            Driver driver = new Driver();
+            program.accept(driver);
+            driver.flush();
             Runtime.getRuntime().halt(0);
         } catch (Throwable error) {
             error.printStackTrace(log);
