@@ -9,7 +9,7 @@ from qarena.lab import playing, recipes, training
 from qarena.lab.matches import Match
 from qarena.lab.names import Who, named_settings
 from qarena.lab.runs import Run
-from qarena.lab.setup import Setup, check_free, free_folder
+from qarena.lab.setup import Setup, check_free, free_folder, own_copy_if_shipped
 from qarena.lab.sweeps import Sweep, default_folder, is_sweep, plan, run_sweep
 from qarena.lab.training import Watcher
 
@@ -50,8 +50,8 @@ def train(
     if resume is not None:
         if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
-        run = Run(resume.folder if isinstance(resume, Run) else resume)
         more = None if rounds is None else recipes.validated(recipes.Recipe, {"rounds": rounds}).rounds
+        run = own_copy_if_shipped(Run(resume.folder if isinstance(resume, Run) else resume))
         return training.finish(run, Setup.stored(run, debug), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))

@@ -31,3 +31,11 @@ def test_a_stored_run_opens_plays_and_trains_on(folder, here):
 def test_a_stored_sweep_opens():
     ranking = qarena.load(STORED / "format-1" / "sweep").ranking()
     assert {(row["learner.gamma"], row["seeds"]) for row in ranking} == {(0.5, 1), (0.9, 1)}
+
+
+def test_resuming_a_shipped_robot_trains_a_copy(here):
+    shipped = qarena.load("striker")
+    resumed = qarena.train(resume="striker", rounds=3)
+    assert resumed.folder == Path("runs/striker-1")
+    assert len(resumed.history()["outcome"]) == shipped.checkpoint.rounds + 3
+    assert qarena.load("striker").checkpoint == shipped.checkpoint

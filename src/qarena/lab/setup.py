@@ -151,6 +151,18 @@ def free_folder(name: str) -> Path:
     return folder
 
 
+def own_copy_if_shipped(run: Run) -> Run:
+    """Training never changes a robot that comes with qarena: it goes on with a copy under runs/."""
+    if run.folder not in runs.shipped_runs().values():
+        return run
+    folder = free_folder(run.name)
+    for path in (path for path in run.folder.rglob("*") if path.is_file()):
+        target = folder / path.relative_to(run.folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)  # without its permissions, since an installation may be read-only
+    return Run(folder)
+
+
 def check_free(folder: Path) -> None:
     if runs.is_run(folder):
         raise InputError(f"{folder} already holds a run. Choose another --out, or go on with --resume {folder}.")
