@@ -11,7 +11,7 @@ import pytest
 import qarena
 from qarena import Record
 from qarena.kernel.links import bind, call
-from qarena.kernel.source import run_source
+from qarena.kernel.source import outside_values, run_source
 
 SOURCE = """
 import math
@@ -58,6 +58,15 @@ def test_a_global_changed_after_compiling_is_noticed():
     assert compiled_result(names["outer"]) == 10.0
     names["FACTOR"] = 4.0
     assert compiled_result(names["outer"]) == 20.0
+
+
+def test_a_global_that_shares_a_fields_name_plays_no_part():
+    assert compiled_result(run_source(SOURCE + "value = lambda: print()", "robot.py")["outer"]) == 10.0
+
+
+def test_every_global_of_a_long_function_is_found():
+    names = {f"g{number}": number for number in range(300)}
+    assert outside_values(run_source(f"def f(): return {', '.join(names)}", "long.py", names)["f"]) == names
 
 
 WALK = """

@@ -1,15 +1,18 @@
 """What a plain Python function is made of: its source, and the outside values that it reads."""
 
 import ast
+import dis
 import builtins
 import functools
 import linecache
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from qarena.errors import CodeError
 from qarena.kernel.syntax import parse
+
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 
 
 def run_source(text: str, filename: str, names: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -64,11 +67,22 @@ def definition(function: FunctionType) -> ast.FunctionDef:
     return node
 
 
+@functools.lru_cache(maxsize=4096)
+def _global_names(code: CodeType) -> list[str]:
+    """Those of its names that are not fields. The `dis` module would say the same, but slowly."""
+    found, extension = [], 0
+    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation == _LOAD_GLOBAL:
+            found.append(code.co_names[(extension | argument) >> 1])
+        extension = (extension | argument) << 8 if operation == dis.EXTENDED_ARG else 0
+    return found
+
+
 def outside_values(function: FunctionType) -> dict[str, Any]:
     """The globals and enclosing variables that `function` may read, by name."""
     code, names = function.__code__, function.__globals__
     cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-    used = {name: names[name] for name in code.co_names if name in names}
+    used = {name: names[name] for name in _global_names(code) if name in names}
     return used | {name: cell.cell_contents for name, cell in cells}
 
 
