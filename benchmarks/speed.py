@@ -106,9 +106,9 @@ def start():
 
 def tasks():
     """The classic task built in, and as a user's own file."""
-    Path("copy.py").write_text((BUILT_IN / "tank_classic.py").read_text())
+    Path("own.py").write_text((BUILT_IN / "tank_classic.py").read_text())
     built_in = show("built in", best(lambda: training(HEADLINE, 3000)), loop=True)
-    own = show("a user's", best(lambda: training(f"{HEADLINE} --set task.source=copy.py", 3000)), loop=True)
+    own = show("a user's", best(lambda: training(f"{HEADLINE} --set task.source=own.py", 3000)), loop=True)
     target("the ratio", own.rate() / built_in.rate(), least=0.8)
 
 

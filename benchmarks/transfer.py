@@ -82,7 +82,7 @@ def agreement(runs, folder):
             simulated = qarena.play(run, sample, rounds=SIMULATED_ROUNDS, seed=seed, settings=BATTLES)["players"][0]
             apart = distances(real, simulated)
             cells = "".join(f"{real[key]:>8.1%}{simulated[key]:>9.1%}{z:>+8.1f}   " for key, z in apart.items())
-            print(f"{run.name:<14}{sample:<14}{cells}{real['skipped_turns']:>7}{real['errors']:>7}")
+            print(f"{run.name:<14}{sample:<14}{cells}{real['skipped_turns']:>7}{real['errors']:>7}", *real["messages"])
             yield max(map(abs, apart.values())) <= MOST_ERRORS and not real["errors"]
 
 

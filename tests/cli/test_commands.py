@@ -92,6 +92,7 @@ def test_list_names_recipes_opponents_and_settings(run_main):
         ("verify missing.jsonl.gz", "missing.jsonl.gz"),
         ("import missing.dat --out run", "missing.dat"),
         ("import x.dat --shape 3,b --out run", "--shape"),
+        ("new math", "would hide"),
         ("new bad'name", "will not do"),
     ],
 )

@@ -1,6 +1,7 @@
 """A task and a recipe to start from."""
 
 import re
+import sys
 from pathlib import Path
 
 from qarena.errors import InputError, unknown
@@ -17,6 +18,8 @@ def write_starter(name: str | Path, game: str) -> tuple[Path, Path]:
     stem = re.sub(r"\.(py|toml)$", "", Path(name).name)
     if not re.fullmatch(r"\w[\w -]*", stem):
         raise InputError(f"{str(name)!r} will not do as a name. Use letters, digits, - and _.")
+    if stem in {"qarena", *sys.stdlib_module_names}:
+        raise InputError(f"{stem}.py would hide Python's own module of that name. Choose another name.")
     task, recipe = Path(name).with_name(f"{stem}.py"), Path(name).with_name(f"{stem}.toml")
     texts = {path: (STARTERS / f"{game}{path.suffix}").read_text("utf-8") for path in (task, recipe)}
     for path in texts:
