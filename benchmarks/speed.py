@@ -176,7 +176,7 @@ def sweeps():
         folder = tempfile.mkdtemp(dir=".")
         return qarena(f"sweep tank-classic --rounds 10000 --seeds 8 --jobs {jobs} --out {folder}")
 
-    one, two = show("one job", sweep(1)), show("two jobs", sweep(2))
+    one, two = show("one job", best(lambda: sweep(1))), show("two jobs", best(lambda: sweep(2)))
     target("the gain from a second job", one.seconds / two.seconds, least=1.8)
 
 

@@ -1,8 +1,8 @@
 """What a plain Python function is made of: its source, and the outside values that it reads."""
 
 import ast
-import dis
 import builtins
+import dis
 import functools
 import linecache
 from pathlib import Path
