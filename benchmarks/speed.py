@@ -170,14 +170,14 @@ def views():
 
 
 def sweeps():
-    """Eight runs of 10,000 rounds."""
+    """Runs of 10,000 rounds, on one job and on two."""
 
-    def sweep(jobs):
-        folder = tempfile.mkdtemp(dir=".")
-        return qarena(f"sweep tank-classic --rounds 10000 --seeds 8 --jobs {jobs} --out {folder}")
+    def sweep(runs, jobs):
+        command = f"sweep tank-classic --rounds 10000 --seeds {runs} --jobs {jobs} --out "
+        return show(f"{runs} runs, --jobs {jobs}", best(lambda: qarena(command + tempfile.mkdtemp(dir="."))))
 
-    one, two = show("one job", best(lambda: sweep(1))), show("two jobs", best(lambda: sweep(2)))
-    target("the gain from a second job", one.seconds / two.seconds, least=1.8)
+    for runs in (8, 24):
+        target(f"the gain from a second job on {runs} runs", sweep(runs, 1).seconds / sweep(runs, 2).seconds, least=1.8)
 
 
 def growth():
