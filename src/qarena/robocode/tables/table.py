@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarena.errors import InputError
+from qarena.learn import table as learned
 
-MAX_CELLS = 50_000_000
+MAX_CELLS = learned.MAX_CELLS
 MAX_AXES = 32
 MAX_FILE_BYTES = 4_000_000_000
 
