@@ -29,8 +29,10 @@ TEAMS = {
 }
 DRIVERS = {"rule and learned cases": {}, "rule cases only": NO_LEARNED_CASES, "no cases": NO_CASES}
 STAGES = 4
-FROZEN_MATCHES, FROZEN_DRIVES = 10, 300
-LEVEL, WINDOW = 0.95, 50  # the obstacle task counts as learned once this share of so many rounds in a row arrive
+FROZEN_MATCHES, FROZEN_DRIVES = 20, 300
+# A task counts as learned at the end of the first stretch of so many rounds whose mean score reaches a level.
+TEAM_STRETCH, TEAM_LEVEL = 20, 2.0
+DRIVER_STRETCH, DRIVER_LEVEL = 50, 0.95
 
 
 def trained(recipe: str, settings: dict[str, Any], seeds: int) -> Iterator[Run]:
@@ -44,6 +46,12 @@ def frozen_score(run: Run, opponents: list[str], rounds: int) -> float:
     return result["players"][0]["score"] / rounds
 
 
+def rounds_needed(scores: np.ndarray, stretch: int, level: float) -> int:
+    """All the rounds, if the level is never reached."""
+    learned = np.convolve(scores, np.ones(stretch), "valid") >= level * stretch
+    return stretch + learned.argmax() if learned.any() else len(scores)
+
+
 def print_row(name: str, seeds: list[list[float]], start: float) -> None:
     means, deviations = np.mean(seeds, axis=0), np.std(seeds, axis=0, ddof=1)
     cells = [f"{m:.{0 if m > 20 else 2}f} ± {d:.{0 if m > 20 else 2}f}" for m, d in zip(means, deviations, strict=True)]
@@ -51,7 +59,10 @@ def print_row(name: str, seeds: list[list[float]], start: float) -> None:
 
 
 def teams(matches: int, seeds: int) -> None:
-    print(f"| Learner | Points a match in each of {STAGES} stages | Frozen | Collisions a match | CPU s a seed |")
+    print(
+        f"| Learner | Points a match in each of {STAGES} stages | Frozen | Matches needed | Thousands of collisions "
+        "until then | Collisions a match | CPU s a seed |"
+    )
     course = {"rounds": matches, "opponents": ["scripted"]}
     schedules = {"learner.decay_rounds": matches, "learner.network.decay_rounds": matches}
     for name, (recipe, settings) in TEAMS.items():
@@ -59,7 +70,9 @@ def teams(matches: int, seeds: int) -> None:
         for run in trained(recipe, settings | course | (schedules if recipe == "soccer-team" else {}), seeds):
             history = run.history()
             stages = [stage.mean() for stage in np.array_split(history["points"], STAGES)]
-            rows.append([*stages, frozen_score(run, ["scripted"], FROZEN_MATCHES), history["collisions"].mean()])
+            frozen = frozen_score(run, ["scripted"], FROZEN_MATCHES)
+            needed, collisions = rounds_needed(history["points"], TEAM_STRETCH, TEAM_LEVEL), history["collisions"]
+            rows.append([*stages, frozen, needed, collisions[:needed].sum() / 1000, collisions.mean()])
         print_row(name, rows, start)
 
 
@@ -69,9 +82,7 @@ def drivers(seeds: int) -> None:
         start, rows = time.process_time(), []
         for run in trained("soccer-avoid", settings, seeds):
             history = run.history()
-            learned = np.convolve(history["score"], np.ones(WINDOW), "valid") >= LEVEL * WINDOW
-            needed = WINDOW + learned.argmax() if learned.any() else run.recipe.rounds
-            collisions = history["collisions"]
+            needed, collisions = rounds_needed(history["score"], DRIVER_STRETCH, DRIVER_LEVEL), history["collisions"]
             rows.append([needed, collisions[:needed].sum(), collisions.sum(), frozen_score(run, [], FROZEN_DRIVES)])
         print_row(name, rows, start)
 
