@@ -11,6 +11,7 @@ from numba.core.registry import CPUDispatcher
 from qarena.errors import CodeError
 from qarena.kernel.fingerprint import Fingerprints, is_foreign
 from qarena.kernel.guards import guarded
+from qarena.kernel.jit.pipeline import LoweringOnly
 from qarena.kernel.jit.primitives import COMPILED_FORMS, as_float
 from qarena.kernel.jit.records import numba_type
 from qarena.kernel.native import target_machine
@@ -67,7 +68,7 @@ def _dispatcher(function: FunctionType, prints: Fingerprints) -> _Function:
         code, names = source.__code__, {"__name__": function.__module__, "float": as_float}
         cells = tuple(CellType() for _ in code.co_freevars)
         twin = FunctionType(code, names, code.co_name, source.__defaults__, cells)
-        _functions[key] = _Function(twin, targetoptions=OPTIONS)
+        _functions[key] = _Function(twin, targetoptions=OPTIONS, pipeline_class=LoweringOnly)
         values = {name: _compiled_form(item, source, prints) for name, item in outside_values(source).items()}
         names.update(values)
         for name, cell in zip(code.co_freevars, cells, strict=True):
