@@ -39,6 +39,19 @@ def test_every_angle_has_a_sector(count, centred, angle):
     assert binned(Angle(count, centred), angle)[0] in range(count)
 
 
+@given(st.integers(0, 19), FINITE)
+def test_a_guess_never_changes_the_bin(guess, value):
+    for binning in binnings([Range(0, 600, bins=20), Angle(20)]):
+        assert bin_of(binning, value, guess) == bin_of(binning, value)
+
+
+def test_the_four_axes_begin_their_sectors():
+    for count in range(4, 101, 4):
+        assert binned(Angle(count, centred=False), *(n * math.pi / 2 for n in range(4))) == [
+            *range(0, count, count // 4)
+        ]
+
+
 def test_states_are_numbered_in_c_order_and_each_has_a_typical_observation():
     space = Space({"a": Range(0, 10, bins=[-2, 0, 10]), "b": Angle(3), "c": Choice(2)}, ("go",))
     axes, seat = binnings(space.axes.values()), Seat()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qarena.kernel.seat import Seat
-from qarena.learn.exploration import Exploration, Options, choose, exploration_for, level, pick
+from qarena.learn.exploration import FADE, Exploration, Options, choose, exploration_for, faded, level, pick
 from qarena.learn.settings import LearnerSettings
 
 BOLTZMANN = Exploration(boltzmann=True, start=1.0)
@@ -73,3 +73,8 @@ def test_a_forbidden_action_is_never_drawn(actions, boltzmann, amount, draw):
 def test_schedules(settings, levels):
     exploration = exploration_for(LearnerSettings(epsilon=0.8, **settings))
     assert [level(exploration, rounds) for rounds in (0, 50, 100, 500)] == pytest.approx(levels)
+
+
+@given(st.floats(0, 39))
+def test_boltzmann_weights_are_exponential(gap):
+    assert faded(gap / FADE) == pytest.approx(math.exp(-gap), rel=1e-15, abs=0)

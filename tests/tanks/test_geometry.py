@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tanks.battlefield import TRACES, Battlefield
 
-from qarena.games.tanks.directions import direction_of, unit_vector
+from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.robot import scan, set_radar_turn
 from qarena.kernel.geometry import relative_angle
 
@@ -16,12 +16,27 @@ offsets = st.floats(-5000, 5000).map(lambda offset: round(offset, 9) + 0.0)
 
 @given(offsets, offsets)
 def test_a_direction_is_atan2_to_the_last_place(dx, dy):
-    assert abs(direction_of(dx, dy) - math.atan2(dx, dy)) <= math.ulp(math.atan2(dx, dy))
+    assert abs(arctan2(dx, dy) - math.atan2(dx, dy)) <= math.ulp(math.atan2(dx, dy))
 
 
 @given(st.floats(0, math.tau))
 def test_a_unit_vector_is_sine_and_cosine(direction):
-    assert math.dist(unit_vector(direction), (math.sin(direction), math.cos(direction))) < 2e-15
+    assert math.dist(unit_vector(direction), (math.sin(direction), math.cos(direction))) < 2e-16
+
+
+@given(st.floats(-100, 100))
+def test_a_unit_vector_may_lie_beyond_one_turn(direction):
+    assert math.dist(unit_vector(direction), (math.sin(direction), math.cos(direction))) < 1e-14
+
+
+def test_a_step_along_a_unit_vector_nearly_always_ends_on_the_same_bit_as_by_the_c_library():
+    directions = [*np.random.default_rng(0).uniform(0, math.tau, 20_000).tolist(), *(n * math.pi / 2 for n in range(5))]
+    same = [
+        [20.0 + 8.0 * part for part in unit_vector(d)] == [20.0 + 8.0 * math.sin(d), 20.0 + 8.0 * math.cos(d)]
+        for d in directions
+    ]
+    assert all(same[-5:])
+    assert sum(same) > 0.99 * len(same)
 
 
 def test_directions_are_javas_in_every_bit():
@@ -32,7 +47,7 @@ def test_directions_are_javas_in_every_bit():
             for event in robot["events"]:
                 if event["type"] == "scanned_robot":
                     own, other = robot["state"], robots[event["robot"]]["state"]
-                    direction = direction_of(other["x"] - own["x"], other["y"] - own["y"])
+                    direction = arctan2(other["x"] - own["x"], other["y"] - own["y"])
                     assert relative_angle(direction - own["heading"]) == event["bearing"]
                     scans += 1
     assert scans > 1000

@@ -2,6 +2,8 @@
 
 import math
 
+_NO_FRACTION = 1.5 * 2.0**52
+
 
 def _within_a_turn(angle: float) -> float:
     # fmod is slow and nearly always returns its argument, or that less exactly one turn.
@@ -14,16 +16,25 @@ def _within_a_turn(angle: float) -> float:
 
 def absolute_angle(angle: float) -> float:
     """The same direction, from 0 to 2 pi."""
+    if 0.0 <= angle < math.tau:
+        return angle
     angle = _within_a_turn(angle)
     return angle + math.tau if angle < 0.0 else angle
 
 
 def relative_angle(angle: float) -> float:
     """The same direction, from -pi to pi."""
+    if abs(angle) < math.pi:
+        return angle
     angle = _within_a_turn(angle)
     if angle >= math.pi:
         return angle - math.tau
     return angle + math.tau if angle < -math.pi else angle
+
+
+def nearest_whole(number: float) -> float:
+    """For numbers far below 2**51. It is ready sooner than by way of an int."""
+    return (number + _NO_FRACTION) - _NO_FRACTION
 
 
 def clamp(value: float, low: float, high: float) -> float:

@@ -31,9 +31,11 @@ FAILED = 100
 """The status with which compiled code returns from `fail`."""
 KEPT_SECONDS = 30 * 24 * 3600
 CHECKSUM_BYTES = 32
+JIT_LINK = sys.platform != "win32"
+"""Whether llvmlite has the linker that keeps code near its constants, which saves an instruction at each use."""
 
 _lock = threading.RLock()
-_addresses: dict[str, int] = {}
+_loaded: dict[str, Any] = {}
 
 
 class Failure(ctypes.Structure):
@@ -65,19 +67,23 @@ def target_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=3, jit=True
+        cpu=llvm.get_host_cpu_name(),
+        features=llvm.get_host_cpu_features().flatten(),
+        opt=3,
+        jit=True,
+        **({"reloc": "pic", "codemodel": "small"} if JIT_LINK else {}),
     )
 
 
 @functools.cache
 def _engine() -> Any:
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    return llvm.create_lljit_compiler(target_machine(), use_jit_link=JIT_LINK)
 
 
 @functools.cache
 def _toolchain(checked: bool) -> str:
     """All that decides on machine code apart from the function itself."""
-    patterns = ["jit/*.py", "guards.py", "records.py", "source.py", *(["checker/*.py"] if checked else [])]
+    patterns = ["jit/*.py", "guards.py", "native.py", "records.py", "source.py", *(["checker/*.py"] if checked else [])]
     sources = [path.read_bytes() for pattern in patterns for path in sorted(Path(__file__).parent.glob(pattern))]
     versions = [sys.version, importlib.metadata.version("numba"), llvm.llvm_version_info]
     machine = [llvm.get_process_triple(), llvm.get_host_cpu_features().flatten()]
@@ -128,15 +134,14 @@ def address(function: Any, records: Sequence[type], checked: bool = False) -> in
     path = _path(function, records, prints, checked)
     symbol = path.name
     with _lock:
-        if symbol not in _addresses:
+        if symbol not in _loaded:
             code = _read(path)
             if code is None:
                 code = _compile(function, records, symbol, prints, checked)
                 _write(path, code)
-            _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
-            _engine().finalize_object()
-            _addresses[symbol] = _engine().get_function_address(symbol)
-        return _addresses[symbol]
+            library = llvm.JITLibraryBuilder().add_object_img(code).add_current_process().export_symbol(symbol)
+            _loaded[symbol] = library.link(_engine(), symbol)
+        return int(_loaded[symbol][symbol])
 
 
 @contextlib.contextmanager
@@ -146,7 +151,7 @@ def compiling_aside(function: Any, records: Sequence[type]) -> Iterator[None]:
     Numba compiles on one thread at a time. Should that process fail, `address` compiles the function as usual.
     """
     path = _path(function, records, Fingerprints(), False)
-    if cores() == 1 or path.name in _addresses or path.exists():
+    if cores() == 1 or path.name in _loaded or path.exists():
         yield
         return
     names = [f"{item.__module__}:{item.__qualname__}" for item in (function, *records)]

@@ -34,3 +34,4 @@ class Seat(Record):
     paid: float  # all rewards of this round
     observation: Annotated[list[float], MAX_AXES]  # one number per axis, in the task's own units
     forbidden: Annotated[list[bool], MAX_ACTIONS]
+    bins: Annotated[list[int], MAX_AXES]  # of the last observation that was binned, as most stay the same

@@ -19,7 +19,7 @@ class Binning(Record):
     kind: int
     count: int
     start: float  # of an angle's first sector
-    edges: Buffer[float]  # of a range
+    edges: Buffer[float]  # of a range's bins or an angle's sectors, from minus infinity to infinity
 
 
 def binnings(axes: Iterable[Axis]) -> Buffer[Binning]:
@@ -28,21 +28,27 @@ def binnings(axes: Iterable[Axis]) -> Buffer[Binning]:
     for binning, axis in zip(made, listed, strict=True):
         binning.kind, binning.count = CHOICE, axis.size
         if isinstance(axis, Range):
-            binning.kind, binning.edges = RANGE, Buffer[float](np.array(axis.edges, float))
+            binning.kind, binning.edges = RANGE, _open_ended(axis.edges)
         elif isinstance(axis, Angle):
             binning.kind, binning.start = ANGLE, axis.start
+            binning.edges = _open_ended(math.tau * (sector / axis.size) for sector in range(1, axis.size))
     return made
 
 
-def bin_of(binning: Binning, value: float) -> int:
-    """The bin of a finite value. A choice must already be in range."""
+def _open_ended(edges: Iterable[float]) -> Buffer[float]:
+    return Buffer[float](np.array([-math.inf, *edges, math.inf]))
+
+
+def bin_of(binning: Binning, value: float, guess: int = 0) -> int:
+    """The bin of a finite value, found sooner if it is `guess`. A choice must already be in range."""
     if binning.kind == CHOICE:
         return int(value)
     if binning.kind == ANGLE:
-        sector = int(absolute_angle(value - binning.start) / math.tau * binning.count)
-        return min(sector, binning.count - 1)  # a hair under 0 wraps to exactly one turn
+        value = absolute_angle(value - binning.start)
     edges, passed = binning.edges, 0
-    for edge in range(len(edges)):
+    if edges[guess] <= value < edges[guess + 1]:
+        return guess
+    for edge in range(1, binning.count):
         passed += value >= edges[edge]
     return passed
 
@@ -51,5 +57,6 @@ def state_of(axes: Buffer[Binning], seat: Seat) -> int:
     """The number of the seat's state: its bins in C order."""
     state = 0
     for axis in range(len(axes)):
-        state = state * axes[axis].count + bin_of(axes[axis], seat.observation[axis])
+        seat.bins[axis] = bin_of(axes[axis], seat.observation[axis], seat.bins[axis])
+        state = state * axes[axis].count + seat.bins[axis]
     return state

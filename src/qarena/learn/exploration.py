@@ -3,6 +3,7 @@
 import math
 from typing import Annotated
 
+from qarena.kernel.geometry import nearest_whole
 from qarena.kernel.random import uniform
 from qarena.kernel.records import Record
 from qarena.kernel.seat import MAX_ACTIONS, Seat
@@ -12,6 +13,11 @@ FORBIDDEN = -math.inf
 """The value of an action that may not be taken. No choice and no maximum ever picks it."""
 NEVER = 2**62
 NO_ORDER = -1
+COLDEST = 1e-300
+FADE = 1 / 16
+SERIES = tuple(FADE**power / math.factorial(power) for power in range(8))
+FADED = (*(math.exp(-steps * FADE) for steps in range(640)), 0.0)
+"""A weight below exp(-40) is too small for any draw to pick."""
 
 
 class Advice(Record):
@@ -82,11 +88,22 @@ def find_best(options: Options) -> None:
     options.best = best
 
 
+def faded(steps: float) -> float:
+    """exp(-steps * FADE), sooner than by the C library, and the same in Java."""
+    steps = min(steps, len(FADED) - 1.0)
+    whole = nearest_whole(steps)
+    rest = whole - steps
+    square = rest * rest
+    low = (SERIES[0] + rest * SERIES[1]) + square * (SERIES[2] + rest * SERIES[3])
+    high = (SERIES[4] + rest * SERIES[5]) + square * (SERIES[6] + rest * SERIES[7])
+    return FADED[int(whole)] * (low + square * square * high)
+
+
 def boltzmann(options: Options, temperature: float) -> None:
     """Weigh each action by exp(value / temperature), less the best value so that nothing overflows."""
-    total = 0.0
+    total, coldness = 0.0, 1.0 / (FADE * max(temperature, COLDEST))
     for action in range(options.count):
-        options.weights[action] = math.exp((options.values[action] - options.best) / temperature)
+        options.weights[action] = faded((options.best - options.values[action]) * coldness)
         total += options.weights[action]
     options.total = total
 

@@ -3,6 +3,7 @@
 import math
 
 from qarena.games.tanks.boxes import is_within, segment_hits_box
+from qarena.games.tanks.directions import unit_vector
 from qarena.games.tanks.energy import kill, lose_in_action, set_energy
 from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET, BULLET_MISSED, HIT_BY_BULLET, Shot
 from qarena.games.tanks.order import LAST_RANK, NOBODY, bullet_rank, line_up, rival, tank_rank
@@ -47,8 +48,8 @@ def fire(world: World, owner: int) -> None:
     bullet = world.bullets[world.bullet_count]
     bullet.heading = robot.assist_angle if robot.assisted and tank.radar_on_gun else tank.gun_heading
     bullet.x, bullet.y, bullet.last_x, bullet.last_y = tank.x, tank.y, tank.x, tank.y
-    bullet.step_x = bullet_speed(power) * math.sin(bullet.heading)
-    bullet.step_y = bullet_speed(power) * math.cos(bullet.heading)
+    east, north = unit_vector(bullet.heading)
+    bullet.step_x, bullet.step_y = bullet_speed(power) * east, bullet_speed(power) * north
     bullet.power, bullet.owner, bullet.number, bullet.ended = power, owner, world.bullets_fired, False
     _look_ahead(world, bullet)
     world.bullet_count += 1

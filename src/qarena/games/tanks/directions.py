@@ -2,25 +2,40 @@
 
 import math
 
-_POINTS = 64
+import numpy as np
+
+from qarena.kernel.geometry import absolute_angle, nearest_whole
+
+_POINTS = 128
 _SECTOR = math.tau / _POINTS
-_SINES = tuple(math.sin(point * _SECTOR) for point in range(_POINTS))
 _PI_REST = 1.2246467991473532e-16  # what math.pi lacks
 
 
+def _tabulated(function: np.ufunc) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Its values at the points, and what rounding takes from each."""
+    precise = function((np.arange(_POINTS + 1) * _SECTOR).astype(np.longdouble))
+    rounded = precise.astype(float)
+    return tuple(rounded.tolist()), tuple((precise - rounded).astype(float).tolist())
+
+
+_SINES, _SINE_RESTS = _tabulated(np.sin)
+_COSINES, _COSINE_RESTS = _tabulated(np.cos)
+
+
 def unit_vector(direction: float) -> tuple[float, float]:
-    """The sine and cosine of a direction from 0 to 2 pi, to within 2e-15."""
-    point = int(direction * (1.0 / _SECTOR) + 0.5)
-    x, y = _SINES[point & (_POINTS - 1)], _SINES[(point + _POINTS // 4) & (_POINTS - 1)]
-    rest = direction - point * _SECTOR
+    """The sine and cosine of a direction, nearly always correctly rounded, as the C library's are."""
+    direction = absolute_angle(direction)
+    nearest = nearest_whole(direction * (1.0 / _SECTOR))
+    point, rest = min(max(int(nearest), 0), _POINTS), direction - nearest * _SECTOR
+    x, y = _SINES[point], _COSINES[point]
     square = rest * rest
     fourth = square * square
     sine = rest + rest * square * (square * (1 / 120) - 1 / 6 - fourth * (1 / 5040))
-    cosine = 1.0 - square / 2.0 + fourth * (1 / 24 - square * (1 / 720))
-    return x * cosine + y * sine, y * cosine - x * sine
+    versine = square / 2.0 - fourth * (1 / 24 - square * (1 / 720))
+    return x + (_SINE_RESTS[point] - x * versine + y * sine), y + (_COSINE_RESTS[point] - y * versine - x * sine)
 
 
-def direction_of(dx: float, dy: float) -> float:
+def arctan2(dx: float, dy: float) -> float:
     """atan2(dx, dy) for finite numbers: the angle from north, clockwise, from -pi to pi.
 
     Java's is defined as that of fdlibm, whose method and constants these are, so this matches it in every bit.

@@ -3,7 +3,7 @@
 import math
 
 from qarena.games.tanks.boxes import boxes_overlap, is_within, refresh_box
-from qarena.games.tanks.directions import direction_of
+from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.energy import kill, lose_in_action, set_energy, zap
 from qarena.games.tanks.events import HIT_ROBOT, HIT_WALL
 from qarena.games.tanks.order import LAST_RANK, NOBODY, line_up, tank_rank
@@ -129,7 +129,8 @@ def _drive(tank: Tank) -> None:
     if tank.velocity == 0.0:
         return
     if tank.course != tank.heading:
-        tank.course, tank.east, tank.north = tank.heading, math.sin(tank.heading), math.cos(tank.heading)
+        tank.course = tank.heading
+        tank.east, tank.north = unit_vector(tank.heading)
     tank.x += tank.velocity * tank.east
     tank.y += tank.velocity * tank.north
     refresh_box(tank)
@@ -164,7 +165,7 @@ def _tank_in_the_way(world: World, index: int) -> int:
     for candidate in range(len(world.tanks)):
         other = world.tanks[candidate]
         if candidate != index and boxes_overlap(tank, other) and other.alive:
-            bearing = abs(relative_angle(direction_of(other.x - tank.x, other.y - tank.y) - tank.heading))
+            bearing = abs(relative_angle(arctan2(other.x - tank.x, other.y - tank.y) - tank.heading))
             if bearing < QUARTER_TURN if tank.velocity > 0.0 else bearing > QUARTER_TURN:
                 rank = tank_rank(world, candidate)
                 if rank < first_rank:
@@ -174,7 +175,7 @@ def _tank_in_the_way(world: World, index: int) -> int:
 
 def _ram(world: World, index: int, victim: int) -> None:
     tank, other = world.tanks[index], world.tanks[victim]
-    direction = direction_of(other.x - tank.x, other.y - tank.y)
+    direction = arctan2(other.x - tank.x, other.y - tank.y)
     # The step is undone, but the box stays where the tank struck until it moves again.
     tank.x -= tank.velocity * tank.east
     tank.y -= tank.velocity * tank.north

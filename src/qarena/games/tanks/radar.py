@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from qarena.games.tanks.boxes import segment_hits_box
-from qarena.games.tanks.directions import direction_of
+from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.events import SCANNED_ROBOT
 from qarena.games.tanks.order import line_up, rival, tank_rank
 from qarena.games.tanks.reports import add_event
@@ -35,7 +35,7 @@ def sweep(world: World, index: int) -> None:
         other = world.tanks[target]
         dx, dy = other.x - tank.x, other.y - tank.y
         event = add_event(tank, SCANNED_ROBOT)
-        event.other, event.bearing = target, relative_angle(direction_of(dx, dy) - tank.heading)
+        event.other, event.bearing = target, relative_angle(arctan2(dx, dy) - tank.heading)
         event.distance = length(dx, dy)
         event.heading, event.velocity, event.energy = other.heading, other.velocity, other.energy
 
@@ -59,7 +59,8 @@ def _sees(tank: Tank, turned: float, other: Tank) -> bool:
 
 def _sector_touches(tank: Tank, left: float, right: float, other: Tank) -> bool:
     """The exact test. If neither edge hits the box, it is wholly outside, or its nearest point is inside."""
-    left_x, left_y, right_x, right_y = math.sin(left), math.cos(left), math.sin(right), math.cos(right)
+    left_x, left_y = unit_vector(left)
+    right_x, right_y = unit_vector(right)
     if _beam_hits(tank, left_x, left_y, other) or _beam_hits(tank, right_x, right_y, other):
         return True
     x = clamp(tank.x, other.box_x - HALF_SIZE, other.box_x + HALF_SIZE) - tank.x

@@ -66,7 +66,8 @@ def enemy_closing(robot: Robot) -> float:
 
 def linear_aim(robot: Robot, power: float) -> float:
     """The direction in which a shot meets the enemy if it keeps its velocity and heading."""
-    return robot.enemy.direction + math.asin(enemy_sideways(robot) / bullet_speed(power))
+    lead = math.asin(enemy_sideways(robot) / bullet_speed(power)) if robot.enemy.velocity != 0.0 else 0.0
+    return robot.enemy.direction + lead
 
 
 def circular_aim(robot: Robot, power: float, velocity: float, turn_rate: float) -> float:

@@ -5,6 +5,7 @@ from types import BuiltinFunctionType, CellType, FunctionType, ModuleType
 from typing import Any
 
 import llvmlite.binding as llvm
+import numpy as np
 from numba.core import errors, types
 from numba.core.registry import CPUDispatcher
 
@@ -25,6 +26,8 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "forceinline": True,
 }
+LONGEST_TUPLE = 100
+"""Numba indexes a tuple by a switch, which is slow to compile, so the library's long ones become arrays."""
 NUMBA_RUNTIME = ("numba_", "NRT_", "Py", "_Py")
 
 
@@ -57,7 +60,8 @@ def _compiled_form(value: Any, reader: FunctionType, prints: Fingerprints) -> An
         members = members_used(value, reader).items()
         vars(module).update({name: _compiled_form(item, reader, prints) for name, item in members if item is not value})
         return module
-    return frozen(value)
+    is_table = is_trusted(reader) and isinstance(value, tuple) and len(value) > LONGEST_TUPLE
+    return np.array(value) if is_table else frozen(value)
 
 
 def _dispatcher(function: FunctionType, prints: Fingerprints) -> _Function:
@@ -88,7 +92,9 @@ def machine_code(function: FunctionType, records: Sequence[type], symbol: str, p
         elif not value.is_declaration and not value.name.startswith("llvm."):
             value.linkage = "internal"
     machine = target_machine()
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_interleaving = False  # most loops make too few passes to gain
+    passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     # Cached code runs without Numba, so it may lean on the C library alone.
     if needs := [f.name for f in module.functions if f.is_declaration and f.name.startswith(NUMBA_RUNTIME)]:

@@ -9,7 +9,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from qarena.kernel import guards, links, primitives, records
-from qarena.kernel.jit.records import ADDRESS, INT, STORED, ListType, RecordType, numba_type
+from qarena.kernel.jit.records import ADDRESS, INT, STORED, ListType, RecordType, copy_fields, numba_type
 from qarena.kernel.native import FAILED
 
 DOUBLE = ir.DoubleType()
@@ -40,7 +40,10 @@ def _clear(typing: Any, record: Any) -> Any:
 @intrinsic
 def _copy(typing: Any, target: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        cgutils.raw_memmove(builder, *args, INT(ctypes.sizeof(target.ctype)), 1)
+        if all(ctype in STORED for ctype in records.fields(target.ctype).values()):
+            copy_fields(context, builder, target, *args)
+        else:
+            cgutils.raw_memmove(builder, *args, INT(ctypes.sizeof(target.ctype)), 1)
         return context.get_dummy_value()
 
     return (types.none(target, source), emit) if isinstance(target, RecordType) and source == target else None

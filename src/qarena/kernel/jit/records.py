@@ -124,6 +124,13 @@ def store(context: Any, builder: Any, address: Any, ctype: Any, name: str, value
     _tagged(builder, builder.store(data, builder.bitcast(address, data.type.as_pointer())), name)
 
 
+def copy_fields(context: Any, builder: Any, record: RecordType, target: Any, source: Any) -> None:
+    """Copy a record of plain numbers one by one. A block copy stalls until earlier writes to them have landed."""
+    for name, ctype in fields(record.ctype).items():
+        value = _get_field(context, builder, record, source, name)
+        store(context, builder, *_field(builder, record, target, name), value, numba_type(ctype))
+
+
 @infer_getattr
 class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = RecordType
