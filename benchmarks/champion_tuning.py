@@ -10,8 +10,8 @@ from qarena.lab.arena import Arena
 from qarena.lab.names import find
 from qarena.lab.players import TaskPlayer
 from qarena.lab.setup import Setup
-from qarena.tasks.duel.records import OURS
-from qarena.tasks.duel.settings import Settings
+from qarena.tasks.champion.records import OURS
+from qarena.tasks.champion.settings import Settings
 
 GUN = (
     *("flight", "sideways", "closing", "acceleration", "room_ahead", "room_behind", "since_reversal", "since_braking"),
@@ -19,8 +19,8 @@ GUN = (
 )
 MOVEMENT = ("danger_blur", "danger_rate", "distance", "retreat", "crowding", "wall_probe", "later_wave", "cover")
 NAMES = GUN + MOVEMENT
-OPPONENTS = [find(name) for name in ("Guesser", "Surfer", "Hunter")]
-GENERATIONS, PAIRS, ROUNDS = 4, 12, 35
+OPPONENTS = [find(name) for name in ("Guesser", "Hunter", "Apprentice")]
+GENERATIONS, PAIRS, ROUNDS = 6, 12, 35
 SPREAD = np.array([0.5] * len(GUN) + [0.25] * len(MOVEMENT))
 
 

@@ -22,7 +22,7 @@ from qarena.lab.statistics import Z, mean_and_reach
 from qarena.robocode.engine import play_battle
 from qarena.robocode.export import write_jar
 from qarena.robocode.onboard import board
-from qarena.tasks.duel.settings import Settings
+from qarena.tasks.champion.settings import Settings
 
 ROUNDS = 35
 GENEROUS = 0.03

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from qarena.api import catalogue, export, import_table, load, new, play, report, sweep, train, verify, watch
     from qarena.kernel.axes import Angle, Choice, Flag, Range
     from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
+    from qarena.kernel.primitives import clear, copy
     from qarena.kernel.random import Rng, below, normal, uniform
     from qarena.kernel.records import Record
 
@@ -26,6 +27,8 @@ __all__ = [
     "below",
     "catalogue",
     "clamp",
+    "clear",
+    "copy",
     "export",
     "import_table",
     "load",
@@ -41,7 +44,7 @@ __all__ = [
     "watch",
 ]
 
-_HOMES = ("kernel.axes", "kernel.geometry", "kernel.records", "kernel.random", "api")
+_HOMES = ("kernel.axes", "kernel.geometry", "kernel.records", "kernel.random", "kernel.primitives", "api")
 
 
 def __getattr__(name: str) -> Any:

@@ -8,7 +8,7 @@ from qarena.lab.names import find
 from qarena.lab.players import TaskPlayer
 from qarena.lab.setup import Setup
 from qarena.robocode.replay import log_battle, replay
-from qarena.tasks.duel import danger
+from qarena.tasks.champion import danger
 
 SHIPPED = qarena.load("champion")
 

@@ -12,6 +12,7 @@ from qarena.lab.players import TaskPlayer
 from qarena.lab.recipes import TaskSettings, validated
 from qarena.lab.task import Task
 from qarena.lab.task_files import BUILT_IN, TaskFiles
+from qarena.learn import LearnerSettings, new_learner
 from qarena.tasks.league import MEMBERS
 
 
@@ -31,9 +32,12 @@ class LeaguePlayer:
 
     @functools.cached_property
     def player(self) -> TaskPlayer:
-        member, files = MEMBERS[self.name], TaskFiles.read(BUILT_IN / "league" / "sparring.py")
-        settings: TaskSettings = validated(TaskSettings, {"gun": member.gun, "movement": member.movement})
-        return TaskPlayer(self.name, Task(self.game, settings, files, files.run()))
+        member = MEMBERS[self.name]
+        files = TaskFiles.read(BUILT_IN / member.source)
+        task = Task(self.game, validated(TaskSettings, member.settings), files, files.run())
+        return TaskPlayer(
+            self.name, task, new_learner(task.space, LearnerSettings(), 0) if task.space.actions else None
+        )
 
     def sit(self, body: Record, seat: Seat) -> Seated:
         return self.player.sit(body, seat)

@@ -6,7 +6,7 @@ import importlib.util
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from qarena import tasks
@@ -17,6 +17,12 @@ from qarena.kernel.syntax import parse
 
 MAX_SOURCE_BYTES = 2_000_000
 BUILT_IN = Path(tasks.__file__).parent
+
+
+def _imported_by(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.ImportFrom) and node.module:
+        return [node.module]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
 
 
 @dataclass(frozen=True)
@@ -30,10 +36,11 @@ class TaskFiles:
         """`source` is a built-in task's name, or a .py file relative to `beside`."""
         if source.lower().endswith(".py"):
             return cls.read(beside / source)
-        names = [path.stem for path in sorted(BUILT_IN.glob("[!_]*.py"))]
-        if source not in names:
-            raise unknown("task", source, [*names, *(path.name for path in beside.glob("*.py"))])
-        return cls.read(BUILT_IN / f"{source}.py")
+        in_folders = (path for path in BUILT_IN.glob("*/*.py") if path.stem == path.parent.name)
+        paths = {path.stem: path for path in sorted([*BUILT_IN.glob("[!_]*.py"), *in_folders])}
+        if source not in paths:
+            raise unknown("task", source, [*paths, *(path.name for path in beside.glob("*.py"))])
+        return cls.read(paths[source])
 
     @classmethod
     def read(cls, path: Path, text: str | None = None) -> "TaskFiles":
@@ -47,9 +54,7 @@ class TaskFiles:
             nodes = list(ast.walk(parse(self.texts[name], name)))
         except (SyntaxError, UnicodeError) as error:
             raise CodeError(f"{name}:{getattr(error, 'lineno', None) or 1}: {getattr(error, 'msg', error)}") from None
-        imported = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-        imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
-        for other in (f"{module}.py" for module in imported):
+        for other in (f"{module}.py" for node in nodes for module in _imported_by(node)):
             if other not in self.texts and (self.folder / other).is_file():
                 self._gather(other)
 
@@ -61,13 +66,20 @@ class TaskFiles:
             importer = {"__builtins__": vars(builtins) | {"__import__": import_module}}
             return run_source(self.texts[name], str(self.folder / name), importer)
 
-        def import_module(name: str, *args: Any, **keywords: Any) -> ModuleType:
+        def neighbour(name: str) -> ModuleType:
             if f"{name}.py" not in self.texts:
-                return builtins.__import__(name, *args, **keywords)
+                raise ModuleNotFoundError(f"there is no {name}.py beside the task")
             if name not in modules:
                 modules[name] = ModuleType(name)
                 vars(modules[name]).update(run_file(f"{name}.py"))
             return modules[name]
+
+        def import_module(name: str, outer: Any = None, inner: Any = None, wanted: Any = (), level: int = 0) -> Any:
+            if level == 1 and not name:
+                return SimpleNamespace(**{each: neighbour(each) for each in wanted})
+            if level == 1 or (level == 0 and f"{name}.py" in self.texts):
+                return neighbour(name)
+            return builtins.__import__(name, outer, inner, wanted, level)
 
         try:
             return run_file(self.main)

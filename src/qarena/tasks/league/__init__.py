@@ -1,4 +1,4 @@
-"""The league: sparring partners to train against. Each is the task in `sparring`, with one gun and one movement."""
+"""The league: sparring partners to train against. Most are `sparring`, with one gun and one movement."""
 
 from typing import NamedTuple
 
@@ -7,17 +7,26 @@ ORBIT, RANDOM, STOP_AND_GO, SURF, RAM = range(5)
 
 
 class Member(NamedTuple):
-    gun: int
-    movement: int
+    source: str
+    settings: dict[str, int | bool]
     summary: str
 
 
+def _sparring(gun: int, movement: int, summary: str) -> Member:
+    return Member("league/sparring.py", {"gun": gun, "movement": movement}, summary)
+
+
 MEMBERS = {
-    "Orbiter": Member(LINEAR, ORBIT, "Circles to and fro, and leads its target in a straight line."),
-    "Wanderer": Member(CIRCULAR, RANDOM, "Reverses at random, and leads its target along a curve."),
-    "Matcher": Member(PATTERN, STOP_AND_GO, "Moves only when shot at, and replays its target's most similar past."),
-    "Guesser": Member(GUESS_FACTOR, RANDOM, "Reverses at random, and fires at the most visited guess factor."),
-    "Surfer": Member(GUESS_FACTOR, SURF, "Surfs waves, and fires at the most visited guess factor."),
-    "Hunter": Member(QUICK_GUESS_FACTOR, SURF, "Surfs waves, with a gun that forgets quickly, as surfers need."),
-    "Rammer": Member(HEAD_ON, RAM, "Drives into its enemy, firing at full power."),
+    "Orbiter": _sparring(LINEAR, ORBIT, "Circles to and fro, and leads its target in a straight line."),
+    "Wanderer": _sparring(CIRCULAR, RANDOM, "Reverses at random, and leads its target along a curve."),
+    "Matcher": _sparring(PATTERN, STOP_AND_GO, "Moves only when shot at, and replays its target's most similar past."),
+    "Guesser": _sparring(GUESS_FACTOR, RANDOM, "Reverses at random, and fires at the most visited guess factor."),
+    "Surfer": _sparring(GUESS_FACTOR, SURF, "Surfs waves, and fires at the most visited guess factor."),
+    "Hunter": _sparring(QUICK_GUESS_FACTOR, SURF, "Surfs waves, with a gun that forgets quickly, as surfers need."),
+    "Rammer": _sparring(HEAD_ON, RAM, "Drives into its enemy, firing at full power."),
+    "Apprentice": Member(
+        "champion/champion.py",
+        {"q_learning": False, "shadows": False},
+        "The champion with no training and no bullet shadows, which aims and surfs by nearest neighbours.",
+    ),
 }

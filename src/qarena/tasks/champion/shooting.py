@@ -4,13 +4,14 @@ import math
 
 from qarena import Rng, clamp, tanks, uniform
 from qarena.tanks import Robot, Wave
-from qarena.tasks.duel import danger, gun, profiles, situations, views
-from qarena.tasks.duel.danger import BULLETS
-from qarena.tasks.duel.gun import Aim
-from qarena.tasks.duel.records import OURS, THEIRS, Battle, Memory
-from qarena.tasks.duel.settings import Settings
-from qarena.tasks.duel.situations import situation_at
-from qarena.tasks.duel.surfing import WORTHWHILE
+
+from . import danger, gun, profiles, situations, views
+from .danger import BULLETS
+from .gun import Aim
+from .records import OURS, THEIRS, Battle, Memory
+from .settings import Settings
+from .situations import situation_at
+from .surfing import WORTHWHILE
 
 COVER_STRIDE = 3
 """Shadows are worked out for every third aim, and for none that is hopeless."""

@@ -7,14 +7,14 @@ and gain weight only once the enemy is seen to aim by them.
 import math
 from typing import Annotated
 
-from qarena import Record, clamp, relative_angle, tanks
-from qarena.kernel.primitives import clear
+from qarena import Record, clamp, clear, relative_angle, tanks
 from qarena.tanks import Robot, Trail, Wave
-from qarena.tasks.duel import profiles, views
-from qarena.tasks.duel.profiles import BINS, Profile
-from qarena.tasks.duel.settings import Settings
-from qarena.tasks.duel.situations import Situation
-from qarena.tasks.duel.views import HITS, VIEWS, Study
+
+from . import profiles, views
+from .profiles import BINS, Profile
+from .settings import Settings
+from .situations import Situation
+from .views import HITS, VIEWS, Study
 
 GUESSES = VIEWS + 4
 HEAD_ON, LINEAR, CIRCULAR, ANYWHERE = range(VIEWS, GUESSES)
@@ -130,12 +130,13 @@ def cover(wave: Wave, threat: Threat, path: Wave) -> float:
     return saved
 
 
-def mix(beliefs: Beliefs, threat: Threat) -> None:
-    """Work out the threat's sums from its guesses and shadows."""
+def mix(beliefs: Beliefs, threat: Threat, flattening: float) -> None:
+    """Work out the threat's sums from its guesses and shadows, with so much more trust in each view of visits."""
     sums, total = threat.sums, 0.0
     clear(sums)
     for number in range(GUESSES):
-        trust, guessed = _trust(beliefs, number), threat.guesses[number]
+        trust, guessed = _trust(beliefs, number) + flattening * (number < HITS), threat.guesses[number]
+        trust /= 1.0 + flattening * HITS
         for index in range(BINS):
             sums.bins[index] += trust * guessed.bins[index]
     for index in range(BINS):

@@ -4,11 +4,12 @@ import math
 
 from qarena import tanks
 from qarena.tanks import Robot, Shot
-from qarena.tasks.duel import danger, gun, situations, views
-from qarena.tasks.duel.records import OURS, THEIRS, Battle, Memory
-from qarena.tasks.duel.settings import Settings
-from qarena.tasks.duel.situations import SAMPLING, WATCHED_TURNS, Situation, Watch, situation_at
-from qarena.tasks.duel.surfing import THREATS
+
+from . import danger, gun, situations, views
+from .records import OURS, THEIRS, Battle, Memory
+from .settings import Settings
+from .situations import SAMPLING, WATCHED_TURNS, Situation, Watch, situation_at
+from .surfing import THREATS
 
 KEEP = 0.998
 """The share of a count of hits that is left after each shot, since both tanks go on learning."""
@@ -102,7 +103,7 @@ def _wave_passed(settings: Settings, memory: Memory, battle: Battle, shooter: in
             danger.review(battle.beliefs, settings, threat, situation.low, situation.high, False)
 
 
-def weigh_threats(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
+def weigh_threats(robot: Robot, settings: Settings, memory: Memory, battle: Battle, flat: bool) -> None:
     """Drop the threats that have passed, and if there is news, work out the danger of the others afresh."""
     for threat in memory.threats.latest:
         situation = situation_at(memory.watches[THEIRS], threat.time)
@@ -110,4 +111,4 @@ def weigh_threats(robot: Robot, settings: Settings, memory: Memory, battle: Batt
         if threat.live and memory.news:
             danger.guess(robot, battle.studies[THEIRS], settings, situation, memory.trails.own, threat)
             danger.cast_shadows(settings, memory.bullets, situation.wave, threat)
-            danger.mix(battle.beliefs, threat)
+            danger.mix(battle.beliefs, threat, settings.flattening * flat)

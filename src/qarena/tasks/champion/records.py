@@ -4,14 +4,16 @@ from typing import Annotated
 
 from qarena import Record
 from qarena.tanks import Trails, Wave
-from qarena.tasks.duel.danger import BULLETS, Beliefs, Bullets
-from qarena.tasks.duel.gun import Aim, Gun
-from qarena.tasks.duel.situations import Watch
-from qarena.tasks.duel.surfing import Surf, Threats
-from qarena.tasks.duel.views import Study
+
+from .danger import BULLETS, Beliefs, Bullets
+from .gun import Aim, Gun
+from .situations import Watch
+from .surfing import Surf, Threats
+from .views import Study
 
 OURS, THEIRS = range(2)
 """Whose shots a watch or a study is about."""
+QUESTIONS = 4
 
 
 class Memory(Record):
@@ -25,6 +27,9 @@ class Memory(Record):
     imagined_bullet: Wave
     enemy_power: float = 2.0  # of its last shot
     decided_at: int
+    decisions: int
+    answers: Annotated[list[int], QUESTIONS]  # the actions in force
+    departed: bool  # it has just given another answer than the first
     outlook: float
     advanced: float  # reward paid for what has yet to happen
 

@@ -6,13 +6,12 @@ what a surfer avoids. The champion's gun and its movement each draw on both.
 
 from typing import TYPE_CHECKING, Annotated
 
-from qarena import Record
-from qarena.kernel.primitives import clear
-from qarena.learn.cases import neighbours
-from qarena.tasks.duel import profiles, situations
-from qarena.tasks.duel.profiles import Profile
-from qarena.tasks.duel.settings import Settings
-from qarena.tasks.duel.situations import FEATURES, Situation
+from qarena import Record, clear, neighbours
+
+from . import profiles, situations
+from .profiles import Profile
+from .settings import Settings
+from .situations import FEATURES, Situation
 
 BASES = 4
 VISITS, RECENT_VISITS, SHOT_VISITS, HITS = range(BASES)

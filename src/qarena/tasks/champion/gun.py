@@ -7,11 +7,12 @@ import math
 from typing import Annotated
 
 from qarena import Record
-from qarena.tasks.duel import profiles, views
-from qarena.tasks.duel.profiles import BINS, Profile
-from qarena.tasks.duel.settings import Settings
-from qarena.tasks.duel.situations import ROOM_AHEAD, ROOM_BEHIND, Situation
-from qarena.tasks.duel.views import Study
+
+from . import profiles, views
+from .profiles import BINS, Profile
+from .settings import Settings
+from .situations import ROOM_AHEAD, ROOM_BEHIND, Situation
+from .views import Study
 
 FIRST_TRUST = (0.5, 0.15, 0.25, 0.0, 0.0)
 VIEWS = len(FIRST_TRUST)
@@ -21,6 +22,7 @@ HALF_WIDTH = 22.0
 
 
 class Gun(Record):
+    steady: bool  # go by FIRST_TRUST alone, whatever has been learned
     trust: Annotated[list[float], VIEWS]  # learned in this battle, on top of FIRST_TRUST
 
 
@@ -31,6 +33,8 @@ class Aim(Record):
     side: float  # of the wave
     factor: float  # as chosen
     half_width: float  # of the enemy, in guess factors
+    lowest: float  # from here to `highest` are the guess factors that the enemy can reach
+    highest: float
     evidence: Annotated[list[Profile], VIEWS]  # logarithms
     chances: Profile  # of the enemy's centre being there
 
@@ -45,13 +49,18 @@ def take_aim(gun: Gun, study: Study, settings: Settings, situation: Situation, d
         profiles.blur(evidence, settings.gun_blur * half_width)
         for index in range(BINS):
             evidence.bins[index] = math.log(settings.doubt + BINS * evidence.bins[index])
-    lowest, highest, total = -situation.features[ROOM_BEHIND], situation.features[ROOM_AHEAD], 0.0
+    aim.lowest, aim.highest = -situation.features[ROOM_BEHIND], situation.features[ROOM_AHEAD]
+    _combine(gun, aim, gun.steady)
+
+
+def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
+    total = 0.0
     for index in range(BINS):
         factor = profiles.factor_of(index)
-        out_of_reach = max(lowest - factor, factor - highest, 0.0) / half_width
+        out_of_reach = max(aim.lowest - factor, factor - aim.highest, 0.0) / aim.half_width
         score = -2.0 * out_of_reach**2 - 1e-3 * abs(factor)  # with nothing to go by, aim head-on
         for view in range(VIEWS):
-            score += (FIRST_TRUST[view] + gun.trust[view]) * aim.evidence[view].bins[index]
+            score += (FIRST_TRUST[view] + (0.0 if steady else gun.trust[view])) * aim.evidence[view].bins[index]
         aim.chances.bins[index] = math.exp(score)
         total += aim.chances.bins[index]
     for index in range(BINS):
@@ -66,6 +75,7 @@ def hit_chance(aim: Aim, index: int) -> float:
 def review(gun: Gun, settings: Settings, aim: Aim, factor: float) -> float:
     """Take a step up the likelihood of the enemy's having gone to `factor`, and return its logarithm."""
     visited = profiles.bin_of(factor)
+    _combine(gun, aim, False)
     for view in range(VIEWS):
         evidence, expected = aim.evidence[view], 0.0
         for index in range(BINS):

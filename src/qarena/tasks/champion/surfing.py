@@ -3,13 +3,13 @@
 import math
 from typing import Annotated
 
-from qarena import Record, Rng, below, clamp, tanks, uniform
-from qarena.kernel.primitives import copy
+from qarena import Record, Rng, below, clamp, copy, tanks, uniform
 from qarena.tanks import Motion, Robot, Wave
-from qarena.tasks.duel import profiles
-from qarena.tasks.duel.danger import Threat, harm
-from qarena.tasks.duel.settings import Settings
-from qarena.tasks.duel.situations import Watch, situation_at
+
+from . import profiles
+from .danger import Threat, harm
+from .settings import Settings
+from .situations import Watch, situation_at
 
 THREATS = 8
 SURFED = 2
@@ -21,8 +21,10 @@ WORTHWHILE = 1e-6
 STOP, ROUND, AWAY = range(3)
 """A move is one of these, negative for anticlockwise."""
 AWAY_SLOPE = 1.0
-CRASH = 3.0
-"""The damage that hitting a wall is worth avoiding."""
+APPROACH = 0.3
+"""How steeply it closes in, when it wants to be near."""
+CRASH = 1000.0
+"""The cost of driving into a wall is above that of any path that does not."""
 CHASED = 220.0
 """Within this distance it circles the enemy itself, and not the place that a wave came from."""
 
@@ -56,6 +58,7 @@ class Crossing(Record):
 
 class Surf(Record):
     moves: Annotated[list[int], PLAN_TURNS]  # the plan, in a ring by turn
+    near: bool  # it wants to be near the enemy
     chase: float  # how fast the enemy has lately been closing in
     turns: int  # that the last path took
     waves: int
@@ -141,6 +144,7 @@ def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit:
     for crossing in surf.crossings:
         crossing.low, crossing.high = crossing.touched_low, crossing.touched_high
     cost, passed, turn = 0.0, 0, 0
+    crowding = settings.crowding * (settings.near**4 if surf.near else 1.0) * (300.0**2 / CROWDING_TURNS)
     while cost < limit and turn < PLAN_TURNS and (passed < surf.waves or turn < CROWDING_TURNS):
         move = _move_at(surf, robot.time + turn)
         east, north = _course(robot, settings, surf, passed, enemy_x, enemy_y, move)
@@ -149,7 +153,7 @@ def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit:
         if turn <= CROWDING_TURNS:
             dx, dy = motion.x - enemy_x, motion.y - enemy_y
             nearness = 1.0 / max(math.sqrt(dx * dx + dy * dy), 30.0)
-            cost += settings.crowding * (300.0**2 / CROWDING_TURNS) * nearness**2
+            cost += crowding * nearness**2
             enemy_x, enemy_y = enemy_x + dx * nearness * chase, enemy_y + dy * nearness * chase
         for number in range(passed, surf.waves):
             crossing = surf.crossings[number]
@@ -171,7 +175,8 @@ def _course(
     gap = math.sqrt((motion.x - x) ** 2 + (motion.y - y) ** 2)
     if passed < surf.waves and gap > CHASED:
         x, y = surf.crossings[passed].wave.x, surf.crossings[passed].wave.y
-    side, outward = math.copysign(1.0, move), settings.retreat * clamp(1.0 - gap / settings.distance, 0.0, 1.0)
+    wanted, steepest = (settings.near * settings.distance, -APPROACH) if surf.near else (settings.distance, 0.0)
+    side, outward = math.copysign(1.0, move), settings.retreat * clamp(1.0 - gap / wanted, steepest, 1.0)
     if move == STOP:
         clockwise = motion.east * (motion.y - y) - motion.north * (motion.x - x)
         side, outward = math.copysign(1.0, clockwise if motion.velocity >= 0.0 else -clockwise), 0.0

@@ -5,7 +5,7 @@ from qarena import Record
 
 class Settings(Record):
     cases: bool = True  # Aim and dodge by this battle's cases. Without them it expects simple guns and aims head-on.
-    q_learning: bool = True  # Follow the learned actions. Without them it always takes the usual power.
+    q_learning: bool = True  # Follow the learned actions, or else it gives each question's first answer.
     shadows: bool = True  # Hide behind its own bullets.
 
     flight: float = 3.0  # How much the bullet's flight time counts when cases are compared.
@@ -32,6 +32,10 @@ class Settings(Record):
     retreat: float = 0.9  # How steeply it backs away.
     crowding: float = 2.0  # The damage that being 300 px from the enemy is worth avoiding.
     wall_probe: float = 130.0  # Pixels ahead at which it starts to turn from a wall.
+    near: float = 0.7  # The share of `distance` that it keeps when it chooses to be near.
+    flattening: float = 0.15  # The trust that each view of visits gains when it chooses to flatten.
+    caution: float = 3.0  # How many of its own points one of the enemy's is worth, as at a share of 75%.
+    toll: float = 0.2  # Paid for any answer but the first, so that noise alone does not lead it astray.
     trials: int = 5  # Paths that it tries every few turns, and three times as many at a new wave.
     later_wave: float = 0.6  # How much the second wave counts beside the first.
 
