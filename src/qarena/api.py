@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 from qarena.errors import InputError, unknown
 from qarena.lab import playing, recipes, training
+from qarena.lab.folders import check_free, free_folder, own_copy_if_shipped
 from qarena.lab.matches import Match
 from qarena.lab.names import Who, named_settings
 from qarena.lab.runs import Run
-from qarena.lab.setup import Setup, check_free, free_folder, own_copy_if_shipped
-from qarena.lab.sweeps import Sweep, default_folder, is_sweep, plan, run_sweep
-from qarena.lab.training import Watcher
-
-ENGINES = ("sim", "robocode")
+from qarena.lab.setup import Setup
+from qarena.lab.sweeping import default_folder, plan, run_sweep
+from qarena.lab.sweeps import Sweep, open_stored
+from qarena.lab.watcher import Watcher
 
 if TYPE_CHECKING:
     from qarena.views.replay import Replay
     from qarena.views.report import Report
+
+ENGINES = ("sim", "robocode")
 
 Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
@@ -170,7 +172,7 @@ def watch(
 
 def load(folder: str | Path) -> Any:
     """Open a stored Run, or a Sweep. No code in it is run until it is asked to play or train."""
-    return Sweep(folder) if is_sweep(Path(folder)) else Run(folder)
+    return open_stored(folder)
 
 
 def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, learn: bool = False) -> Path:

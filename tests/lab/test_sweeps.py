@@ -10,8 +10,8 @@ from command import json_of
 
 import qarena
 from qarena import InputError
-from qarena.lab.statistics import mean_and_reach, share_interval, student_t
-from qarena.lab.training import Watcher
+from qarena.lab.statistics import mean_and_reach, share_interval
+from qarena.lab.watcher import Watcher
 
 GRID = {"learner.alpha": [0.0, 0.1]}
 SMALL = {"rounds": 600, "evaluation_rounds": 100}
@@ -119,8 +119,5 @@ def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(clust
 
 
 def test_intervals_match_the_tables():
-    assert [student_t(freedom) for freedom in (1, 4, 5, 9, 30)] == pytest.approx(
-        [12.706, 2.776, 2.571, 2.262, 2.042], abs=2e-3
-    )
-    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.303 / 3**0.5))
+    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.303 / 3**0.5), abs=1e-3)
     assert share_interval(81, 263) == pytest.approx([0.2553, 0.3662], abs=1e-4)

@@ -9,8 +9,9 @@ from robocode.real_game import build_robots, needs_robocode
 
 from qarena.errors import InputError
 from qarena.robocode import harness
-from qarena.robocode.engine import EngineError, data_folder, play_battle
-from qarena.robocode.install import compile_java, find_jdk, find_robocode
+from qarena.robocode.engine import play_battle
+from qarena.robocode.entrants import data_folder
+from qarena.robocode.install import EngineError, compile_java, find_jdk, find_robocode
 
 pytestmark = needs_robocode
 

@@ -14,10 +14,10 @@ from robocode.real_game import needs_robocode
 import qarena
 from qarena.errors import InputError
 from qarena.games.tanks import events
-from qarena.lab.training import Watcher
+from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
-from qarena.robocode.engine import GENEROUS_TURN_LIMIT, data_folder, play_battle
-from qarena.robocode.entrants import robot_in
+from qarena.robocode.engine import GENEROUS_TURN_LIMIT, play_battle
+from qarena.robocode.entrants import data_folder, robot_in
 from qarena.robocode.export import checked_name
 from qarena.robocode.matches import play_in_engine
 from qarena.robocode.replay import log_battle, replay

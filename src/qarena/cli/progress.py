@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from qarena.errors import Interrupted
-from qarena.lab.training import Watcher
+from qarena.lab.watcher import Watcher
 
 
 class _Bar(Watcher):

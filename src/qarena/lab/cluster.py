@@ -10,9 +10,11 @@ from typing import Any
 from qarena.errors import InputError, QarenaError
 from qarena.kernel.files import write_atomically
 from qarena.lab import runs
+from qarena.lab.folders import files_in, locked
 from qarena.lab.runs import Run
-from qarena.lab.setup import LOCK, Setup, locked
-from qarena.lab.training import Watcher, finish
+from qarena.lab.setup import Setup
+from qarena.lab.training import finish
+from qarena.lab.watcher import Watcher
 
 CONNECT_SECONDS = 15
 POLL_SECONDS = 0.2
@@ -39,8 +41,7 @@ def finish_packed(name: str, files: Files, version: str) -> Files:
 
 
 def _packed(run: Run) -> Files:
-    paths = (path for path in run.folder.rglob("*") if path.is_file() and path.name != LOCK)
-    return {path.relative_to(run.folder).as_posix(): path.read_bytes() for path in paths}
+    return {path.as_posix(): (run.folder / path).read_bytes() for path in files_in(run)}
 
 
 def _unpack(run: Run, files: Files) -> None:

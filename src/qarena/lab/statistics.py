@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Z = statistics.NormalDist().inv_cdf(0.975)
-SMALL_SAMPLE_T = (12.706, 4.303, 3.182, 2.776, 2.571)
+QUANTILE = 0.975
+Z = statistics.NormalDist().inv_cdf(QUANTILE)
 
 
 def share_interval(successes: int, trials: int) -> list[float]:
@@ -32,17 +32,11 @@ def ratio_error(part: float, whole: float, moments: Sequence[float]) -> float:
     return math.sqrt(max(0.0, moments[0] - 2 * ratio * moments[1] + ratio**2 * moments[2])) / whole
 
 
-def student_t(freedom: int) -> float:
-    """The 97.5% point of Student's t, to three figures (Abramowitz and Stegun, 26.7.5)."""
-    if freedom <= len(SMALL_SAMPLE_T):
-        return SMALL_SAMPLE_T[freedom - 1]
-    terms = ((Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384)
-    return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
-
-
 def reach_of(deviation: Any, count: int) -> Any:
     """How far the interval of a mean of `count` values reaches, given their standard deviation or an array of such."""
-    return student_t(count - 1) * deviation / math.sqrt(count)
+    from scipy.special import stdtrit  # the quantile of Student's t
+
+    return float(stdtrit(count - 1, QUANTILE)) * deviation / math.sqrt(count)
 
 
 def mean_and_reach(values: Sequence[float]) -> tuple[float, float | None]:

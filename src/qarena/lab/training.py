@@ -1,23 +1,21 @@
 """Training a stored run up to its goal, with checkpoints, and then judging it."""
 
-import contextlib
 import dataclasses
-import signal
-import threading
 import time
-from collections.abc import Iterator
 from typing import Any
 
 from qarena.errors import InputError, Interrupted, QarenaError
 from qarena.kernel.random import derive
 from qarena.lab import runs
 from qarena.lab.arena import Arena, Lineup
+from qarena.lab.folders import locked
 from qarena.lab.history import HistoryWriter
 from qarena.lab.players import TaskPlayer
 from qarena.lab.playing import play
 from qarena.lab.runs import Checkpoint, Run
-from qarena.lab.setup import Setup, locked
+from qarena.lab.setup import Setup
 from qarena.lab.snapshot import Snapshot
+from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
 
 CHECKPOINT_SECONDS = 2.0
@@ -25,31 +23,6 @@ CHECKPOINT_PATIENCE = 50
 """Training goes on for at least this many times as long as the last checkpoint took to write."""
 EVALUATION_STREAM = -1
 SNAPSHOT = "snapshot"
-
-
-class Watcher:
-    """Hears how work goes, and can stop it. This one shows nothing."""
-
-    def __init__(self) -> None:
-        self.stop = threading.Event()
-
-    def begin(self, stage: str, total: int | None = None) -> None:
-        """A new stage starts, with so many things to do."""
-
-    def advance(self, count: int) -> None:
-        """So many more are done. Any thread may call this."""
-
-    @contextlib.contextmanager
-    def catching_ctrl_c(self) -> Iterator[None]:
-        """Turn Ctrl-C into `stop`, so that work ends at a point where it can be saved."""
-        if threading.current_thread() is not threading.main_thread():
-            yield
-            return
-        before = signal.signal(signal.SIGINT, lambda *_: self.stop.set())
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, before)
 
 
 def _opponents_name(lineup: Lineup) -> str:

@@ -16,10 +16,12 @@ from qarena.lab.matches import requested
 from qarena.lab.names import Who, find, is_jar, player_for
 from qarena.lab.players import TaskPlayer
 from qarena.lab.playing import Totals
-from qarena.lab.training import Watcher
-from qarena.robocode.engine import BattleResult, Entrant, play_battle
+from qarena.lab.watcher import Watcher
+from qarena.robocode.engine import play_battle
+from qarena.robocode.entrants import Entrant
 from qarena.robocode.export import default_name, write_jar
 from qarena.robocode.onboard import board
+from qarena.robocode.results import BattleResult
 
 
 def play_in_engine(

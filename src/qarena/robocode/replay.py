@@ -24,7 +24,8 @@ from qarena.kernel.records import Buffer, as_array, fields
 from qarena.kernel.seat import MAX_AXES
 from qarena.kernel.source import run_source
 from qarena.lab.players import TaskPlayer
-from qarena.robocode.engine import GENEROUS_TURN_LIMIT, Entrant, play_battle
+from qarena.robocode.engine import GENEROUS_TURN_LIMIT, play_battle
+from qarena.robocode.entrants import Entrant
 from qarena.robocode.export import write_jar
 from qarena.robocode.onboard import Host, Onboard, Step, board, take_turn
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from qarena.errors import InputError
 from qarena.lab.runs import Run
-from qarena.lab.sweeps import MAX_RUNS, Sweep, is_sweep
+from qarena.lab.sweeps import MAX_RUNS, Sweep, open_stored
 from qarena.views.report.figure import COLOURS, FAINT, MARKERS
 
 Source = str | Path | Run | Sweep
@@ -48,7 +48,7 @@ def _open(sources: Iterable[Source]) -> list[Run]:
     found: list[Run] = []
     for source in sources:
         if not isinstance(source, Run | Sweep):
-            source = Sweep(source) if is_sweep(Path(source)) else Run(source)
+            source = open_stored(source)
         found += source.runs if isinstance(source, Sweep) else [source]
     opened = list({run.folder.resolve(): run for run in found}.values())
     if not 1 <= len(opened) <= MAX_RUNS:
