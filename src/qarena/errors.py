@@ -26,7 +26,11 @@ class Interrupted(KeyboardInterrupt):
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     spelling = {option.lower(): option for option in known}
-    nearest = difflib.get_close_matches(name.lower(), spelling, n=1)
+    # A shared start, such as "learner.", would make every name in that section look near.
+    section = name.lower()[: name.rfind(".") + 1]
+    inside = {key.removeprefix(section): option for key, option in spelling.items() if key.startswith(section)}
+    spelling, wanted = (inside, name[len(section) :]) if len(inside) > 1 else (spelling, name)
+    nearest = difflib.get_close_matches(wanted.lower(), spelling, n=1)
     listed = ", ".join(itertools.islice(spelling.values(), MOST_LISTED)) + (", ..." * (len(spelling) > MOST_LISTED))
     hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {listed.removesuffix('.')}."
     return InputError(f"Unknown {kind} {name!r}. {hint}")

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import qarena
 from qarena.cli.main import main
+from qarena.lab.matches import Match
 from qarena.lab.recipes import built_in
 from qarena.lab.setup import Setup
 
@@ -80,6 +81,8 @@ def test_list_names_recipes_opponents_and_settings(run_main):
         ("train --set task.hit=much", "task.hit = 'much'"),
         ("train --set task.bins.distanse=3", "Did you mean 'distance'"),
         ("train --set learner.alpha", "KEY=VALUE"),
+        ("sweep gridworld --set learner.alpha=0.1 --set learner.alpha=0.2", "given twice"),
+        ("train --set learner.learning_rate=1", "Choose from: learner."),
         ("train --field 100x100", "400"),
         ("train --cooling 5", "game.cooling"),
         ("train --rounds -1", "rounds = -1"),
@@ -122,6 +125,12 @@ def test_a_mangled_recipe_is_read_or_refused_with_a_message(data):
         assert Setup.of("r.toml", {}).task.space.actions
     except qarena.InputError as error:
         assert "\n" not in str(error)
+
+
+def test_play_keeps_the_field_of_a_run_but_not_its_short_battles():
+    run = qarena.train(rounds=0, field="600x500", settings={"game.battle_rounds": 1, "evaluation_rounds": 0})
+    settings = Match.of([run, "Corners"], {}).settings
+    assert (settings.field, settings.battle_rounds) == ("600x500", 35)
 
 
 def test_a_battle_file_is_played_as_it_says(run_main):

@@ -60,8 +60,21 @@ def test_an_edited_task_is_never_taken_for_a_finished_run():
     tiny = {"rounds": 5, "evaluation_rounds": 0}
     before = qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep")
     task.write_text(task.read_text() + "# a note\n")
-    assert qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep").runs[0].folder != before.runs[0].folder
+    with pytest.warns(UserWarning, match=r"other settings or code \(1\)"):
+        assert qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep").runs[0].folder != before.runs[0].folder
     assert before.runs[0].folder.exists()
+
+
+def test_a_sweep_follows_the_table_beside_its_recipe_when_that_learns_more():
+    table = qarena.train("gridworld", rounds=5, out="study/table")
+    recipe = Path("study/fit.toml")
+    recipe.write_text(
+        'rounds = 0\nevaluation_rounds = 0\ngame.name = "grid"\ntask.source = "gridworld"\n'
+        'learner = { values = "network", network = { from_table = "table", epochs = 1 } }'
+    )
+    before = qarena.sweep(recipe, seeds=1).runs[0]
+    qarena.train(resume=table, rounds=50)
+    assert qarena.sweep(recipe, seeds=1).runs[0].arrays["fit_errors"] != before.arrays["fit_errors"]
 
 
 def test_the_command_takes_lists_as_values():

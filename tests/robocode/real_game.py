@@ -5,12 +5,12 @@ import shutil
 
 import pytest
 
-from qarena.robocode.install import EngineError, compile_java, find_jdk, find_robocode
+from qarena.robocode.install import EngineError, compile_java, engine_jdk, find_robocode
 
 
 def _missing():
     try:
-        find_robocode(), find_jdk()
+        find_robocode(), engine_jdk()
     except EngineError as error:
         return str(error)
     return ""

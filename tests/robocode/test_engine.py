@@ -218,6 +218,12 @@ def test_an_ordinary_install_is_found_through_robocode_home(tmp_path, monkeypatc
     assert find_robocode().samples == home / "robots" / "sample"
 
 
+def test_the_harness_is_built_although_the_cache_cannot_be_written(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("QARENA_CACHE", str(tmp_path / "file" / "cache"))
+    assert zipfile.is_zipfile(harness.built_jar("scripted"))
+
+
 def test_what_is_missing_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("ROBOCODE_HOME", str(tmp_path))
     with pytest.raises(EngineError, match=r"lacks libs/robocode\.jar"):

@@ -81,7 +81,7 @@ def train(
 
 @app.command()
 def play(
-    players: Annotated[list[str], Argument(metavar="PLAYER...", help="Built-in names and runs, or one .battle file.")],
+    players: options.Players,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
     field: options.Field = None,
@@ -114,7 +114,7 @@ def play(
 
 @app.command()
 def watch(
-    players: Annotated[list[str], Argument(metavar="PLAYER...", help="Built-in names and runs, or one .battle file.")],
+    players: options.Players,
     out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A .html page, or a .gif.")] = None,
     number: Annotated[int, Option("--round", metavar="N", min=1, help="Which of `play`'s rounds to show.")] = 1,
     seed: options.Seed = None,
@@ -178,7 +178,10 @@ def sweep(
 
 
 @app.command()
-def new(name: str, game: Annotated[str, Option(help="tanks or soccer.")] = "tanks") -> None:
+def new(
+    name: Annotated[str, Argument(help="The files are NAME.py and NAME.toml.")],
+    game: Annotated[str, Option(metavar="tanks|soccer", help="The game that it plays.")] = "tanks",
+) -> None:
     """Write a task and a recipe to start from."""
     task, recipe = qarena.new(name, game)
     print(f"Wrote {task} and {recipe}. Train it with: qarena train {shlex.quote(str(recipe))}")
@@ -186,7 +189,7 @@ def new(name: str, game: Annotated[str, Option(help="tanks or soccer.")] = "tank
 
 @app.command()
 def export(
-    run: str,
+    run: Annotated[str, Argument(help="A run's folder, or a trained robot that comes with qarena.")],
     path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .jar for Robocode; .csv or .dat for a table.")],
     name: Annotated[str | None, Option(metavar="pkg.Class", help="The robot's name. [default: after the run]")] = None,
     learn: Annotated[bool, Option("--learn", help="Let a table go on learning in the real game.")] = False,
@@ -197,7 +200,7 @@ def export(
 
 @app.command("import")
 def import_(
-    file: Path,
+    file: Annotated[Path, Argument(help="A table as text, .csv, .dat, .npy or .npz.")],
     out: Annotated[Path, Option(metavar="RUN", help="The run to make.")],
     recipe: Annotated[str | None, Option(help="The recipe that the table belongs to.")] = None,
     shape: Annotated[str | None, Option(metavar="3,3,4,5", help="The table's sizes, the actions last.")] = None,

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from qarena.errors import InputError
 
+Players = Annotated[list[str], Argument(metavar="PLAYER...", help="Built-in names and runs, or one .battle file.")]
 Opponents = Annotated[
     list[str] | None,
-    Option("--vs", metavar="NAME", help='An opponent, a run, "samples" or "self". Repeat it for a pool.'),
+    Option("--vs", metavar="NAME", help='An opponent, a run, "samples", "league" or "self". Repeat it for a pool.'),
 ]
 Rounds = Annotated[int | None, Option(metavar="N", help="How many rounds.")]
 Seed = Annotated[int | None, Option(metavar="S", help="The same seed gives the same result.")]
@@ -25,10 +26,15 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
 def _split(assignments: list[str] | None) -> dict[str, str]:
+    texts = {}
     for assignment in assignments or ():
-        if "=" not in assignment:
+        key, equals, text = assignment.partition("=")
+        if not equals:
             raise InputError(f"--set {assignment}: write it as KEY=VALUE, such as learner.alpha=0.05.")
-    return {key.strip(): text for key, _, text in (assignment.partition("=") for assignment in assignments or ())}
+        if (key := key.strip()) in texts:
+            raise InputError(f"--set {key} is given twice. A sweep takes several values as {key}=V1,V2.")
+        texts[key] = text
+    return texts
 
 
 def settings_from(assignments: list[str] | None) -> dict[str, Any]:

@@ -38,7 +38,9 @@ def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) 
     if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
         raise InputError(f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field.")
     trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {"name": game.name})
-    defaults = {"rounds": game.evaluation_rounds, "game": trained_in}
+    # Short battles mix the opponents in training. Here they would wipe what the other players have learned.
+    kept = {key: value for key, value in trained_in.items() if key != "battle_rounds"}
+    defaults = {"rounds": game.evaluation_rounds, "game": kept}
     request: Recipe = validated(Recipe, with_settings(defaults, settings))
     if request.rounds == 0:
         raise InputError("rounds = 0: there must be at least one round to play.")

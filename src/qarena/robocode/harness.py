@@ -1,5 +1,7 @@
 """Run our Java harness, and with it the real engine, in a process that never outlives this one."""
 
+import atexit
+import functools
 import hashlib
 import os
 import queue
@@ -14,14 +16,14 @@ from pathlib import Path
 from typing import IO
 
 import javaproperties
-import platformdirs
 
 from qarena.kernel.files import write_atomically
+from qarena.kernel.native import cache_folder
 from qarena.robocode.install import (
     EngineError,
     class_path,
     compile_java,
-    find_jdk,
+    engine_jdk,
     find_robocode,
     java_environment,
 )
@@ -35,13 +37,15 @@ _TURN_LIMIT = "robocode.cpu.constant"
 _LOG_LINES_SHOWN = 12
 
 
-def cache_folder() -> Path:
-    """Where compiled Java and the engine's time limit are kept. Deleting it is safe."""
-    folder = platformdirs.user_cache_path("qarena") / "engine"
-    try:
+@functools.cache
+def _engine_cache(cache: Path) -> Path:
+    """Where compiled Java and the engine's time limit are kept: for this process alone, if `cache` is read-only."""
+    folder = cache.absolute() / "engine"
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise EngineError(f"Cannot make the cache folder {folder}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        folder = Path(tempfile.mkdtemp(prefix="qarena-"))
+        atexit.register(shutil.rmtree, folder)
     return folder
 
 
@@ -51,7 +55,7 @@ def built_jar(name: str) -> Path:
     digest = hashlib.sha256(class_path().encode(errors="replace"))
     for source in sorted(sources.iterdir()):
         digest.update(source.read_bytes())
-    jar = cache_folder() / f"{name}-{digest.hexdigest()[:16]}.jar"
+    jar = _engine_cache(cache_folder()) / f"{name}-{digest.hexdigest()[:16]}.jar"
     if not jar.exists():
         with tempfile.TemporaryDirectory(dir=jar.parent) as scratch:
             classes = Path(scratch, "classes")
@@ -69,7 +73,7 @@ def fresh_home(jars: Sequence[Path], turn_limit: int | None = None) -> Iterator[
     `turn_limit` is in nanoseconds. Without it the engine's own estimate holds, which takes it 5 s and is
     therefore kept for later battles.
     """
-    estimate = cache_folder() / "turn-limit.properties"
+    estimate = _engine_cache(cache_folder()) / "turn-limit.properties"
     with tempfile.TemporaryDirectory(prefix="qarena-") as folder:
         home = Path(folder)
         settings = home / _SETTINGS
@@ -118,7 +122,7 @@ def run_harness(program: str, request: Mapping[str, str], home: Path) -> Generat
 
 
 def _command(program: str) -> list[str]:
-    jdk = find_jdk()
+    jdk = engine_jdk()
     return [
         str(jdk.java),
         "-Xmx1g",

@@ -13,8 +13,8 @@ from qarena.errors import QarenaError
 DEBIAN_LIBRARIES = Path("/usr/share/java")
 DEBIAN_HOME = Path("/usr/share/games/robocode")
 
-# Robocode cannot start without Java's security manager, which Java 24 removed.
-JAVA_VERSIONS = range(11, 24)
+OLDEST_JAVA = 11
+NEWEST_ENGINE_JAVA = 23  # Robocode cannot start without Java's security manager, which Java 24 removed
 
 # The engine without its windows and sounds, and the libraries that it loads.
 _ENGINE_JARS = (
@@ -27,8 +27,7 @@ _ENGINE_JARS = (
     "codesize*.jar",
 )
 _INSTALL_JDK = (
-    "Install JDK 17 (on Debian or Ubuntu: apt-get install openjdk-17-jdk-headless), "
-    "or set JAVA_HOME to the folder of one."
+    "Install JDK 17 or 21 (on Debian: apt-get install default-jdk-headless), or set JAVA_HOME to the folder of one."
 )
 
 
@@ -80,18 +79,27 @@ def find_jdk() -> Jdk:
     folder = Path(home, "bin").absolute() if home else None
     java, javac = shutil.which("java", path=folder), shutil.which("javac", path=folder)
     if not (java and javac):
-        place = f"in JAVA_HOME ({home})" if home else "on the PATH"
-        raise EngineError(f"There is no {'javac' if java else 'java'} {place}. {_INSTALL_JDK}")
+        missing, place = "javac" if java else "java", f"in JAVA_HOME ({home})" if home else "on the PATH"
+        raise EngineError(
+            f"Making or playing a jar needs Robocode and a JDK, and there is no {missing} {place}. {_INSTALL_JDK}"
+        )
     banner = subprocess.run([java, "-version"], capture_output=True, text=True, errors="replace").stderr
     version = re.search(r'version "(?:1\.)?(\d+)', banner)
     if not version:
         raise EngineError(f"{java} does not run: {banner.strip()}\n{_INSTALL_JDK}")
-    if int(version[1]) not in JAVA_VERSIONS:
-        raise EngineError(
-            f"{java} is Java {version[1]}, and running Robocode takes Java {JAVA_VERSIONS[0]} to "
-            f"{JAVA_VERSIONS[-1]}. {_INSTALL_JDK}"
-        )
+    if int(version[1]) < OLDEST_JAVA:
+        raise EngineError(f"{java} is Java {version[1]}, and qarena needs {OLDEST_JAVA} or newer. {_INSTALL_JDK}")
     return Jdk(Path(java), Path(javac), int(version[1]))
+
+
+def engine_jdk() -> Jdk:
+    """That JDK, if it can run Robocode as well as compile for it."""
+    jdk = find_jdk()
+    if jdk.version > NEWEST_ENGINE_JAVA:
+        raise EngineError(
+            f"{jdk.java} is Java {jdk.version}, and Robocode runs on {NEWEST_ENGINE_JAVA} at most. {_INSTALL_JDK}"
+        )
+    return jdk
 
 
 def java_environment() -> dict[str, str]:

@@ -1,6 +1,7 @@
 """`qarena play --engine robocode`: runs, jars and built-in opponents in the real engine."""
 
 import tempfile
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -53,7 +54,13 @@ def play_in_engine(
             battle_rounds=tanks.battle_rounds,
             turn_limit=turn_limit,
         )
-    return summary_of(result, [player.name for player in lineup])
+    if skipped := sum(robot.skipped_turns for robot in result.robots):
+        warnings.warn(
+            f"Robots overran Robocode's limit of {1000 * result.turn_limit:.1f} ms and skipped turns ({skipped:,}), "
+            "which may change the result. If the machine was busy, play again when it is quiet.",
+            stacklevel=3,
+        )
+    return _summary(result, [player.name for player in lineup])
 
 
 def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:
@@ -67,7 +74,7 @@ def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:
     return jar
 
 
-def summary_of(result: BattleResult, names: Sequence[str]) -> dict[str, Any]:
+def _summary(result: BattleResult, names: Sequence[str]) -> dict[str, Any]:
     columns = zip(*((played.winner, played.turns, played.scores) for played in result.rounds), strict=True)
     winners, lengths, scores = map(np.array, columns)
     summary = Totals.of(winners, lengths, scores).summary(names, (), result.seconds)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from qarena.errors import InputError
+from qarena.games import game_named
 from qarena.kernel.files import write_atomically
 from qarena.robocode.harness import built_jar, fresh_home, run_harness
 from qarena.robocode.install import EngineError
@@ -16,10 +17,6 @@ from qarena.robocode.install import EngineError
 MAX_ROUNDS = 10_000
 
 _SCRIPTED = "qarena.Scripted"
-_SAMPLES = (
-    *("Fire", "Walls", "SpinBot", "Crazy", "Tracker", "MyFirstRobot"),
-    *("RamFire", "Corners", "VelociRobot", "TrackFire", "Target", "SittingDuck"),
-)
 _FIELDS = ((800, 600), (400, 400), (1000, 1000), (555, 431), (1200, 900), (2000, 1500))
 _COOLING_RATES = (0.1, 0.1, 0.25, 0.43, 0.7)
 _INACTIVITY_TIMES = (450, 450, 100, 20)
@@ -38,10 +35,7 @@ def record(folder: Path, rounds: int, seed: int) -> list[Path]:
         raise InputError(f"The number of rounds to record must be from 1 to {MAX_ROUNDS:,}, not {rounds}.")
     scenarios = _scenarios(rounds, np.random.default_rng(seed % 2**64))
     paths = [folder / f"{scenario.split()[0]}.jsonl.gz" for scenario in scenarios]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}.") from None
+    folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
         if path.exists():
             raise InputError(f"{path} exists already. Record into another folder.")
@@ -57,24 +51,17 @@ def record(folder: Path, rounds: int, seed: int) -> list[Path]:
                 raise EngineError(f"Robocode failed while recording: {json.loads(line)['text']}")
             trace.append(line)
             if line.startswith('{"type":"result"'):
-                _save(next(traces), trace)
+                with write_atomically(next(traces)) as file:
+                    file.write(gzip.compress("".join(trace).encode(), compresslevel=3, mtime=0))
                 trace.clear()
     if missing := next(traces, None):
         raise EngineError(f"Robocode ended before it had played {missing.name}.")
     return paths
 
 
-def _save(path: Path, trace: list[str]) -> None:
-    try:
-        with write_atomically(path) as file:
-            file.write(gzip.compress("".join(trace).encode(), compresslevel=3, mtime=0))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-
-
 def _scenarios(rounds: int, generator: np.random.Generator) -> list[str]:
     """A line for each round: name, seed, width, height, cooling rate, inactivity time and the robots."""
-    samples = itertools.cycle(generator.permutation(_SAMPLES))
+    samples = itertools.cycle(generator.permutation(sorted(game_named("tanks").scripts)))
     scenarios = []
     for number in range(rounds):
         if number % 3 == 0:

@@ -1,9 +1,12 @@
-"""What each robot of this team senses, what it can do and what it is paid. Change any of it, and train again."""
+"""What each robot of this team senses, what it can do and what it is paid. Change any of it, and train again.
+
+The manual's page docs/soccer.md lists all that `robot` senses, and every skill in `soccer`.
+"""
 
 from qarena import Choice, Range, Record, soccer
 from qarena.soccer import Robot
 
-# state() returns one raw number for each entry. A table bins them, and a network scales them.
+# state() returns one raw number for each entry, in this order. A table bins them, and a network scales them.
 # Places are in metres from the centre spot, and your team always attacks +x.
 STATE = {
     "ball_x": Range(-0.75, 0.75, bins=[-0.58, -0.25, 0.25], unit="m"),
@@ -21,7 +24,7 @@ class Settings(Record):
     progress: float = 0.01  # Reward on each step for the ball's speed upfield, in m/s.
 
 
-def state(robot: Robot) -> tuple[float, float, int, int]:
+def state(robot: Robot) -> tuple[float, ...]:
     """Runs at each decision."""
     ball = robot.ball
     return ball.x, soccer.distance(robot, ball), soccer.mates_nearer_ball(robot), soccer.mates_further_back(robot)

@@ -1,11 +1,14 @@
-"""What this tank senses, what it can do and what it is paid. Change any of it, and train again."""
+"""What this tank senses, what it can do and what it is paid. Change any of it, and train again.
+
+The manual's page docs/tanks.md lists all that `robot` senses, and every command in `tanks`.
+"""
 
 import math
 
 from qarena import Angle, Range, Record, tanks
 from qarena.tanks import Robot
 
-# state() returns one raw number for each entry. A table bins them, and a network scales them.
+# state() returns one raw number for each entry, in this order. A table bins them, and a network scales them.
 STATE = {
     "distance": Range(0, 800, bins=[100, 200, 400], unit="px"),
     "bearing": Angle(8),
@@ -13,7 +16,7 @@ STATE = {
     "wall_distance": Range(0, 300, bins=[60], unit="px"),
 }
 ACTIONS = ["ahead", "back", "left", "right"]
-AHEAD, BACK, LEFT, RIGHT = range(4)
+AHEAD, BACK, LEFT, RIGHT = range(len(ACTIONS))  # act() gets an action's place in the list
 
 
 class Settings(Record):
@@ -23,7 +26,7 @@ class Settings(Record):
     win: float = 20.0  # Reward for winning the round.
 
 
-def state(robot: Robot) -> tuple[float, float, float, float]:
+def state(robot: Robot) -> tuple[float, ...]:
     """Runs at each decision."""
     return robot.enemy.distance, robot.enemy.bearing, robot.velocity, tanks.wall_distance(robot)
 
