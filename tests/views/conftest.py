@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -38,7 +39,8 @@ def hostile(tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser():
     chromium = shutil.which("chromium")
-    assert chromium, "These tests need Chromium on the PATH."
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("These tests need Chromium on the PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
