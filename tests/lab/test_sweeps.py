@@ -132,5 +132,5 @@ def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(clust
 
 
 def test_intervals_match_the_tables():
-    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.303 / 3**0.5), abs=1e-3)
+    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.302653 / 3**0.5))
     assert share_interval(81, 263) == pytest.approx([0.2553, 0.3662], abs=1e-4)

@@ -7,11 +7,12 @@ import psutil
 import pytest
 from robocode.real_game import build_robots, needs_robocode
 
+import qarena
 from qarena.errors import InputError
 from qarena.robocode import harness
 from qarena.robocode.engine import play_battle
 from qarena.robocode.entrants import data_folder
-from qarena.robocode.install import EngineError, compile_java, find_jdk, find_robocode
+from qarena.robocode.install import EngineError, compile_java, engine_jdk, find_jdk, find_robocode
 
 pytestmark = needs_robocode
 
@@ -97,6 +98,11 @@ def test_errors_and_skipped_turns_are_counted_for_the_robot_that_caused_them(jar
     assert sleeper.skipped_turns > 0
     assert "Preventing lab.Snoop 1.0 from access" in snoop.messages[0]
     assert (fire.errors, fire.console) == (0, [])
+
+
+def test_skipped_turns_bring_a_warning(jars):
+    with pytest.warns(UserWarning, match="skipped turns"):
+        qarena.play(jars["Sleeper"], "TrackFire", rounds=1, field="400x400", engine="robocode")
 
 
 def test_a_robot_that_hangs_is_not_taken_for_a_weak_one(jars):
@@ -231,6 +237,17 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
     with pytest.raises(EngineError, match=r"no java in JAVA_HOME.*Install JDK 17"):
         find_jdk()
+
+
+def test_a_jdk_without_the_security_manager_may_compile_but_not_play(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    for program in (tmp_path / "bin/java", tmp_path / "bin/javac"):
+        program.write_text("#!/bin/sh\necho 'openjdk version \"25.0.2\"' >&2")
+        program.chmod(0o755)
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    assert find_jdk().version == 25
+    with pytest.raises(EngineError, match="Java 25, and Robocode runs on 23 at most"):
+        engine_jdk()
 
 
 def test_classes_are_for_java_8_and_mistakes_name_their_line(jars, tmp_path):

@@ -46,7 +46,7 @@ def test_a_band_is_the_interval_over_seeds(sweep):
     seeds = [run.history()["length"][-10:].mean() for run in sweep.runs[:3]]
     last = rows.iloc[24]
     assert (last["length"], last["high"] - last["length"]) == pytest.approx(
-        (np.mean(seeds), 4.303 * np.std(seeds, ddof=1) / 3**0.5)
+        (np.mean(seeds), 4.302653 * np.std(seeds, ddof=1) / 3**0.5)
     )
 
 
