@@ -223,6 +223,7 @@ def test_a_learner_that_might_outgrow_the_quota_is_refused(tmp_path):
     assert not (tmp_path / "big.jar").exists()
 
 
+@needs_robocode
 def test_what_cannot_be_a_robot_or_cannot_play_is_refused(classic, tmp_path):
     grid = qarena.train("gridworld", rounds=0, out=tmp_path / "grid")
     for attempt, cause in [
