@@ -10,8 +10,8 @@ from command import json_of
 
 import qarena
 from qarena import InputError
-from qarena.lab.statistics import mean_and_reach, share_interval, student_t
-from qarena.lab.training import Watcher
+from qarena.lab.statistics import mean_and_reach, share_interval
+from qarena.lab.watcher import Watcher
 
 GRID = {"learner.alpha": [0.0, 0.1]}
 SMALL = {"rounds": 600, "evaluation_rounds": 100}
@@ -60,8 +60,21 @@ def test_an_edited_task_is_never_taken_for_a_finished_run():
     tiny = {"rounds": 5, "evaluation_rounds": 0}
     before = qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep")
     task.write_text(task.read_text() + "# a note\n")
-    assert qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep").runs[0].folder != before.runs[0].folder
+    with pytest.warns(UserWarning, match=r"other settings or code \(1\)"):
+        assert qarena.sweep(recipe, seeds=1, settings=tiny, out="sweep").runs[0].folder != before.runs[0].folder
     assert before.runs[0].folder.exists()
+
+
+def test_a_sweep_follows_the_table_beside_its_recipe_when_that_learns_more():
+    table = qarena.train("gridworld", rounds=5, out="study/table")
+    recipe = Path("study/fit.toml")
+    recipe.write_text(
+        'rounds = 0\nevaluation_rounds = 0\ngame.name = "grid"\ntask.source = "gridworld"\n'
+        'learner = { values = "network", network = { from_table = "table", epochs = 1 } }'
+    )
+    before = qarena.sweep(recipe, seeds=1).runs[0]
+    qarena.train(resume=table, rounds=50)
+    assert qarena.sweep(recipe, seeds=1).runs[0].arrays["fit_errors"] != before.arrays["fit_errors"]
 
 
 def test_the_command_takes_lists_as_values():
@@ -119,8 +132,5 @@ def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(clust
 
 
 def test_intervals_match_the_tables():
-    assert [student_t(freedom) for freedom in (1, 4, 5, 9, 30)] == pytest.approx(
-        [12.706, 2.776, 2.571, 2.262, 2.042], abs=2e-3
-    )
-    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.303 / 3**0.5))
+    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.302653 / 3**0.5))
     assert share_interval(81, 263) == pytest.approx([0.2553, 0.3662], abs=1e-4)

@@ -14,10 +14,10 @@ from robocode.real_game import needs_robocode
 import qarena
 from qarena.errors import InputError
 from qarena.games.tanks import events
-from qarena.lab.training import Watcher
+from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
-from qarena.robocode.engine import GENEROUS_TURN_LIMIT, data_folder, play_battle
-from qarena.robocode.entrants import robot_in
+from qarena.robocode.engine import GENEROUS_TURN_LIMIT, play_battle
+from qarena.robocode.entrants import data_folder, robot_in
 from qarena.robocode.export import checked_name
 from qarena.robocode.matches import play_in_engine
 from qarena.robocode.replay import log_battle, replay
@@ -223,6 +223,7 @@ def test_a_learner_that_might_outgrow_the_quota_is_refused(tmp_path):
     assert not (tmp_path / "big.jar").exists()
 
 
+@needs_robocode
 def test_what_cannot_be_a_robot_or_cannot_play_is_refused(classic, tmp_path):
     grid = qarena.train("gridworld", rounds=0, out=tmp_path / "grid")
     for attempt, cause in [
