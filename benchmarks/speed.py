@@ -1,76 +1,57 @@
-"""Time every feature through every interface, with peak memory: python benchmarks/speed.py [SECTION...]
+"""Time every feature through every interface, with peak memory and ratios to the peers.
 
-Each case is a process of its own, run once beforehand so that compiled code is cached. It needs a quiet Unix machine
-with two cores, and Robocode for the first section. It exits with 1 if a target is missed.
+Each case is a process of its own. This needs a quiet Unix machine with two cores, Robocode for `headline`, and for
+`peers` a Python that has each one. It exits with 1 if a target is missed.
 """
 
+import argparse
+import contextlib
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
 
-from qarena.games import game_named
-from qarena.lab.task_files import BUILT_IN
+from through import INTERFACES
+from timing import PYTHON, best, command, missed, python, show, target, timed
 
 HERE = Path(__file__).resolve().parent
-QARENA = f"{shlex.quote(sys.executable)} -m qarena"
 ONLY_TRAIN = "--set evaluation_rounds=0 --json"
 HEADLINE = "--vs Fire --set task.hold=1"
-missed = []
-
-
-class Timed(NamedTuple):
-    seconds: float
-    megabytes: float
-    printed: str
-
-    def rate(self, what="steps"):
-        """A second of the loop's own time."""
-        result = json.loads(self.printed)
-        return result[what] / result["seconds"]
-
-
-def timed(command, **environment):
-    started = time.perf_counter()
-    process = subprocess.Popen(shlex.split(command), stdout=subprocess.PIPE, text=True, env=os.environ | environment)
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"Failed: {command}")
-    return Timed(time.perf_counter() - started, usage.ru_maxrss / 1024, printed)
-
-
-def qarena(arguments, **environment):
-    return timed(f"{QARENA} {arguments}", **environment)
+RECIPES = ("gridworld", "tank-table", "tank-neural", "soccer-avoid", "soccer-classic", "soccer-team", "vss-striker")
 
 
 def training(arguments, rounds):
-    qarena(f"train {arguments} --rounds 1 {ONLY_TRAIN}")
-    return qarena(f"train {arguments} --rounds {rounds} {ONLY_TRAIN}")
+    """It is run once beforehand, so that compiled code is cached."""
+    command(f"train {arguments} --rounds 1 {ONLY_TRAIN}")
+    return command(f"train {arguments} --rounds {rounds} {ONLY_TRAIN}")
 
 
-def best(measure):
-    """The quickest of three, since noise only ever adds time."""
-    return min(measure() for _ in range(3))
+def compiled_pieces():
+    return len(list(Path(os.environ["QARENA_CACHE"]).glob("code/*")))
 
 
-def show(label, result, loop=False):
-    rate = f"{result.rate():>14,.0f} steps/s" if loop else ""
-    print(f"  {label:<46}{result.seconds:>8.2f} s{result.megabytes:>8,.0f} MB{rate}", flush=True)
-    return result
+def compare(scenes, interfaces):
+    """For each scene and interface: seconds to the end of a small job, steps a second in a large one, and memory."""
 
+    def through(interface, scene):
+        started = time.time()
+        result = timed(f"{PYTHON} {shlex.quote(str(HERE / 'through.py'))} {interface} {shlex.quote(json.dumps(scene))}")
+        return json.loads(result.printed)["small_done"] - started, result.rate(), result.megabytes
 
-def target(label, value, least=0.0, most=float("inf")):
-    wanted = f"at least {least:,.10g}" if least else f"at most {most:,.10g}"
-    met = least <= value <= most
-    print(f"  {'ok' if met else 'MISSED'}: {label} is {value:,.{2 * (value < 1000)}f}; the target is {wanted}")
-    missed.extend([] if met else [label])
+    print(f"  {'':<30}", *(f"{interface:>26}" for interface in interfaces))
+    for label, scene in scenes.items():
+        cells = []
+        for interface in interfaces:
+            cached = compiled_pieces()
+            figures = through(interface, scene)
+            if compiled_pieces() > cached:  # it had to compile
+                figures = through(interface, scene)
+            cells.append("{:>5.1f} s{:>10,.0f}/s{:>4.0f} MB".format(*figures))
+        print(f"  {label:<30}", *cells, flush=True)
 
 
 def headline():
@@ -78,10 +59,10 @@ def headline():
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     ours = show("simulator", best(lambda: training(HEADLINE, 10_000)), loop=True)
-    qarena(f"train {HEADLINE} --rounds 0 {ONLY_TRAIN} --out blank")
-    qarena("export blank --learn -o Learner.jar")
+    command(f"train {HEADLINE} --rounds 0 {ONLY_TRAIN} --out blank")
+    command("export blank --learn -o Learner.jar")
     one_battle = "--rounds 1000 --set game.battle_rounds=1000"
-    real = show("real engine", qarena(f"play Learner.jar Fire --engine robocode {one_battle} --json"), loop=True)
+    real = show("real engine", command(f"play Learner.jar Fire --engine robocode {one_battle} --json"), loop=True)
     os.sched_setaffinity(0, cores)
     print(f"  rounds a second: {ours.rate('rounds'):,.0f} here and {real.rate('rounds'):,.1f} there")
     target("the ratio of rounds a second", ours.rate("rounds") / real.rate("rounds"), least=50)
@@ -92,128 +73,148 @@ def headline():
 def start():
     """Whole processes, with the evaluation of 1,000 rounds and its control."""
     cache = {"QARENA_CACHE": tempfile.mkdtemp(dir=".")}
-    target("the first start", show("train --rounds 500, first", qarena("train --rounds 500", **cache)).seconds, most=20)
-    target("a later start", show("the same, cached", best(lambda: qarena("train --rounds 500"))).seconds, most=2)
-    target("--help", show("--help", best(lambda: qarena("--help"))).seconds, most=0.3)
-    call = f"{shlex.quote(sys.executable)} -c 'import qarena; qarena.train(rounds=500)'"
-    show("the same through Python", best(lambda: timed(call)))
-    qarena("new fresh")
+    target(
+        "the first start", show("train --rounds 500, first", command("train --rounds 500", **cache)).seconds, most=20
+    )
+    target("a later start", show("the same, cached", best(lambda: command("train --rounds 500"))).seconds, most=2)
+    target("--help", show("--help", best(lambda: command("--help"))).seconds, most=0.3)
+    show("train(rounds=500) through Python", best(lambda: python("qarena.train(rounds=500)")))
+    command("new fresh")
     own = "train fresh.toml --rounds 500 --vs MyFirstRobot"
-    show("a user's task, first", qarena(own, **cache))
-    again = show("the same, with another number", qarena(f"{own} --set task.power=3", **cache))
+    show("a user's task, first", command(own, **cache))
+    again = show("the same, with another number", command(f"{own} --set task.power=3", **cache))
     target("the second start of a user's task", again.seconds, most=2)
 
 
 def tasks():
     """The classic task built in, and as a user's own file."""
-    Path("own.py").write_text((BUILT_IN / "tank_classic.py").read_text())
+    Path("own.py").write_text((HERE.parent / "src/qarena/tasks/tank_classic.py").read_text())
     built_in = show("built in", best(lambda: training(HEADLINE, 3000)), loop=True)
     own = show("a user's", best(lambda: training(f"{HEADLINE} --set task.source=own.py", 3000)), loop=True)
     target("the ratio", own.rate() / built_in.rate(), least=0.8)
 
 
-def opponents():
-    """tank-classic learning against each sample, in a melee of ten, and on the largest field."""
-    for name in game_named("tanks").scripts:
-        show(name, training(f"--vs {name}", 1000), loop=True)
-    show("ten robots", training("--melee" + " --vs Walls --vs Crazy --vs Fire" * 3, 300), loop=True)
-    show("5000x5000", training("--vs Crazy --field 5000x5000", 500), loop=True)
+def games():
+    """Each tank opponent, a melee of ten, the largest field, and soccer. Learning, or stepped with random actions."""
+    listed = json.loads(command("list --json").printed)["opponents"]
+    names = [opponent["name"] for opponent in listed if opponent["game"] == "tanks"]
+    scenes = {name: ["tank-classic", {"opponents": [name]}] for name in names}
+    scenes["ten robots"] = ["tank-classic", {"opponents": ["Walls", "Crazy", "Fire"] * 3, "melee": True}]
+    scenes["5000x5000"] = ["tank-classic", {"opponents": ["Crazy"], "game.field": "5000x5000"}]
+    compare(scenes | {recipe: [recipe, {}] for recipe in ("gridworld", "soccer-team", "vss-striker")}, INTERFACES)
 
 
 def learners():
     """Each rule, each kind of values, and each recipe."""
-    for setting in ("rule=sarsa", "rule=expected-sarsa", "rule=double-q", "trace_decay=0.9", "values=cases"):
-        show(f"tank-classic, {setting}", training(f"--set learner.{setting}", 2000), loop=True)
-    longest = show(
-        "tank-table in full against Crazy, its longest", training("tank-table --vs Crazy", 50_000), loop=True
-    )
+    changes = [("rule", "sarsa"), ("rule", "expected-sarsa"), ("rule", "double-q"), ("trace_decay", 0.9)]
+    changes += [("values", "cases"), ("values", "network")]
+    scenes = {f"{key} = {value}": ["tank-classic", {f"learner.{key}": value}] for key, value in changes}
+    scenes |= {recipe: [recipe, {}] for recipe in RECIPES}
+    compare(scenes | {"tank-champion": ["tank-champion", {"opponents": ["self"]}]}, ("command", "Python"))
+    longest = show("tank-table against Crazy, its longest", training("tank-table --vs Crazy", 50_000), loop=True)
     target("its training time", json.loads(longest.printed)["seconds"], most=10)
-    for recipe, rounds in RECIPE_ROUNDS.items():
-        show(recipe, training(recipe, rounds), loop=True)
 
 
-RECIPE_ROUNDS = {
-    "gridworld": 300_000,
-    "tank-table": 5000,
-    "tank-neural": 1000,
-    "tank-champion": 10,
-    "soccer-avoid": 500,
-    "soccer-classic": 10,
-    "soccer-team": 20,
-    "vss-striker": 1000,
-}
+def both_ways(label, arguments, statement):
+    show(f"{label}, by command", command(arguments))
+    show(f"{label}, in Python", python(statement))
 
 
 def tables():
     """A small and a large table: trained and saved, loaded, exported and imported."""
-    for label, bins in (("1,152 cells", (4, 3, 4)), ("10 million cells", (42, 200, 50))):
-        sizes = " ".join(
-            f"--set task.bins.{a}={n}" for a, n in zip(("heading", "distance", "bearing"), bins, strict=True)
+    training("", 1)
+    for size, bins in (("1,152", (4, 3, 4)), ("10,080,000", (42, 200, 50))):
+        sizes = {f"task.bins.{axis}": n for axis, n in zip(("heading", "distance", "bearing"), bins, strict=True)}
+        run, options = f"table{bins[0]}", " ".join(f"--set {key}={n}" for key, n in sizes.items())
+        both_ways(
+            f"{size} cells: train and save",
+            f"train {options} --rounds 3000 {ONLY_TRAIN} --out {run}",
+            f"qarena.train(rounds=3000, settings={sizes | {'evaluation_rounds': 0}})",
         )
-        name = f"table{bins[0]}"
-        show(f"{label}: train", qarena(f"train {sizes} --rounds 3000 {ONLY_TRAIN} --out {name}"), loop=True)
-        show(f"{label}: load and play a round", qarena(f"play {name} Fire --rounds 1"))
+        command(f"play {run} Fire --rounds 1")
+        both_ways(
+            f"{size} cells: load and play", f"play {run} Fire --rounds 1", f"qarena.play({run!r}, 'Fire', rounds=1)"
+        )
         for suffix in ("jar", "dat", "csv"):
-            show(f"{label}: export as .{suffix}", qarena(f"export {name} -o {name}.{suffix}"))
-        show(f"{label}: import the .csv", qarena(f"import {name}.csv --out {name}-back"))
+            statement = f"qarena.export({run!r}, '{run}b.{suffix}')"
+            both_ways(f"{size} cells: export .{suffix}", f"export {run} -o {run}.{suffix}", statement)
+        statement = f"qarena.import_table('{run}.csv', out='{run}-b')"
+        both_ways(f"{size} cells: import .csv", f"import {run}.csv --out {run}-a", statement)
 
 
 def views():
     """Reports and replays. benchmarks/views_speed.py has a report on 100 long runs."""
-    qarena("train --out viewed")
-    for label, arguments in (
-        ("report on a run", "report viewed -o report.html"),
-        ("replay of a duel", "watch viewed Fire -o duel.html"),
-        ("replay of a soccer match", "watch scripted random -o match.html"),
-    ):
-        show(label, best(lambda arguments=arguments: qarena(arguments)))
+    for rounds in (1000, 100_000):
+        run = f"viewed{rounds}"
+        command(f"train --rounds {rounds} --out {run}")
+        both_ways(f"report on {rounds:,} rounds", f"report {run} -o a.html", f"qarena.report({run!r}, out='b.html')")
+    for label, first, second in (("a duel", run, "Fire"), ("a soccer match", "scripted", "random")):
+        command(f"watch {first} {second} -o a.html")
+        statement = f"qarena.watch({first!r}, {second!r}, out='b.html')"
+        both_ways(f"replay of {label}", f"watch {first} {second} -o a.html", statement)
 
 
 def sweeps():
     """Runs of 10,000 rounds, on one job and on two."""
 
     def sweep(runs, jobs):
-        command = f"sweep tank-classic --rounds 10000 --seeds {runs} --jobs {jobs} --out "
-        return show(f"{runs} runs, --jobs {jobs}", best(lambda: qarena(command + tempfile.mkdtemp(dir="."))))
+        arguments = f"sweep tank-classic --rounds 10000 --seeds {runs} --jobs {jobs} --out "
+        return show(f"{runs} runs, --jobs {jobs}", command(arguments + tempfile.mkdtemp(dir=".")))
 
+    command("sweep tank-classic --rounds 1 --seeds 1")
     for runs in (8, 24):
         target(f"the gain from a second job on {runs} runs", sweep(runs, 1).seconds / sweep(runs, 2).seconds, least=1.8)
+    show("8 runs, in Python", python("qarena.sweep('tank-classic', rounds=10000, seeds=8)"))
 
 
 def growth():
-    """The usual size, and ten times as much."""
-    for size in (100_000, 1_000_000):
-        long = show(f"{size:,} rounds", qarena(f"train --vs RamFire --rounds {size}"))
+    """The usual size, and ten times as much. Whole processes may take at most twelve times as long, for noise."""
+
+    def grown(label, size, measure):
+        small, large = (show(f"{n:,} {label}", measure(n)) for n in (size, 10 * size))
+        target(f"the time for ten times the {label}", large.seconds / small.seconds, most=12)
+        return large
+
+    long = grown("rounds", 100_000, lambda size: command(f"train --vs RamFire --rounds {size}"))
     target("the memory for a million rounds", long.megabytes, most=500)
-    for size in (64, 640):
-        show(f"{size} worlds", training(f"--set worlds={size}", 5000), loop=True)
-    for size in (5000, 50_000):
-        cases = f"--set learner.values=cases --set learner.cases.capacity={size} --set learner.cases.match=nearest"
-        show(f"{size:,} cases", training(cases, 2000), loop=True)
-    for size in (20, 200):
-        show(
-            f"a sweep of {size} runs",
-            qarena(f"sweep tank-classic --rounds 200 --set evaluation_rounds=50 --seeds {size}"),
-        )
+    grown("worlds", 64, lambda size: training(f"--set worlds={size}", 40 * size))
+    cases = "--set learner.values=cases --set learner.cases.match=nearest --set learner.cases.merge=0"
+    grown("cases", 5000, lambda size: training(f"{cases} --set learner.cases.capacity={size}", size // 5))
+    quick = "--rounds 200 --set evaluation_rounds=50"
+    grown("runs in a sweep", 20, lambda size: command(f"sweep tank-classic {quick} --seeds {size}"))
 
 
-def interfaces():
-    """Gymnasium and PettingZoo, beside CartPole-v1."""
-    if subprocess.run([sys.executable, HERE / "gymnasium_speed.py"], check=False).returncode:
-        missed.append("Gymnasium")
+def peers():
+    """CartPole, SciPy and scikit-learn, Stable-Baselines3, rSoccer and VMAS. The real engine is in `headline`."""
+    soccer = [f"--{name}={path}" for name in ("rsoccer", "vmas") if (path := getattr(asked, name))]
+    for interpreter, script, *arguments in (
+        (sys.executable, "gymnasium_speed.py"),
+        (sys.executable, "soccer_speed.py", *soccer),
+        (asked.sklearn, "neighbours.py"),
+        (asked.sb3, "network_peer.py", "speed"),
+    ):
+        print(f"  {script}" + ("" if interpreter else ": skipped, as no Python with its peer was named"), flush=True)
+        if interpreter and subprocess.run([interpreter, HERE / script, *arguments], check=False).returncode:
+            missed.append(script)
 
 
-SECTIONS = (headline, start, tasks, opponents, learners, tables, views, sweeps, growth, interfaces)
+SECTIONS = {
+    each.__name__: each for each in (headline, start, tasks, games, learners, tables, views, sweeps, growth, peers)
+}
 
 if __name__ == "__main__":
-    by_name = {section.__name__: section for section in SECTIONS}
-    if not set(sys.argv[1:]) <= set(by_name):
-        sys.exit(f"The sections are: {' '.join(by_name)}")
-    os.chdir(scratch := tempfile.mkdtemp())
-    try:
-        for name in sys.argv[1:] or by_name:
-            print(f"{name}: {by_name[name].__doc__}", flush=True)
-            by_name[name]()
-    finally:
-        shutil.rmtree(scratch)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"some of: {' '.join(SECTIONS)}")
+    for peer in ("rsoccer", "vmas", "sklearn", "sb3"):
+        parser.add_argument(f"--{peer}", type=lambda path: Path(path).absolute(), metavar="PYTHON")
+    asked = parser.parse_args()
+    if strange := set(asked.sections) - set(SECTIONS):
+        parser.error(f"there is no section {strange.pop()}")
+    # qarena is not imported here, since a child's peak memory starts from its parent's.
+    cache = python("from qarena.kernel.native import cache_folder; print(cache_folder().absolute(), end='')")
+    os.environ["QARENA_CACHE"] = cache.printed
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for name in asked.sections or SECTIONS:
+            print(f"{name}: {SECTIONS[name].__doc__}", flush=True)
+            SECTIONS[name]()
     sys.exit(f"Missed: {'; '.join(missed)}" if missed else 0)

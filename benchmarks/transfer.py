@@ -23,7 +23,7 @@ import numpy as np
 import qarena
 from qarena.lab.history import WIN
 from qarena.lab.runs import is_run
-from qarena.lab.training import Watcher
+from qarena.lab.watcher import Watcher
 from qarena.robocode.engine import GENEROUS_TURN_LIMIT, play_battle
 from qarena.robocode.matches import play_in_engine
 from qarena.robocode.replay import log_battle, replay

@@ -50,12 +50,24 @@ def test_it_finds_out_which_simple_gun_it_faces(opponent, gun):
 
 def test_it_keeps_off_the_walls():
     log, _ = battle("Surfer", 5)
-    assert log["results"]["tallies"][:, 0, SHIPPED.task().game.tallies.index("wall_hits")].sum() <= 1
+    assert log["results"]["tallies"][:, 0, SHIPPED.task().game.tallies.index("wall_hits")].sum() == 0
+
+
+def test_the_shipped_run_holds_all_of_its_code():
+    assert not any("qarena.tasks" in text for text in SHIPPED.task().files.texts.values())
+    assert "surfing.py" in SHIPPED.task().files.texts
+
+
+def test_q_learning_makes_it_beat_its_own_first_answers():
+    unlearned = Setup.of("tank-champion", {"task.q_learning": False})
+    lineup = [SHIPPED.player(), TaskPlayer("first answers", unlearned.task, unlearned.new_learner())]
+    arena = Arena(unlearned.game, unlearned.game_settings, [lineup], seed=1)
+    assert share(np.concatenate(list(arena.stints(35)))) > 0.6
 
 
 def test_the_advances_in_its_reward_cancel_out():
-    log, _ = battle("SittingDuck", 5)
-    assert np.median(log["reward"]) == pytest.approx(100 + 60)  # the last bullet may do more damage than is needed
+    log, _ = battle("SittingDuck", 5, toll=0)
+    assert np.median(log["reward"]) == pytest.approx(100 + 75)  # the last bullet may do more damage than is needed
 
 
 @pytest.mark.parametrize(

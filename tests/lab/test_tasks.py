@@ -70,6 +70,13 @@ def walk_recipe(here):
         ("= action", "= action / 2", r"walk.py:15: .*float"),
         ("action, memory", "action, memroy", r"walk.py:13: .*Did you mean 'memory'"),
         ("def reward", "def rewrad", r"walk.py: the task has no reward. Is rewrad misspelt"),
+        ("def reward", "def stear(walker):\n    pass\ndef reward", r"walk.py:17: nothing calls stear.* mean steer"),
+        ("def reward", "def Observe(walker):\n    pass\ndef reward", r"walk.py:17: nothing calls .* mean observe"),
+        (
+            "import Choice",
+            "import Choice\nfrom . import prizes\nfrom qarena import Choice",
+            r"walk.py:3: .*no prizes.py",
+        ),
         ("bins=3", "bins=[2, 1]", r"walk.py:4: bin edges must be finite and rise"),
         ("Choice(2)", "Choise(2)", r"walk.py:4: NameError"),
         ("Annotated[list[int], 3]", "list[int]", r"walk.py:7: .*Annotated"),
@@ -109,9 +116,10 @@ def test_round_memory_lasts_a_round_and_battle_memory_a_battle():
     assert run.history()["reward"].tolist() == [101.5, 102.5, 103.5, 101.5, 102.5]
 
 
-def test_a_run_keeps_its_task_and_the_modules_that_it_imports():
+@pytest.mark.parametrize("line", ["import prizes", "from . import prizes", "from .prizes import prize"])
+def test_a_run_keeps_its_task_and_the_modules_that_it_imports(line):
     Path("prizes.py").write_text("def prize():\n    return 3.0\n")
-    run = walked(WALK.replace("return 1.0", "return prizes.prize()") + "import prizes\n")
+    run = walked(WALK.replace("return 1.0", f"return {'prizes.' * line.endswith('prizes')}prize()") + line)
     Path("prizes.py").write_text("def prize():\n    return 5.0\n")
     for trained, prize in ((qarena.train(resume=run, rounds=5), 3), (qarena.train("walk.toml", settings=QUICK), 5)):
         history = trained.history()

@@ -35,9 +35,8 @@ class LeaguePlayer:
         member = MEMBERS[self.name]
         files = TaskFiles.read(BUILT_IN / member.source)
         task = Task(self.game, validated(TaskSettings, member.settings), files, files.run())
-        return TaskPlayer(
-            self.name, task, new_learner(task.space, LearnerSettings(), 0) if task.space.actions else None
-        )
+        untrained = new_learner(task.space, LearnerSettings()) if task.space.actions else None
+        return TaskPlayer(self.name, task, untrained)
 
     def sit(self, body: Record, seat: Seat) -> Seated:
         return self.player.sit(body, seat)

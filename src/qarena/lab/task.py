@@ -1,5 +1,6 @@
 """A task as a recipe has set it up: checked, narrowed to the picked axes and actions, and ready to seat."""
 
+import ast
 import ctypes
 import dataclasses
 import difflib
@@ -19,6 +20,7 @@ from qarena.kernel.links import Kernel
 from qarena.kernel.records import SCALARS, Buffer, Record, as_array, fields
 from qarena.kernel.seat import MAX_ACTIONS, MAX_AXES
 from qarena.kernel.source import place
+from qarena.kernel.syntax import parse
 from qarena.lab.hooks import GIVEN, hooks_of
 from qarena.lab.recipes import TaskSettings, validated
 from qarena.lab.task_files import TaskFiles
@@ -47,6 +49,7 @@ class Task:
     ) -> None:
         self.game, self.files = game, files
         _check_declarations(names, files.main)
+        _check_for_misspelt_hooks(names, files)
         all_axes, factors = dict(names.get("STATE", {})), _factors(names.get("ACTIONS"), files.main)
         axes = _picked_axes(all_axes, settings)
         picks = _picked_actions(factors, settings)
@@ -96,6 +99,16 @@ def _check_declarations(names: Mapping[str, Any], file: str) -> None:
         raise CodeError(f"{file}: STATE must be a dictionary from names to a Range, an Angle, a Choice or Flag.")
     if not 1 <= len(axes) <= MAX_AXES:
         raise CodeError(f"{file}: STATE must have from 1 to {MAX_AXES} entries, not {len(axes)}.")
+
+
+def _check_for_misspelt_hooks(names: Mapping[str, Any], files: TaskFiles) -> None:
+    """An optional hook that is misspelt would never be called, and the robot would train without it."""
+    tree, missing = parse(files.texts[files.main]), [name for name in Hooks._fields if name not in names]
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        near = difflib.get_close_matches(node.name.lower(), missing, n=1, cutoff=0.75)
+        if near and node.name not in (*used, *Hooks._fields):
+            raise CodeError(f"{files.main}:{node.lineno}: nothing calls {node.name}(). Did you mean {near[0]}()?")
 
 
 def _factors(actions: Any, file: str) -> dict[str, Sequence[str]]:

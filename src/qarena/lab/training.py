@@ -10,6 +10,7 @@ from qarena.lab import runs
 from qarena.lab.arena import Arena, Lineup
 from qarena.lab.folders import locked
 from qarena.lab.history import HistoryWriter
+from qarena.lab.matches import requested
 from qarena.lab.players import TaskPlayer
 from qarena.lab.playing import play
 from qarena.lab.runs import Checkpoint, Run
@@ -93,6 +94,7 @@ class _Trainer:
 def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list[dict[str, Any]]:
     """The frozen run and the untrained control against each opponent, on the same starts, none met in training."""
     rounds, seed = setup.recipe.evaluation_rounds or 0, derive(setup.recipe.seed, EVALUATION_STREAM)
+    _, settings = requested(setup.game, [run], {}).game_and_settings()
     trained = TaskPlayer(run.name, setup.task, run.learner, run.mode)
     control = TaskPlayer("untrained", setup.task, setup.new_learner(), Mode.UNIFORM)
     lineups = setup.lineups(trained) if rounds else []
@@ -104,7 +106,7 @@ def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list
         watcher.advance(count)
 
     def result(lineup: Lineup) -> dict[str, Any]:
-        return play(setup.game, setup.game_settings, lineup, rounds, seed, jobs, advance)
+        return play(setup.game, settings, lineup, rounds, seed, jobs, advance)
 
     watcher.begin("Evaluating", 2 * rounds * len(lineups))
     return [
