@@ -54,10 +54,11 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         for agent in self.agents:
             worlds.choose((0, self._seats[agent]), actions[agent])
         worlds.step()
-        rewards, terminated, truncated = (
-            {agent: values.item(self._seats[agent]) for agent in self.agents}
-            for values in (worlds.rewards, worlds.terminated, worlds.truncated)
-        )
+        rewards, terminated, truncated = {}, {}, {}
+        for agent in self.agents:
+            seat = self._seats[agent]
+            rewards[agent] = worlds.rewards.item(seat)
+            terminated[agent], truncated[agent] = worlds.terminated.item(seat), worlds.truncated.item(seat)
         observations, infos = self._observations(), self._infos()
         self.agents = [agent for agent in self.agents if worlds.playing.item(self._seats[agent])]
         return observations, rewards, terminated, truncated, infos
@@ -70,7 +71,9 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def _info(self, seat: int) -> dict[str, Any]:
         worlds, player = self.worlds, seat // self.worlds.team_size
-        info = {"due": worlds.due.item(seat), **worlds.now.noted(seat)}
+        info = {"due": worlds.due.item(seat)}
+        if worlds.now.note_names:
+            info |= worlds.now.noted(seat)
         if worlds.masked:
             info["action_mask"] = worlds.now.masks[0, seat].copy()
         if worlds.ended.item():

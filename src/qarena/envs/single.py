@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from qarena.envs.stepping import NEVER
 from qarena.envs.worlds import RENDER_MODES, Worlds
 
-_WHOLE_NUMBERS = (int, np.int64)
-
 
 class Env(gymnasium.Env[Any, Any], EzPickle):
     """An episode is a round, and a step runs from one of the task's decisions to the next.
@@ -29,7 +27,6 @@ class Env(gymnasium.Env[Any, Any], EzPickle):
         self.render_mode = worlds.render_mode
         self.metadata = {**self.metadata, "render_fps": worlds.render_fps}
         self._team = (0, worlds.team)
-        self._choices = int(self.action_space.n) if isinstance(self.action_space, gymnasium.spaces.Discrete) else 0
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
@@ -38,10 +35,7 @@ class Env(gymnasium.Env[Any, Any], EzPickle):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         worlds = self.worlds
-        if type(action) in _WHOLE_NUMBERS and 0 <= action < self._choices:
-            worlds.actions[0, 0] = action  # NumPy's checks would take longer than the step
-        else:
-            worlds.choose(self._team, action)
+        worlds.choose(self._team, action)
         worlds.step()
         reward = worlds.rewards.item() if worlds.team_size == 1 else float(worlds.rewards.mean())
         observation, info = worlds.now.values[self._team].copy(), self._info()

@@ -31,6 +31,7 @@ from qarena.pictures import Picture, picture_of
 RENDER_MODES = ["rgb_array"]
 RENDER_WIDTH = 640
 MAX_WORLDS = 65_536
+WHOLE_NUMBERS = (int, np.int64)
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,9 @@ class Worlds:
         """Check actions, and store them for the next step. `place` picks their worlds and seats."""
         names = self.setup.task.space.actions
         store = self.actions if self._commands is None else self._commands
+        if type(chosen) in WHOLE_NUMBERS and type(store[place]) is np.int64 and 0 <= chosen < len(names):
+            store[place] = chosen  # NumPy's checks would take longer than the step
+            return
         shape, given = store[place].shape, np.asarray(chosen)
         if self._commands is not None:
             if given.shape != shape or given.dtype.kind not in "iuf" or not np.isfinite(given).all():
