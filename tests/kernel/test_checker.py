@@ -89,6 +89,7 @@ MISTAKES = {
     "robot.seen[-5] = 1": "index -5 is out of range",
     "x = robot.seen[LIMIT]": "index 4 is out of range",
     "x = PAIR[2]": "index 2 is out of range for PAIR",
+    "x = PAIR[True]": "write the index True as 1",
     "changed(robot)[robot.shots] = 1": "give changed(robot) a name",
     # Flow
     "if robot.shots:\n    x = 1\nrobot.shots = x  # here": "x may have no value here",
@@ -97,6 +98,8 @@ MISTAKES = {
     "LIMIT += 1": "LIMIT is used before it is given a value",
     "if robot.shots:\n    return 1\nrobot.shots = 1  # here": "returns an int on some paths and nothing on this",
     "if robot.shots:\n    return  # here\nreturn 1": "nothing on this one",
+    "x = " + "+".join("1" * 400): "nests more than 100 deep",
+    "x = " + " or ".join("1" * 400): "nests more than 100 deep",
     "turn(robot)": "a function cannot call itself (turn -> turn)",
     # Calls
     "x = twice()": "twice(x): missing a required argument: 'x'",
@@ -140,7 +143,7 @@ MISTAKES = {
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
-@pytest.mark.parametrize("code", MISTAKES)
+@pytest.mark.parametrize("code", MISTAKES, ids=lambda code: code[:80])
 def test_a_mistake_is_named_with_its_file_and_line(code):
     turn, line = in_turn(code)
     message = message_for(turn)

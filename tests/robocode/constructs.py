@@ -17,6 +17,7 @@ SCALE = 0.25
 NEVER = False
 POWERS = [1, 1.5, 3]
 PRIMES = (2, 3, 5, 7, 11)
+SQUARES = [number**2 for number in range(1000)]
 GRID = ((1, 2, 3), (4, 5, 6))
 MOVES = ["ahead", "back", 'a "quoted" \\u000a é\n']
 NAMED = (("near", 100), ("far", 400))
@@ -369,7 +370,36 @@ def choices(c):
     exact(c, (result, c.counter))
 
 
+def reused_names(c):
+    for index in range(c.n):
+        index = index * 2 + 1
+        whole(c, (index,))
+    stop, pair = c.n, (c.a, c.b)
+    for _ in range(stop):
+        stop = 0
+        whole(c, (stop,))
+    for value in pair:
+        pair = (1, 2)
+        whole(c, (value, pair[0]))
+
+
+def only_dead_code_names(c):
+    if False:
+        fail("never {}", bump(c))
+    whole(c, (c.a, 0 and bump(c)))  # noqa: SIM223
+
+
+def longest_tuple(c):
+    """Not among ALL, since compiling it takes seconds."""
+    whole(c, (c.a in SQUARES, max(SQUARES)))
+
+
+def extremes_of_many(c):
+    whole(c, (max(c.a, c.n, c.p), min(c.a, c.n, 3, c.b)))
+    exact(c, (max(c.x, 0.5, math.nan, c.y), min(c.x, c.a, c.y)))
+
+
 ALL = (
     *(int_arithmetic, float_arithmetic, transcendental, bools, comparisons, order_of_evaluation, updates),
-    *(loops, sequences, functions, records, odd_names, choices),
+    *(loops, sequences, functions, records, odd_names, choices, reused_names, only_dead_code_names, extremes_of_many),
 )

@@ -5,7 +5,7 @@ import builtins
 import inspect
 from collections.abc import Callable, Sequence
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from qarena.kernel.checker import advice
 from qarena.kernel.checker import operations as rules
@@ -41,9 +41,10 @@ from qarena.kernel.checker.program import (
 from qarena.kernel.fingerprint import is_foreign
 from qarena.kernel.primitives import fail
 from qarena.kernel.records import fields
-from qarena.kernel.source import definition, frozen, is_trusted, outside_value, outside_values
+from qarena.kernel.source import definition, frozen, is_trusted, outside_values
 
 MAX_TUPLE = 1000
+MAX_IN_A_ROW = 50  # tests without brackets: a thousand would overflow the stack of Java's compiler
 Typer = Callable[[FunctionType, tuple[Kind, ...]], Function]
 
 
@@ -78,6 +79,8 @@ def _leaves(kind: Kind) -> int:
 
 def all_of(name: str, tests: Sequence[Expression]) -> Expression:
     """`tests` joined by "and" or "or"."""
+    if len(tests) > MAX_IN_A_ROW:
+        tests = [all_of(name, tests[start : start + MAX_IN_A_ROW]) for start in range(0, len(tests), MAX_IN_A_ROW)]
     return tests[0] if len(tests) == 1 else Operation(bool, name, tuple(tests))
 
 
@@ -98,11 +101,15 @@ class Expressions:
     def __init__(self, function: FunctionType, typed: Typer) -> None:
         self.function, self._typed = function, typed
         self._locals = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
-        self.flow = Flow(definition(function), self._locals, self.is_failure)
+        # The globals come in too, since Python's compiler forgets those that only dead code uses.
+        self._names = vars(builtins) | function.__globals__ | outside_values(function)
+        self.flow = Flow(definition(function), self._locals, lambda node: self.calls(node, fail))
         self.never_negative: set[Variable] = set()
 
-    def is_failure(self, node: ast.expr) -> bool:
-        return isinstance(node, ast.Call) and outside_value(self.function, node.func) is fail
+    def calls(self, node: ast.expr, function: object) -> TypeGuard[ast.Call]:
+        """Whether `node` is a call of `function`, by whatever name."""
+        with at(node):
+            return isinstance(node, ast.Call) and self._is_outside(node.func) and self._outside(node.func) is function
 
     def value(self, node: ast.expr) -> Expression:
         """The typed form of `node`, which must give something."""
@@ -167,11 +174,10 @@ class Expressions:
             if not hasattr(module, node.attr):
                 raise Mistake(f"{module.__name__} has no {node.attr!r}{nearest(node.attr, dir(module), False)}")
             return getattr(module, node.attr)
-        name, known = ast.unparse(node), vars(builtins) | outside_values(self.function)
-        if name not in known:
+        if (name := ast.unparse(node)) not in self._names:
             names = [*self._locals, *self.function.__globals__, "abs", "min", "max", "round", "range"]
             raise Mistake(f"{name!r} is not defined{nearest(name, names, False)}")
-        return known[name]
+        return self._names[name]
 
     def _field(self, record: Expression, name: str, written: str) -> Expression:
         if not is_record(record.kind):
@@ -182,6 +188,8 @@ class Expressions:
         return Field(kind_in(known[name]), record, name)
 
     def _item(self, node: ast.Subscript) -> Expression:
+        if isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, bool):
+            raise Mistake(f"write the index {node.slice.value} as {node.slice.value:d}")
         items, index = self.value(node.value), rules.integer(self.value(node.slice), "an index")
         written_out = isinstance(node.slice, ast.Constant) and isinstance(index, Constant)
         is_fixed = written_out and not is_buffer(items.kind)

@@ -37,8 +37,10 @@ from qarena.kernel.checker.program import (
     walk,
     writes,
 )
-from qarena.kernel.source import definition, is_trusted, outside_value, place
+from qarena.kernel.primitives import fail
+from qarena.kernel.source import definition, is_trusted, place
 
+MAX_DEPTH = 100
 Steps = Iterator[Statement]
 
 
@@ -47,6 +49,7 @@ class Body:
 
     def __init__(self, function: FunctionType, typed: Typer) -> None:
         self._function, self._node = function, definition(function)
+        _check_depth(self._node)
         self._expressions = Expressions(function, typed)
         self._flow = self._expressions.flow
         self._value, self._condition = self._expressions.value, self._expressions.condition
@@ -79,7 +82,7 @@ class Body:
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
                 pass
-            case ast.Expr(ast.Call() as call) if self._expressions.is_failure(call):
+            case ast.Expr(ast.Call() as call) if self._expressions.calls(call, fail):
                 yield self._failure(call)
             case ast.Expr(ast.Call() as call):
                 yield Evaluate(self._expressions.expression(call))
@@ -237,7 +240,7 @@ class Body:
             yield Count(counter.variable, start, stop, step, body)
 
     def _calls(self, node: ast.expr, function: object) -> TypeGuard[ast.Call]:
-        return isinstance(node, ast.Call) and not node.keywords and outside_value(self._function, node.func) is function
+        return self._expressions.calls(node, function) and not node.keywords
 
     def _range(self, call: ast.Call) -> Generator[Statement, None, list[Expression]]:
         limits = [rules.integer(self._value(argument), "range()") for argument in call.args]
@@ -265,6 +268,17 @@ class Body:
             return Pack(tuple(item.kind for item in items), tuple(items)), shortest
         sequence = yield from _fixed(uniform(self._value(node)), "items")
         return Item(item_kind(sequence.kind), sequence, index), rules.length(sequence)
+
+
+def _check_depth(node: ast.AST, depth: int = 0, line: int | None = None) -> None:
+    """The checker, the compiler and the translator all follow nesting by recursion, which has a limit."""
+    line = getattr(node, "lineno", line)
+    if depth > MAX_DEPTH:
+        cause = f"this nests more than {MAX_DEPTH} deep, counting each elif, case and operator"
+        raise Mistake(f"{cause}. Split it up, or look the values up in a tuple", line)
+    is_chain = isinstance(node, ast.Match | ast.BoolOp)  # each part ends up inside the one before
+    for position, child in enumerate(ast.iter_child_nodes(node)):
+        _check_depth(child, depth + 1 + position * is_chain, line)
 
 
 def _held(value: Expression, name: str, also_locals: bool = False) -> Generator[Statement, None, Expression]:

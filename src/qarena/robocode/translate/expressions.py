@@ -167,7 +167,7 @@ class Expressions:
                 return Code(f"{first.at(ATOM)}.copyFrom({codes[1].text})")
         if all(code.narrow for code in codes):
             codes[0] = first.wide()
-        method = (_FOR_INTS if is_int else _OTHER_METHODS).get(name, f"Math.{name}")
+        method = (_FOR_INTS if is_int and len(codes) <= 2 else _OTHER_METHODS).get(name, f"Math.{name}")
         return Code(f"{method}({', '.join(code.text for code in codes)})")
 
     def _infix(self, sign: str, operation: Operation) -> Code:

@@ -67,6 +67,7 @@ class _Method:
         self._module = catalogue.module_of(function)
         self._names: dict[Variable, str] = {}
         self._expressions = Expressions(catalogue, self._module, self._names)
+        self._pinned: Scope = ()  # what the enclosing for loops count on not to change
         self._total = _mentions(function.body)
         self._counters = {node.counter for node in walk(function.body) if isinstance(node, Count)}
         constants = [self._module.constant(node) for node in walk(function.body) if isinstance(node, Constant)]
@@ -91,7 +92,7 @@ class _Method:
         for statement in block:
             prefix = ""
             for variable in self._first_needed(statement):
-                if twin := next((seen for seen in scope if _is_twin(seen, variable)), None):
+                if twin := next((seen for seen in scope if self._can_share(seen, variable)), None):
                     self._names[variable] = self._names[twin]
                     continue
                 declaration, scope = self._declared(variable, scope), (*scope, variable)
@@ -102,6 +103,11 @@ class _Method:
             first, *rest = self._statement(statement, scope)
             lines += [prefix + first, *rest]
         return lines
+
+    def _can_share(self, seen: Variable, new: Variable) -> bool:
+        """Whether the two are one variable in Python, and can be one in Java."""
+        is_same = (seen.name, seen.kind) == (new.name, new.kind)
+        return is_same and not (seen.temporary or new.temporary or seen in self._pinned)
 
     def _first_needed(self, statement: Statement) -> Iterator[Variable]:
         inner = [_mentions(block) for block in _inner_blocks(statement)]
@@ -126,7 +132,10 @@ class _Method:
                     test, body = Constant(bool, True), (If(Operation(bool, "not", (test,)), (Break(),)), *body)
                 return braced(f"while ({code(test).text})", self._block(body, scope))
             case Count(counter, body=body):
-                return braced(self._for(statement, scope), self._block(body, (*scope, counter)))
+                outer, self._pinned = self._pinned, (*scope, counter)
+                lines = braced(self._for(statement, scope), self._block(body, (*scope, counter)))
+                self._pinned = outer
+                return lines
             case Return(Expression() as value):
                 return [f"return {self._expressions.handed_over(value).text};"]
             case Fail(arguments):
@@ -159,11 +168,6 @@ class _Method:
             test = f"Py.rises({step.text}) ? {rising} : {falling}"
         advance = {"1": "++", "-1": "--"}.get(step.text, f" += {step.text}")
         return f"for ({declaration} = {start.text}; {test}; {name}{advance})"
-
-
-def _is_twin(first: Variable, second: Variable) -> bool:
-    """Whether the two are one variable in Python, and can be one in Java."""
-    return (first.name, first.kind) == (second.name, second.kind) and not (first.temporary or second.temporary)
 
 
 def _is_constant(test: Expression) -> bool:

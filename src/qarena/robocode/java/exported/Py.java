@@ -64,6 +64,34 @@ final class Py {
         return b > a ? b : a;
     }
 
+    static double min(double best, double... others) {
+        for (double other : others) {
+            best = min(best, other);
+        }
+        return best;
+    }
+
+    static double max(double best, double... others) {
+        for (double other : others) {
+            best = max(best, other);
+        }
+        return best;
+    }
+
+    static long min(long best, long... others) {
+        for (long other : others) {
+            best = Math.min(best, other);
+        }
+        return best;
+    }
+
+    static long max(long best, long... others) {
+        for (long other : others) {
+            best = Math.max(best, other);
+        }
+        return best;
+    }
+
     /** Exact for powers of two. */
     static double log2(double x) {
         int exponent = Math.getExponent(x);
