@@ -82,7 +82,7 @@ def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> No
     data = translation.data()
     if len(data) > MAX_DATA_BYTES:
         raise InputError(f"{player.name} holds {len(data):,} bytes of values, and a robot may hold {MAX_DATA_BYTES:,}.")
-    packed = gzip.compress(data, compresslevel=1, mtime=0)
+    packed = _packed(data)
     learned = player.learner.arrays if player.learner and player.mode is Mode.LEARN else {}
     saving.check_quota(player.name, learned, len(packed))
 
@@ -97,6 +97,13 @@ def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> No
             file.write(_zipped(files))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _packed(data: bytes) -> bytes:
+    """Gzipped, for its checksum. Deflating many random floats takes seconds and saves 4%, so they are only stored."""
+    sample = b"".join(data[start : start + 2**12] for start in range(0, len(data), 2**17))
+    is_worth_deflating = len(data) < 2**20 or len(zlib.compress(sample, 1)) < 0.9 * len(sample)
+    return gzip.compress(data, compresslevel=int(is_worth_deflating), mtime=0)
 
 
 def _built(sources: Mapping[str, str], name: str) -> dict[str, bytes]:
