@@ -94,7 +94,7 @@ def test_a_byte_order_mark_does_not_hide_the_first_key(read):
         (DUEL + "robocode.battle.gunCoolingRate=NaN", "above 0 and at most 0.7"),
         (DUEL + "note=C:\\users", "four hexadecimal digits"),
         ("\0".join(DUEL), "UTF-16"),
-        pytest.param("#" * (MAX_FILE_BYTES + 1), "at most 1,000,000 bytes", id="too large"),
+        pytest.param("#" * (MAX_FILE_BYTES + 1), "limit of 100,000 bytes", id="too large"),
     ],
 )
 def test_what_the_game_could_not_play_is_refused(read, text, cause):

@@ -222,7 +222,7 @@ def workbook(file):
         (saved(np.savez, SQUARE)[:-30], "damaged or cut short"),
         (saved(np.save, [[0, np.nan], [0, 0]]), r"value at \(0, 1\) is nan"),
         (saved(np.save, np.zeros((4, 1))), r"shape \(4, 1\), not \(2, 2\)"),
-        (saved(np.savez, SQUARE, SQUARE), "among the arrays arr_0, arr_1"),
+        (saved(np.savez, SQUARE, SQUARE), "among the arrays 'arr_0', 'arr_1'"),
         (saved(np.savez, values=SQUARE, visits=SQUARE), "visits must be whole"),
         (saved(workbook), "save it as CSV"),
     ],

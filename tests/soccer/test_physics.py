@@ -34,8 +34,8 @@ def test_a_wrong_material_fails_the_check(scene, material, value):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"ball": []}, "line 2: the run: .* a row for every step"),
-        ({"moving": {"ball": False, "robots": [6]}}, "line 2: moving.robots.0"),
+        ({"ball": []}, "line 2: .* a row for every step"),
+        ({"moving": {"ball": False, "robots": [6]}}, "line 2: .*moving.robots.0"),
         ({"scene": "spin"}, "Did you mean 'spins'"),
     ],
 )

@@ -152,4 +152,8 @@ class Space:
     def from_json(cls, stored: dict[str, Any]) -> "Space":
         described = [dict(axis) for axis in stored["axes"]]
         axes = {axis.pop("name"): KINDS[axis.pop("kind")](**axis) for axis in described}
-        return cls(axes, tuple(stored["actions"]))
+        actions = tuple(stored["actions"])
+        texts = (*axes, *(axis.unit for axis in axes.values()), *actions)
+        if not (axes and actions and all(isinstance(text, str) for text in texts)):
+            raise InputError("its space needs axes and actions, with texts for their names and units.")
+        return cls(axes, actions)

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from qarena.errors import InputError
 from qarena.games.game import DRAW
+from qarena.kernel.files import write_atomically
+from qarena.lab.csv_numbers import read_columns
 from qarena.lab.spreadsheet import spreadsheet_text
 
 COLUMNS = ("round", "opponent", "outcome", "score", "opponent_score", "reward", "length")
@@ -28,14 +30,24 @@ def header(extra_columns: Sequence[str]) -> bytes:
     return f"{_line([*COLUMNS, *extra_columns])}\n".encode()
 
 
+def _check_unchanged(path: Path, length: int, first_line: bytes) -> None:
+    """Writing goes on at byte `length`, which in a file that was saved anew would cut into its rounds."""
+    stored = path.read_bytes() if path.is_file() else b""
+    content = stored.replace(b"\r\n", b"\n")  # as Git checks it out on Windows
+    if not content.startswith(first_line) or content[length - 1 : length] != b"\n":
+        raise InputError(f"{path}: the file is missing, cut short or edited, so training cannot add to it.")
+    if len(content) < len(stored):
+        with write_atomically(path) as file:
+            file.write(content)
+
+
 class HistoryWriter:
     """Appends to the file, from where the last checkpoint left it."""
 
     def __init__(
         self, path: Path, length: int, opponents: Sequence[str], tallies: Sequence[str], figures: Sequence[str]
     ) -> None:
-        if not path.is_file() or path.stat().st_size < length:
-            raise InputError(f"{path}: the file is missing or cut short, so training cannot add to it.")
+        _check_unchanged(path, length, header([*tallies, *figures]))
         self.path, self.length = path, length
         self._opponents = np.array([_line([name or "none"]) for name in opponents], object)
         self._tallies, self._figures = len(tallies), figures
@@ -72,28 +84,19 @@ class HistoryWriter:
 
 
 def read_history(path: Path, rounds: int, columns: Sequence[str] | None = None) -> dict[str, NDArray[Any]]:
-    """The first `rounds` lines. Arrow reads them five times as fast as NumPy, and lets other threads run meanwhile."""
-    import pyarrow
-    import pyarrow.csv
-
+    """The first `rounds` lines of the numeric columns, or of those named."""
     try:
         content = path.read_bytes()
         if (lines := content.count(b"\n") - 1) < rounds:
             raise ValueError(f"it is cut short, with {max(lines, 0):,} of {rounds:,} rounds")
         if lines > rounds or not content.endswith(b"\n"):  # more was written after the last checkpoint
             content = content.rsplit(b"\n", lines - rounds + 1)[0] + b"\n"
-        names = dict.fromkeys([*COLUMNS, *content[: content.index(b"\n")].decode().strip().split(",")])
+        names = dict.fromkeys([*COLUMNS, *content[: content.index(b"\n")].decode("utf-8-sig").strip().split(",")])
         wanted = [name for name in names if name != "opponent"] if columns is None else list(columns)
-        table = pyarrow.csv.read_csv(
-            pyarrow.py_buffer(content),
-            pyarrow.csv.ReadOptions(use_threads=False),
-            convert_options=pyarrow.csv.ConvertOptions(
-                include_columns=wanted, column_types=dict.fromkeys(wanted, pyarrow.float64()), null_values=[]
-            ),
-        )
-        if len(table) < rounds:
-            raise ValueError(f"only {len(table):,} of its {rounds:,} lines are rounds")
+        asked = list(dict.fromkeys(["round", *wanted]))
+        found = dict(zip(asked, read_columns(content, asked), strict=True))
+        if not np.array_equal(found["round"], np.arange(1, rounds + 1)):
+            raise ValueError(f"its lines are not the rounds from 1 to {rounds:,}, in order")
     except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"{path}: the file is missing or damaged ({error}).") from None
-    # to_numpy() would import pandas wherever that is installed.
-    return {name: np.concatenate([np.zeros(0), *map(np.from_dlpack, table[name].chunks)]) for name in wanted}
+        raise InputError(f"{path}: the file is missing or damaged ({' '.join(str(error).split())}).") from None
+    return {name: found[name] for name in wanted}

@@ -2,6 +2,8 @@
 
 import copy
 import functools
+import re
+import reprlib
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -29,6 +31,8 @@ NEEDS = {
     **dict.fromkeys(("alpha", "averaging", "initial_value", "initial_spread"), ("values", "table")),
 }
 """Learner settings that count only when another has a certain value."""
+
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){32}""")
 
 
 class TaskSettings(Settings):
@@ -88,8 +92,8 @@ def validated(kind: Any, value: Any, name: str = "") -> Any:
             else unknown("setting", key, known)
         )
     cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
-    given = "" if isinstance(problem["input"], dict) else f" = {problem['input']!r}"
-    raise InputError(f"{key}{given}: {cause}.")
+    given = "" if isinstance(problem["input"], dict) else f" = {reprlib.repr(problem['input'])}"
+    raise InputError(f"{key or 'the recipe'}{given}: {cause}.")
 
 
 @functools.cache
@@ -128,11 +132,21 @@ def with_settings(values: Mapping[str, Any], settings: Mapping[str, Any]) -> dic
     return changed
 
 
+def _parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError for whatever cannot be read."""
+    if _DEEP_KEY.search(text):  # tomllib's time and memory grow with the square of a key's parts
+        raise ValueError("a key has more than 32 parts.")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("its lists or tables are nested too deeply.") from None
+
+
 def parse_value(text: str) -> Any:
     """A setting as typed on the command line: TOML, or else plain text."""
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
+        return _parse_toml(f"value = {text}")["value"]
+    except ValueError:
         return None if text.lower() == "none" else text.strip()
 
 
@@ -154,9 +168,9 @@ def read_recipe(path: Path, settings: Mapping[str, Any]) -> Recipe:
     """The recipe in a file, changed by `settings`."""
     content = read_limited(path, MAX_RECIPE_BYTES)
     try:
-        values = {"name": path.stem} | tomllib.loads(content.decode("utf-8-sig"))
+        values = {"name": path.stem} | _parse_toml(content.decode("utf-8-sig"))
         validated(Recipe, values).game_and_settings()
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise InputError(
             f"{path}: {'the file is not UTF-8 text.' if isinstance(error, UnicodeError) else error}"
         ) from None

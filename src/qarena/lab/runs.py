@@ -16,6 +16,7 @@ from qarena.errors import InputError, unknown
 from qarena.kernel.axes import Space
 from qarena.kernel.files import read_limited, write_atomically
 from qarena.kernel.settings import Settings
+from qarena.lab.array_files import array_names, naming_damage, read_member
 from qarena.lab.history import read_history
 from qarena.lab.pilot import Pilot
 from qarena.lab.players import TaskPlayer
@@ -59,9 +60,10 @@ def write_json(path: Path, content: Any) -> None:
 
 
 def read_json(path: Path) -> dict[str, Any]:
+    text = read_limited(path, MAX_JSON_BYTES)
     try:
-        content = json.loads(read_limited(path, MAX_JSON_BYTES))
-    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: the file is damaged ({error}).") from None
     if not isinstance(content, dict):
         raise InputError(f"{path}: this is not a file that qarena wrote.")
@@ -92,7 +94,7 @@ class Run:
                 raise InputError("a newer qarena wrote it. Upgrade qarena to open it.")
             self.recipe: Recipe = validated(Recipe, self.description["recipe"])
             self.space = Space.from_json(self.description["space"])
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
             cause = error if isinstance(error, InputError) else f"it is damaged, or not qarena's ({error!r})."
             raise InputError(f"{self.folder / DESCRIPTION}: {cause}") from None
         self.checkpoint = self.read_values(only=())[0]
@@ -104,22 +106,14 @@ class Run:
         """The checkpoint now on disk, with the arrays named, or all."""
         path = self.folder / VALUES
         try:
-            with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True, allow_pickle=False) as stored:
-                if stored.zip and sum(member.file_size for member in stored.zip.infolist()) > MAX_VALUES_BYTES:
-                    raise ValueError(f"it unpacks to more than the limit of {MAX_VALUES_BYTES:,} bytes")
-                arrays = {name: stored[name] for name in stored.files if only is None or name in only}
-                return Checkpoint.model_validate_json(stored["checkpoint"].item()), arrays
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            EOFError,
-            MemoryError,
-            RuntimeError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
-            raise InputError(f"{path}: the file is missing or damaged ({str(error).splitlines()[0]}).") from None
+            with naming_damage(), zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_VALUES_BYTES:
+                    raise InputError(f"It unpacks to more than the limit of {MAX_VALUES_BYTES:,} bytes.")
+                checkpoint = Checkpoint.model_validate_json(read_member(archive, "checkpoint").item())
+                names = array_names(archive) if only is None else only
+                return checkpoint, {name: read_member(archive, name) for name in names}
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
 
     def task_sources(self) -> list[bytes]:
         return sorted(path.read_bytes() for path in (self.folder / TASK).glob("*.py"))
@@ -136,7 +130,10 @@ class Run:
 
     @functools.cached_property
     def learner(self) -> Learner:
-        learner = new_learner(self.space, self.recipe.learner, self.recipe.seed)
+        try:
+            learner = new_learner(self.space, self.recipe.learner, self.recipe.seed)
+        except InputError as error:
+            raise InputError(f"{self.folder / DESCRIPTION}: {error}") from None
         arrays = self.read_values(only=list(learner.arrays))[1]
         try:
             learner.restore(arrays)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from qarena.errors import InputError
 from qarena.kernel.links import Link
 from qarena.kernel.records import Buffer, Record, address_of, fields, layout, offset_of
 
@@ -58,6 +59,8 @@ class Snapshot:
         return np.concatenate(list(self._views()))
 
     def restore(self, data: NDArray[np.uint8]) -> None:
+        if (data.dtype, data.shape) != (np.uint8, (sum(size for _, size in self._spans),)):
+            raise InputError("The snapshot in the run's values.npz is damaged, so training cannot go on from it.")
         start = 0
         for view in self._views():
             view[:] = data[start : start + len(view)]

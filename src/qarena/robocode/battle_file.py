@@ -10,8 +10,9 @@ from typing import NamedTuple
 import javaproperties
 
 from qarena.errors import InputError
+from qarena.kernel.files import read_limited
 
-MAX_FILE_BYTES = 1_000_000
+MAX_FILE_BYTES = 100_000
 
 _KEYS = {
     "width": "robocode.battleField.width",
@@ -88,20 +89,14 @@ def check_setting(name: str, value: float) -> None:
 
 def read_battle(path: Path) -> Battle:
     """Read a battle file. Its robots need not exist: that matters only when the battle is played."""
+    content = read_limited(path, MAX_FILE_BYTES)
     try:
-        return _battle(_properties(path))
+        return _battle(_properties(content))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _properties(path: Path) -> dict[str, str]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{error.strerror}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"A battle file may have at most {MAX_FILE_BYTES:,} bytes.")
+def _properties(content: bytes) -> dict[str, str]:
     if b"\0" in content:
         raise InputError("This is not plain text. If it was saved as UTF-16, save it as Latin-1 or UTF-8.")
     try:
@@ -123,7 +118,7 @@ def _battle(entries: dict[str, str]) -> Battle:
         warnings.append(f"{_KEYS['hide_names']} is {hide_names!r}, which Robocode takes for false.")
 
     # Commas part the robots, except inside brackets.
-    poses = re.findall(r"(?=.)((?:[^,(]*\([^)]*\))?[^,]*),?", entries.get(_KEYS["starts"], ""))
+    poses = re.findall(r"(?=.)((?:[^,(]*+\([^)]*+\))?[^,]*),?", entries.get(_KEYS["starts"], ""))
     if len(poses) > len(robots):
         warnings.append(f"{_KEYS['starts']} has {len(poses)} starts for {len(robots)} robots.")
     starts = tuple(

@@ -5,7 +5,6 @@ from typing import Annotated, Literal, Self
 
 import pydantic
 
-from qarena.errors import InputError
 from qarena.games.soccer.field import ROBOTS
 from qarena.games.trace_lines import trace_lines
 
@@ -44,16 +43,4 @@ class Run(pydantic.BaseModel):
 
 
 def is_soccer_trace(path: Path) -> bool:
-    return b'"scene"' in next(trace_lines(path), (1, b""))[1]
-
-
-def read_runs(path: Path) -> list[Run]:
-    runs = []
-    for number, line in trace_lines(path):
-        try:
-            runs.append(Run.model_validate_json(line))
-        except pydantic.ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"])) or "the run"
-            raise InputError(f"{path}, line {number}: {where}: {first['msg']}.") from error
-    return runs
+    return next(trace_lines(path)).has("scene")

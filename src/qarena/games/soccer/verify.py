@@ -12,7 +12,8 @@ from qarena.errors import InputError, unknown
 from qarena.games.soccer.field import TOP_WHEEL_SPEED
 from qarena.games.soccer.physics import advance, command
 from qarena.games.soccer.pitch import BALL, Pitch, new_pitch, place_ball, place_robot
-from qarena.games.soccer.traces import Run, read_runs
+from qarena.games.soccer.traces import Run
+from qarena.games.trace_lines import trace_lines
 from qarena.kernel.geometry import relative_angle
 from qarena.kernel.links import bind, call
 
@@ -124,9 +125,10 @@ class Replayer:
 def verify_trace(path: Path, pitch: Pitch | None = None) -> Verdict:
     """Replay a file's runs, on a pitch with rSim's materials unless another is given."""
     replayer, errors = Replayer(pitch or new_pitch()), defaultdict(list)
-    for run in read_runs(path):
+    for line in trace_lines(path):
+        run = line.as_a(Run)
         if run.scene not in TOLERANCES:
-            raise InputError(f"{path}, {run.name}: {unknown('scene', run.scene, TOLERANCES)}")
+            raise line.error(str(unknown("scene", run.scene, TOLERANCES)))
         for measure, error in replayer.errors(run):
             errors[run.scene, measure].append(error)
     figures = [

@@ -1,13 +1,11 @@
 """Reading traces: rounds recorded in the real engine, as a header, a line of JSON per turn, and the result."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import pydantic
 
-from qarena.errors import InputError
 from qarena.games.tanks.game import MAX_COOLING, MAX_SIDE, MIN_SIDE
 from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.games.trace_lines import trace_lines
@@ -88,42 +86,21 @@ class Trace:
     ending: Ending
 
 
-L = TypeVar("L", bound=_Line)
-
-
 def read_trace(path: Path) -> Trace:
     """Read a plain or gzipped trace. Anything short of a whole one is an InputError."""
-    lines = list(trace_lines(path))
-    if not lines:
-        raise InputError(f"{path}, line 1: the file is empty.")
-    header = _valid(Header, path, lines[0][0], _parsed(path, *lines[0]))
+    lines = trace_lines(path)
+    line = next(lines)
+    header = line.as_a(Header)
     turns: list[Turn] = []
-    for number, text in lines[1:]:
-        line = _parsed(path, number, text)
-        if isinstance(line, dict) and line.get("type") == "result":
-            if number != lines[-1][0]:
-                raise InputError(f"{path}, line {number}: more lines follow the result.")
-            return Trace(path, header, turns, _valid(Ending, path, number, line))
-        turn = _valid(Turn, path, number, line)
+    for line in lines:
+        if line.has("type") and line.content["type"] == "result":
+            if next(lines, None):
+                raise line.error("more lines follow the result.")
+            return Trace(path, header, turns, line.as_a(Ending))
+        turn = line.as_a(Turn)
         if turn.turn != len(turns) + 1:
-            raise InputError(f"{path}, line {number}: expected turn {len(turns) + 1}, not {turn.turn}.")
+            raise line.error(f"expected turn {len(turns) + 1}, not {turn.turn}.")
         if len(turn.robots) != len(header.robots) or sorted(turn.robot_order) != [*range(len(header.robots))]:
-            raise InputError(f"{path}, line {number}: robots and robot_order must each list every robot once.")
+            raise line.error("robots and robot_order must each list every robot once.")
         turns.append(turn)
-    raise InputError(f"{path}, line {lines[-1][0]}: the trace is cut off here, before its result.")
-
-
-def _parsed(path: Path, number: int, text: bytes) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        raise InputError(f"{path}, line {number}: this is not JSON. The file is cut off, or is no trace.") from None
-
-
-def _valid(kind: type[L], path: Path, number: int, line: Any) -> L:
-    try:
-        return kind.model_validate(line)
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
-        raise InputError(f"{path}, line {number}: this is not a trace's {kind.__name__.lower()} ({cause}).") from None
+    raise line.error("the trace is cut off here, before its result.")

@@ -43,11 +43,11 @@ def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None) -> 
     if len(cells) < math.prod(shape):
         _check_only_unvisited_missing(cells, counted, shape)
     values = np.zeros(shape)
-    values.flat[cells] = rows.columns[value]
+    values.reshape(-1)[cells] = rows.columns[value]
     if counted is None:
         return Table(values, None, names)
     all_visits = np.zeros(shape, np.int64)
-    all_visits.flat[cells] = counted
+    all_visits.reshape(-1)[cells] = counted
     return Table(values, all_visits, names)
 
 
@@ -148,7 +148,8 @@ def _cells(rows: Rows, indices: list[Column], shape: Shape | None) -> tuple[Shap
                 f"runs from {first} to {size - 1 + first} in the shape {shape}."
             )
         cells *= size
-        cells += index.astype(np.int64) - first
+        np.add(cells, index, out=cells, casting="unsafe")
+        cells -= first
 
     listed = np.zeros(math.prod(shape), np.bool_)
     listed[cells] = True

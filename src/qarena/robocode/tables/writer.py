@@ -2,8 +2,7 @@
 
 import csv
 import io
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from qarena.errors import InputError
 from qarena.kernel.files import write_atomically
+from qarena.lab.csv_numbers import write_rows
 from qarena.lab.spreadsheet import spreadsheet_text
 from qarena.robocode.tables.table import check_shape
 
@@ -32,21 +32,23 @@ def write_table(
     check_shape(values.shape)
     if not np.isfinite(values).all():
         raise InputError(f"{path}: the table holds values that are not finite, so it cannot be written.")
-    match path.suffix.lower():
-        case ".csv":
-            header = [_header(names or _numbered_names(values.ndim), visits is not None)]
-            indices = map(",".join, itertools.product(*(map(str, range(size)) for size in values.shape)))
-            columns = [indices, _texts(values)] + ([] if visits is None else [_texts(visits)])
-            lines: Iterator[str] = itertools.chain(header, map(",".join, zip(*columns, strict=True)))
-        case ".dat":
-            lines = _texts(values)
-        case _:
-            raise InputError(f"{path}: a table is written as .csv or .dat.")
+    values = values.astype(np.float64, copy=False)
+    is_csv = path.suffix.lower() == ".csv"
+    if is_csv:
+        first_line, first_cell = _header(names or _numbered_names(values.ndim), visits is not None), 0
+    elif path.suffix.lower() == ".dat":
+        first_line, first_cell = f"{values.flat[0]}\n", 1  # as 2.0, since a first line of 2 could be a count
+    else:
+        raise InputError(f"{path}: a table is written as .csv or .dat.")
 
+    arrays = [values, visits] if is_csv and visits is not None else [values]
     try:
         with write_atomically(path) as file:
-            while block := list(itertools.islice(lines, _BLOCK_CELLS)):
-                file.write(("\n".join(block) + "\n").encode())
+            file.write(first_line.encode())
+            for start in range(first_cell, values.size, _BLOCK_CELLS):
+                cells = np.arange(start, min(start + _BLOCK_CELLS, values.size))
+                indices = np.unravel_index(cells, values.shape) if is_csv else ()
+                write_rows(file, [*indices, *(array.flat[cells] for array in arrays)])
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
 
@@ -58,12 +60,5 @@ def _numbered_names(axes: int) -> list[str]:
 def _header(names: Sequence[str], with_visits: bool) -> str:
     cells = [spreadsheet_text(" ".join(name.split())) for name in names]
     line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow([*cells, "value", *(["visits"] if with_visits else [])])
+    csv.writer(line, lineterminator="\n").writerow([*cells, "value", *(["visits"] if with_visits else [])])
     return line.getvalue()
-
-
-def _texts(array: NDArray[Any]) -> Iterator[str]:
-    """Each cell as the shortest text that reads back exactly."""
-    cells = array.reshape(-1)
-    blocks = (cells[start : start + _BLOCK_CELLS].tolist() for start in range(0, len(cells), _BLOCK_CELLS))
-    return map(repr, itertools.chain.from_iterable(blocks))
