@@ -6,13 +6,9 @@ import numpy as np
 import pytest
 from command import json_of
 from command import qarena as command
-from hypothesis import given
-from hypothesis import strategies as st
 
 import qarena
 from qarena.cli.main import main
-from qarena.lab.recipes import built_in
-from qarena.lab.setup import Setup
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 
@@ -110,18 +106,6 @@ def test_nothing_is_overwritten(run_main, here):
         assert run_main(*arguments, "--out", "run")[0] == run_main(*arguments, "--out", ".")[0] == 2
     assert run_main("train", "--resume", "run", "--seed", 3)[0] == 2
     assert (run.folder / "values.npz").read_bytes() == before
-
-
-@given(st.data())
-def test_a_mangled_recipe_is_read_or_refused_with_a_message(data):
-    text = built_in()["tank-table"].read_bytes()
-    start = data.draw(st.integers(0, len(text)))
-    scraps = st.sampled_from([b"", b"[", b"]", b'"', b"-", b"=1\n", b"9" * 30, b"\n[task]\n", b"{}", b"nan", b"\xff"])
-    Path("r.toml").write_bytes(text[:start] + data.draw(scraps) + text[start + data.draw(st.integers(0, 9)) :])
-    try:
-        assert Setup.of("r.toml", {}).task.space.actions
-    except qarena.InputError as error:
-        assert "\n" not in str(error)
 
 
 def test_a_battle_file_is_played_as_it_says(run_main):

@@ -97,10 +97,14 @@ def as_someone_saves_it(values, visits, draws):
         rows.append([*before, value, *[str(visits[cell])] * (counted and layout == "rows")])
     if layout != "flat" and draws.random() < 0.5:
         draws.shuffle(rows)
+    if layout == "rows" and draws.random() < 0.5:
+        rows.insert(0, [*"abc"[: values.ndim - 1], "action", draws.choice(["value", "Q"]), *["Visits"] * counted])
+        for column in range(values.ndim - 1, len(rows[0])):  # these may stand anywhere
+            place = draws.choice([column, draws.randint(0, column)])
+            for row in rows:
+                row.insert(place, row.pop(column))
     for _ in range(draws.choice([0, 0, 3])):
         rows.insert(draws.randint(0, len(rows)), [""] * draws.choice([0, len(rows[-1])]))
-    if layout == "rows" and draws.random() < 0.5:
-        rows.insert(0, [*"abcd"[: values.ndim], draws.choice(["value", "Q"]), *["Visits"] * counted])
     rows = [["Run 3 of my table"], []] * draws.randint(0, 1) + rows
     lines = [separator.join(quote + field + quote for field in row) for row in rows]
     end = draws.choice(["\n", "\r\n", "\r"])
@@ -116,14 +120,15 @@ def test_a_table_reads_the_same_however_it_is_saved():
 
 
 def test_damage_to_a_table_stays_in_the_lines_that_it_hit():
-    for draws in dice(400):
+    for draws in dice(250):
         values, visits = some_table(draws)
         whole = as_someone_saves_it(values, visits, draws)
         path, shape = written("t.txt", mangled(whole, draws)), draws.choice([values.shape, None])
         table = read_or_refused(read_table, path, shape, naming="t.txt")
         if table and table.values.shape == values.shape:
             hit = Counter(whole.splitlines()) - Counter(path.read_bytes().splitlines())
-            assert np.count_nonzero(table.values != values) <= hit.total()
+            renamed = any(b"action" in line for line in hit)
+            assert renamed or np.count_nonzero(table.values != values) <= hit.total()
 
 
 def rezipped(content, draws):

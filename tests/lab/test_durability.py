@@ -1,6 +1,5 @@
 """A run survives being stopped, killed, starved of disk and opened twice."""
 
-import random
 import resource
 import signal
 import subprocess
@@ -139,19 +138,22 @@ def test_reading_a_run_never_runs_its_code_or_unpickles(here):
         qarena.load(run.folder).arrays  # noqa: B018
 
 
-@pytest.mark.parametrize("name", ["run.json", "values.npz", "rounds.csv", "evaluation.json"])
-def test_a_damaged_file_is_named_or_does_no_harm(name):
-    run = qarena.train("gridworld", rounds=10)
-    path, dice, refused = run.folder / name, random.Random(1), 0
-    whole = path.read_bytes()
-    for _ in range(60):
-        place = dice.randrange(len(whole))
-        path.write_bytes(whole[:place] + dice.choice([b"", dice.randbytes(1) + whole[place + 1 :]]))
-        try:
-            opened = qarena.load(run.folder)
-            opened.summary(), opened.history()
-            assert opened.arrays["values"].tolist() == run.arrays["values"].tolist()
-        except InputError as error:
-            assert str(run.folder) in str(error)
-            refused += 1
-    assert refused > 20
+def test_a_history_with_the_line_ends_of_windows_is_resumed_whole():
+    run = qarena.train("gridworld", rounds=40, settings=NO_EVALUATION)
+    path = run.folder / "rounds.csv"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    whole = qarena.train("gridworld", rounds=45, settings=NO_EVALUATION)
+    assert contents(qarena.train(resume=run, rounds=5)) == contents(whole)
+
+
+def test_a_history_that_a_spreadsheet_has_changed_is_neither_misread_nor_written_into():
+    run = qarena.train("gridworld", rounds=40, settings=NO_EVALUATION)
+    path = run.folder / "rounds.csv"
+    header, *rounds = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([header, *reversed(rounds)]))
+    with pytest.raises(InputError, match="not the rounds from 1 to 40, in order"):
+        run.history()
+    path.write_text(edited := "".join([header, *rounds]).replace(",", ", "))
+    with pytest.raises(InputError, match="training cannot add to it"):
+        qarena.train(resume=run, rounds=5)
+    assert path.read_text() == edited

@@ -131,6 +131,9 @@ def test_decimal_commas_between_commas_are_read_when_the_indices_are_counted(rea
         ("# s a q\n0.0 0.0 0.5\n0.0 1.0 -1.25\n1.0 0.0 0.0\n1.0 1.0 2.0\n", None),
         ("Visits,VALUE,s,a\n3,0.5,0,0\n1,-1.25,0,1\n0,0,1,0\n9,2,1,1\n", None),
         ("action,state,q\n0,0,0.5\n1,0,-1.25\n0,1,0\n1,1,2\n", None),
+        ("action,state,q\n-,bin,points\n0,0,0.5\n1,0,-1.25\n0,1,0\n1,1,2\n", None),
+        ("0\t0\t+0.5\N{NO-BREAK SPACE}\n  0   1 -1.25\n1 0 0.\n1 1 2e+0 \n", None),
+        ("state,q,action\n0,0.5,0\n0,-1.25,1\n1,0,0\n1,2,1\n", None),
         ("0,0,0,50,3\n0,1,-1,25,1\n1,0,0,0\n1,1,2,00,9\n", (2, 2)),
         ("2 2 2\n1 1 0.5\n1 2 -1.25\n", (2, 2)),
         ("1 1 2 9\n0 0 0.5 3\n0 1 -1.25 1\n", (2, 2)),
@@ -181,6 +184,13 @@ def test_one_table_in_many_spellings(read, text, shape):
 def test_what_is_not_certain_is_refused_with_its_cause(read, text, shape, cause):
     with pytest.raises(InputError, match=r"table\.txt: .*" + re.escape(cause)):
         read(text, shape)
+
+
+def test_columns_that_name_all_of_the_state_may_come_in_any_order(tmp_path):
+    rows = [f"{action},{x + 2 * y + action / 2},{y},{x}" for x, y, action in np.ndindex(2, 3, 2)]
+    (path := tmp_path / "table.csv").write_text("\n".join(["action,value,Y,X", *rows]))
+    table = read_table(path, (2, 3, 2), state_names=["x", "y"])
+    assert (table.names, table.values[1, 2, 1]) == (("X", "Y", "action"), 5.5)
 
 
 def test_a_mistake_deep_in_a_long_file_is_named_by_line(read):

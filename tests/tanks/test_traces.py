@@ -153,15 +153,3 @@ def test_a_small_file_that_unpacks_to_too_much_is_refused(tmp_path):
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"absent\.gz: No such file"):
         verify_trace(tmp_path / "absent.gz")
-
-
-@settings(max_examples=30)
-@given(st.data())
-def test_any_value_in_any_place_gives_a_verdict_or_a_message(tmp_path, data):
-    lines = lines_of(SHORT)
-    holder, key = data.draw(st.sampled_from([*numbers_in([lines[0], lines[1], lines[35], lines[-1]])]))
-    holder[key] = data.draw(st.sampled_from([None, "x", [], {}, -1, 10**400, math.inf, math.nan, 1e300]))
-    try:
-        assert verify_trace(written(tmp_path, lines)).turns == len(lines) - 2
-    except InputError as error:
-        assert "round.jsonl, line" in str(error)

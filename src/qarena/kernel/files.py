@@ -24,6 +24,16 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+@contextlib.contextmanager
+def write_for_user(path: Path) -> Iterator[BinaryIO]:
+    """`write_atomically` for a file that users name, with an InputError that says why it cannot be written."""
+    try:
+        with write_atomically(path) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
 def discard_drafts(folder: Path) -> None:
     """Remove what killed writers have left. Nobody else may be writing in `folder`."""
     for draft in folder.glob(".*.draft"):

@@ -1,7 +1,6 @@
 """rounds.csv: one line for each training round."""
 
 import csv
-import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,20 +13,15 @@ from qarena.errors import InputError
 from qarena.games.game import DRAW
 from qarena.kernel.files import write_atomically
 from qarena.lab.csv_numbers import read_columns
-from qarena.lab.spreadsheet import spreadsheet_text
+from qarena.lab.spreadsheet import csv_line
 
 COLUMNS = ("round", "opponent", "outcome", "score", "opponent_score", "reward", "length")
 WIN, TIE, LOSS = 1, 0, -1
-
-
-def _line(cells: Sequence[str]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow(spreadsheet_text(" ".join(cell.splitlines())) for cell in cells)
-    return text.getvalue()
+_ADVICE = "Let a spreadsheet save only a copy."
 
 
 def header(extra_columns: Sequence[str]) -> bytes:
-    return f"{_line([*COLUMNS, *extra_columns])}\n".encode()
+    return f"{csv_line([*COLUMNS, *extra_columns])}\n".encode()
 
 
 def _check_unchanged(path: Path, length: int, first_line: bytes) -> None:
@@ -35,7 +29,7 @@ def _check_unchanged(path: Path, length: int, first_line: bytes) -> None:
     stored = path.read_bytes() if path.is_file() else b""
     content = stored.replace(b"\r\n", b"\n")  # as Git checks it out on Windows
     if not content.startswith(first_line) or content[length - 1 : length] != b"\n":
-        raise InputError(f"{path}: the file is missing, cut short or edited, so training cannot add to it.")
+        raise InputError(f"{path}: the file is missing, cut short or edited, so training cannot add to it. {_ADVICE}")
     if len(content) < len(stored):
         with write_atomically(path) as file:
             file.write(content)
@@ -49,7 +43,7 @@ class HistoryWriter:
     ) -> None:
         _check_unchanged(path, length, header([*tallies, *figures]))
         self.path, self.length = path, length
-        self._opponents = np.array([_line([name or "none"]) for name in opponents], object)
+        self._opponents = np.array([csv_line([name or "none"]) for name in opponents], object)
         self._tallies, self._figures = len(tallies), figures
         self._format = "%d,%s,%d" + ",%.10g" * (len(COLUMNS) - 3 + len(tallies) + len(figures)) + "\n"
         self._pending: list[bytes] = []
@@ -91,12 +85,14 @@ def read_history(path: Path, rounds: int, columns: Sequence[str] | None = None) 
             raise ValueError(f"it is cut short, with {max(lines, 0):,} of {rounds:,} rounds")
         if lines > rounds or not content.endswith(b"\n"):  # more was written after the last checkpoint
             content = content.rsplit(b"\n", lines - rounds + 1)[0] + b"\n"
-        names = dict.fromkeys([*COLUMNS, *content[: content.index(b"\n")].decode("utf-8-sig").strip().split(",")])
+        first_line = content[: content.index(b"\n")].decode("utf-8-sig")
+        names = dict.fromkeys([*COLUMNS, *next(csv.reader([first_line]))])
         wanted = [name for name in names if name != "opponent"] if columns is None else list(columns)
         asked = list(dict.fromkeys(["round", *wanted]))
         found = dict(zip(asked, read_columns(content, asked), strict=True))
         if not np.array_equal(found["round"], np.arange(1, rounds + 1)):
             raise ValueError(f"its lines are not the rounds from 1 to {rounds:,}, in order")
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"{path}: the file is missing or damaged ({' '.join(str(error).split())}).") from None
+    except (OSError, ValueError, KeyError, csv.Error) as error:
+        cause = " ".join(str(error).split())
+        raise InputError(f"{path}: the file is missing, damaged or edited ({cause}). {_ADVICE}") from None
     return {name: found[name] for name in wanted}

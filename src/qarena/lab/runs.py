@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -46,7 +47,7 @@ class Checkpoint(Settings):
 
 
 def is_run(folder: Path) -> bool:
-    return (folder / DESCRIPTION).is_file()
+    return os.path.isfile(folder / DESCRIPTION)  # noqa: PTH113, since Path's own raises for a name that is too long
 
 
 def shipped_runs() -> dict[str, Path]:
@@ -83,7 +84,7 @@ class Run:
         if not is_run(self.folder):
             self.folder = shipped_runs().get(str(folder).lower(), self.folder)
         if not is_run(self.folder):
-            if self.folder.exists():
+            if os.path.exists(self.folder):  # noqa: PTH110
                 raise InputError(f"{folder} is not a run: it has no {DESCRIPTION}.")
             near = [str(path) for path in self.folder.parent.glob("*") if is_run(path)]
             raise unknown("run", str(folder), near) if near else InputError(f"{folder}: there is no such run.")

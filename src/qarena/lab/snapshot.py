@@ -15,17 +15,18 @@ from qarena.kernel.records import Buffer, Record, address_of, fields, layout, of
 
 
 @functools.cache
-def _has_pointers(kind: Any) -> bool:
+def is_plain(kind: Any) -> bool:
+    """Whether this ctypes type is only numbers, with no buffer or link anywhere in it."""
     if issubclass(kind, ctypes.Array):
-        return _has_pointers(kind._type_)
+        return is_plain(kind._type_)
     return (
-        any(map(_has_pointers, fields(kind).values())) if issubclass(kind, Record) else issubclass(kind, Buffer | Link)
+        all(map(is_plain, fields(kind).values())) if issubclass(kind, Record) else not issubclass(kind, Buffer | Link)
     )
 
 
 def _spans(kind: Any, address: int) -> Iterator[tuple[int, int]]:
     """(address, bytes) of all plain data within reach. Pointers hold only in this process, so they are left out."""
-    if not _has_pointers(kind):
+    if is_plain(kind):
         yield address, ctypes.sizeof(kind)
     elif issubclass(kind, Buffer):
         buffer: Any = kind.from_address(address)
@@ -59,7 +60,7 @@ class Snapshot:
         return np.concatenate(list(self._views()))
 
     def restore(self, data: NDArray[np.uint8]) -> None:
-        if (data.dtype, data.shape) != (np.uint8, (sum(size for _, size in self._spans),)):
+        if data.dtype != np.uint8 or data.shape != (sum(size for _, size in self._spans),):
             raise InputError("The snapshot in the run's values.npz is damaged, so training cannot go on from it.")
         start = 0
         for view in self._views():

@@ -15,6 +15,13 @@ def spreadsheet_text(text: str) -> str:
     return _TEXT_MARK + text if risky else text
 
 
+def csv_line(texts: Sequence[str]) -> str:
+    """One line of CSV, without its end."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(spreadsheet_text(" ".join(text.splitlines())) for text in texts)
+    return line.getvalue()
+
+
 def csv_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
     """A CSV file with a column for each key that any row has."""
     text = io.StringIO()

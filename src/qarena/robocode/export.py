@@ -15,7 +15,7 @@ import javaproperties
 from qarena.errors import InputError
 from qarena.games.tanks.events import Event, Shot
 from qarena.games.tanks.robot import Robot
-from qarena.kernel.files import write_atomically
+from qarena.kernel.files import write_for_user
 from qarena.kernel.seat import Seat
 from qarena.lab.players import TaskPlayer
 from qarena.lab.runs import Run
@@ -92,11 +92,8 @@ def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> No
     stem = name.replace(".", "/")
     files[f"{stem}.properties"] = _properties(name, player.name)
     files[f"{stem}.data/{DATA_FILE}"] = packed
-    try:
-        with write_atomically(path) as file:
-            file.write(_zipped(files))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+    with write_for_user(path) as file:
+        file.write(_zipped(files))
 
 
 def _packed(data: bytes) -> bytes:

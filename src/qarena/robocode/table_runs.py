@@ -29,7 +29,7 @@ def _numbered_space(table: Table) -> Space:
 
 
 def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[int, ...] | None) -> Run:
-    """Without a recipe or a shape, a table that has the default recipe's shape and axes is taken to be its."""
+    """Without a recipe or a shape, a table that has the default recipe's shape is taken to be its."""
     if recipe and shape:
         raise InputError("Give --recipe or --shape, not both: a recipe fixes the shape.")
     check_free(out)
@@ -37,10 +37,7 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
     space = setup.task.space
     if setup.recipe.learner.values != "table":
         raise InputError(f"{recipe} does not learn with a table, so it cannot take one.")
-    table = read_table(path, space.shape if recipe else shape, space.shape)
-    named = list(table.names or ())[:-1]
-    if recipe and sorted(named) == sorted(space.axes) and named != list(space.axes):
-        raise InputError(f"{path}: the columns must come in the recipe's order: {', '.join(space.axes)}.")
+    table = read_table(path, space.shape if recipe else shape, space.shape, () if shape else list(space.axes))
     has_task = bool(recipe) or (not shape and table.values.shape == space.shape)
 
     bare = recipes.Recipe.model_validate({"name": path.stem, "rounds": 0, "evaluation_rounds": 0})

@@ -1,28 +1,31 @@
 """Read the Q-tables that users bring, and write ours for them.
 
-Every text layout is read the same way: `rows` turns the file into columns of numbers, and `layout` works out
-what those columns mean. What either cannot tell for certain is refused.
+Every text layout is read the same way: `rows` turns the file into columns of numbers, as its `dialect` spells them,
+and `layout` works out what those columns mean. What they cannot tell for certain is refused.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from qarena.errors import InputError
 from qarena.robocode.tables.arrays import NUMPY_MARKS, read_arrays
 from qarena.robocode.tables.layout import table_from
 from qarena.robocode.tables.rows import read_rows
-from qarena.robocode.tables.table import MAX_CELLS, MAX_FILE_BYTES, Shape, Table, check_shape
+from qarena.robocode.tables.table import MAX_FILE_BYTES, Shape, Table, check_shape
 from qarena.robocode.tables.writer import write_table
 
-__all__ = ["MAX_CELLS", "MAX_FILE_BYTES", "Table", "read_table", "write_table"]
+__all__ = ["Table", "read_table", "write_table"]
 
 _JAVA_SERIALISATION_MARK = b"\xac\xed"
 
 
-def read_table(path: Path, shape: Shape | None = None, assumed_shape: Shape | None = None) -> Table:
+def read_table(
+    path: Path, shape: Shape | None = None, assumed_shape: Shape | None = None, state_names: Sequence[str] = ()
+) -> Table:
     """Read a table from text, .npy or .npz. Its content decides how, not its name.
 
     `shape` is what the table must have. `assumed_shape` stands in for it only when the file is a bare list
-    of values, which cannot tell its own.
+    of values, which cannot tell its own. If a header has all of `state_names`, the axes come in their order.
     """
     try:
         for given in (shape, assumed_shape):
@@ -41,7 +44,7 @@ def read_table(path: Path, shape: Shape | None = None, assumed_shape: Shape | No
             )
         if b"\0" in start:
             raise InputError("This is not plain text (UTF-16, perhaps, or a workbook). Save it as CSV in UTF-8.")
-        return table_from(read_rows(path, len(shape) if shape else None), shape, assumed_shape)
+        return table_from(read_rows(path, len(shape) if shape else None), shape, assumed_shape, state_names)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None
     except InputError as error:

@@ -1,6 +1,7 @@
 """Work out which columns are indices, values and visits, and put each row into its cell."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from qarena.robocode.tables.table import (
 )
 
 
-def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None) -> Table:
+def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None, state_names: Sequence[str]) -> Table:
     """The table that `rows` spell out."""
     if len(rows.columns) == 1:
         return Table(_flat(rows, shape, assumed_shape))
@@ -28,9 +29,8 @@ def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None) -> 
         )
     value, visits = _roles(rows, shape)
     index_columns = [column for column in range(len(rows.columns)) if column not in (value, visits)]
-    if rows.names:  # the action is the last axis, wherever its column has been moved
-        is_action = [name.lower() == "action" for name in rows.names]
-        index_columns.sort(key=is_action.__getitem__)
+    if rows.names:
+        index_columns = _in_order(index_columns, rows.names, state_names)
     indices = [_whole(rows, column, "an index") for column in index_columns]
     names = tuple(rows.names[column] for column in index_columns) if rows.names else None
     if not indices:
@@ -70,7 +70,9 @@ def _roles(rows: Rows, shape: Shape | None) -> tuple[int, int | None]:
             for column, name in enumerate(names)
             if name in VISITS_NAMES or (name in COUNT_NAMES and column > value)
         ]
-        if visits or value == len(names) - 1:
+        # One column after the value may hold the visits under some other name, unless it has to be an index.
+        ends_with_index = names[-1] == "action" or len(shape or ()) == len(names) - 1
+        if visits or value != len(names) - 2 or ends_with_index:
             return value, visits[-1] if visits else None
 
     last = len(rows.columns) - 1
@@ -92,6 +94,16 @@ def _roles(rows: Rows, shape: Shape | None) -> tuple[int, int | None]:
         "Every number is whole, so the last column may hold values or visits. "
         "Give the table's shape, or add a header that names the columns, with 'value' among them."
     )
+
+
+def _in_order(columns: list[int], names: list[str], state_names: Sequence[str]) -> list[int]:
+    """The action is the last axis wherever its column has been moved, and the state's go by name if all are known."""
+    named = {column: names[column].lower() for column in columns}
+    ordered = sorted(columns, key=lambda column: named[column] == "action")
+    state, order = ordered[:-1], [name.lower() for name in state_names]
+    if sorted(named[column] for column in state) == sorted(order):
+        ordered[:-1] = sorted(state, key=lambda column: order.index(named[column]))
+    return ordered
 
 
 def _is_whole(column: Column) -> bool:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from qarena.errors import InputError
 from qarena.lab.csv_numbers import read_columns
 from qarena.robocode.tables.dialect import STARTS_WITH_NUMBER, Dialect
-from qarena.robocode.tables.table import MAX_AXES, MAX_CELLS
+from qarena.robocode.tables.table import MAX_AXES, MAX_CELLS, VALUE_NAMES
 
 Column = NDArray[Any]
 
@@ -93,7 +93,10 @@ def _blocks(path: Path) -> Iterator[str]:
 
 
 def _preamble(lines: list[str]) -> tuple[str, list[int], int]:
-    """The last line of text above the numbers, the counts, and the index of the line where rows start."""
+    """The heading, the counts, and the index of the line where rows start.
+
+    The heading is the last line of text above the numbers, unless that could be the units under a header.
+    """
     heading = ""
     counts: list[tuple[int, int]] = []
     for index, line in enumerate(lines):
@@ -103,11 +106,16 @@ def _preamble(lines: list[str]) -> tuple[str, list[int], int]:
         elif STARTS_WITH_NUMBER.match(text):
             one_column = not re.search(r'[\s;|"]|,.*[.,]', text)
             return heading, [count for _, count in counts], counts[0][0] if counts and one_column else index
-        elif text:
+        elif text and (_is_header(line) or not _is_header(heading)):
             heading = line
     if counts:
         return heading, [], counts[0][0]
     raise InputError("Found no line that starts with a number.")
+
+
+def _is_header(line: str) -> bool:
+    fields = [field.strip(_FILLER) for field in re.split(r"[,;|\t]", line.strip(_FILLER).lower())]
+    return len(fields) > 2 and not VALUE_NAMES.isdisjoint(fields)
 
 
 def _numbers(text: str, width: int, first_line: int) -> list[Column]:

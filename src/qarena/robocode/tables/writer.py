@@ -1,7 +1,5 @@
 """Write a table as CSV for spreadsheets, or as the classic robot's list of values."""
 
-import csv
-import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarena.errors import InputError
-from qarena.kernel.files import write_atomically
+from qarena.kernel.files import write_for_user
 from qarena.lab.csv_numbers import write_rows
-from qarena.lab.spreadsheet import spreadsheet_text
+from qarena.lab.spreadsheet import csv_line
 from qarena.robocode.tables.table import check_shape
 
 _BLOCK_CELLS = 1 << 16
@@ -32,33 +30,20 @@ def write_table(
     check_shape(values.shape)
     if not np.isfinite(values).all():
         raise InputError(f"{path}: the table holds values that are not finite, so it cannot be written.")
-    values = values.astype(np.float64, copy=False)
+    columns: list[NDArray[Any]] = [values.astype(np.float64, copy=False)]
     is_csv = path.suffix.lower() == ".csv"
     if is_csv:
-        first_line, first_cell = _header(names or _numbered_names(values.ndim), visits is not None), 0
+        columns += [] if visits is None else [visits]
+        axes = names or [*(f"state_{axis}" for axis in range(values.ndim - 1)), "action"]
+        first_line, first_cell = csv_line([*axes, *("value", "visits")[: len(columns)]]), 0
     elif path.suffix.lower() == ".dat":
-        first_line, first_cell = f"{values.flat[0]}\n", 1  # as 2.0, since a first line of 2 could be a count
+        first_line, first_cell = repr(float(values.flat[0])), 1  # as 2.0, since a first line of 2 could be a count
     else:
         raise InputError(f"{path}: a table is written as .csv or .dat.")
 
-    arrays = [values, visits] if is_csv and visits is not None else [values]
-    try:
-        with write_atomically(path) as file:
-            file.write(first_line.encode())
-            for start in range(first_cell, values.size, _BLOCK_CELLS):
-                cells = np.arange(start, min(start + _BLOCK_CELLS, values.size))
-                indices = np.unravel_index(cells, values.shape) if is_csv else ()
-                write_rows(file, [*indices, *(array.flat[cells] for array in arrays)])
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-
-
-def _numbered_names(axes: int) -> list[str]:
-    return [*(f"state_{axis}" for axis in range(axes - 1)), "action"]
-
-
-def _header(names: Sequence[str], with_visits: bool) -> str:
-    cells = [spreadsheet_text(" ".join(name.split())) for name in names]
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow([*cells, "value", *(["visits"] if with_visits else [])])
-    return line.getvalue()
+    with write_for_user(path) as file:
+        file.write(f"{first_line}\n".encode())
+        for start in range(first_cell, values.size, _BLOCK_CELLS):
+            cells = np.arange(start, min(start + _BLOCK_CELLS, values.size))
+            indices = np.unravel_index(cells, values.shape) if is_csv else ()
+            write_rows(file, [*indices, *(column.flat[cells] for column in columns)])

@@ -5,7 +5,6 @@ Fields that no reachable code touches are left out, so a frozen learner's traini
 
 import bisect
 import ctypes
-import functools
 import itertools
 import struct
 from collections import defaultdict
@@ -20,6 +19,7 @@ from qarena.kernel.checker.kinds import NUMBERS, Kind, element_of, is_buffer, is
 from qarena.kernel.checker.program import Field, Function, reachable, walk
 from qarena.kernel.links import Link
 from qarena.kernel.records import address_of, fields, offset_of
+from qarena.lab.snapshot import is_plain
 
 Step = tuple[type, str] | int
 """A record's field, or a list's index."""
@@ -56,15 +56,6 @@ def _start(value: Any) -> int:
     """The address of a record, or of a list's first item."""
     is_pointer = is_buffer(type(value))
     return (ctypes.cast(value.data, ctypes.c_void_p).value or 0) if is_pointer else address_of(value)
-
-
-@functools.cache
-def _is_plain(memory: Any) -> bool:
-    """Whether this ctypes type is only numbers, with no buffer or link anywhere in it."""
-    if memory is Link or is_buffer(memory):
-        return False
-    parts = fields(memory).values() if is_record(memory) else [memory._type_] if is_list(memory) else []
-    return all(map(_is_plain, parts))
 
 
 def _identity(value: Any) -> Identity:
@@ -147,7 +138,7 @@ class Snapshot:
         if kind is Link or not (is_record(element := element_of(kind)) or is_list(element)):
             return []
         indices: Collection[int] = range(len(value))
-        if _is_plain(element):
+        if is_plain(element):
             start, size = _start(value), ctypes.sizeof(element) or 1
             first, end = (bisect.bisect_left(self._addresses, start + i * size) for i in (0, len(value)))
             indices = sorted({(address - start) // size for address in self._addresses[first:end]})
@@ -180,7 +171,7 @@ class Snapshot:
         kind = type(value)
         if is_record(kind):
             for name, memory in self.fields_of(kind).items():
-                if _is_plain(memory):
+                if is_plain(memory):
                     yield self._plain(memory, address_of(value) + offset_of(kind, name), 1)
                 else:
                     yield from self._bytes(place.then((kind, name)), getattr(value, name))
@@ -188,7 +179,7 @@ class Snapshot:
             count = 0 if place in self.shared else len(value)
             if is_buffer(kind):
                 yield struct.pack(">i", count)
-            if _is_plain(element_of(kind)):
+            if is_plain(element_of(kind)):
                 yield self._plain(element_of(kind), _start(value), count)
             else:
                 for index in range(count):
