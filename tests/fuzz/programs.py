@@ -5,6 +5,7 @@ import math
 import re
 from random import Random
 
+from fuzz.fuzzing import capped
 from robocode.constructs import Case
 from robocode.three_ways import fill
 
@@ -45,7 +46,8 @@ LEAVES = {
 BRANCHES = {
     "I": """
         (<I> <+|-|*|&|^> <I>); (<I> | <I>); <I> <+|-> <I> * <I>; (<I> <//|%> <c.b|3|-4|LIMIT>); (<I> <//|%> (<I> or 5))
-        (<I> << (<I> % 35)); (<I> >> <c.n|33|1>); ((<I> % 9 - 4) ** <c.n|0|2|3>); pow(<I> % 5, c.n); (<-|+|~>(<I>))
+        (<I> << ((<I>) % 35)); (<I> >> <c.n|33|1>); (((<I>) % 9 - 4) ** <c.n|0|2|3>); pow((<I>) % 5, c.n)
+        (<-|+|~>(<I>))
         (<B> <+|-|*> <B>); (<I> <+|*|&> <B>); (<-|+>(<B>)); <abs|int|round>(<I>); <abs|int|round>(<B>)
         <int|round|math.floor|math.ceil|math.trunc>(<N>); <min|max>(<I>, <I>); <min|max>(<I>, <B>, <I>)
         <min|max>((<I>, <I>, <I>)); (<I> if <N> else <I>); (<I> <and|or> <I>); (<I> and <I> or <I>)
@@ -54,7 +56,7 @@ BRANCHES = {
     """,
     "F": """
         (<F> <+|-|*> <N>); (<N> <+|-|*> <F>); <F> - <N> * <N>; (<N> / <c.y|c.b|3>); (<N> / (<N> or 2))
-        (<F> <//|%> <c.y|c.b|0.5|-3>); (<N> <//|%> (<F> or 1.5)); (<2.0|-0.5> ** (<I> % 9 - 4)); (<-|+>(<F>))
+        (<F> <//|%> <c.y|c.b|0.5|-3>); (<N> <//|%> (<F> or 1.5)); (<2.0|-0.5> ** ((<I>) % 9 - 4)); (<-|+>(<F>))
         abs(<F>); float(<N>); math.sqrt(abs(<N>)); math.<fabs|degrees|radians>(<N>); math.<fmod|copysign>(<N>, c.y)
         <min|max>(<F>, <N>); <min|max>((<N>, <F>, <N>)); (<N> if <N> else <F>); (<F> <and|or> <N>)
         POWERS[(<I>) % 3]; (<I>, <F>)[(<I>) % 2]; twice(<F>); twice(<I>, <F>); swapped(<N>, <F>)[0]
@@ -79,14 +81,14 @@ SIMPLE_STATEMENTS = """
 """
 COMPOUND_STATEMENTS = """
     if <N>:{}; if <B>:{}else:{}; if <B>:{}elif <N>:{}else:{}
-    for <i|j|_> in range(<I> % 4):{@}; for <i|_> in range(<I> % 3, <I> % 9 - 4, <-1|2|-3|c.b>):{@}
+    for <i|j|_> in range((<I>) % 4):{@}; for <i|_> in range((<I>) % 3, (<I>) % 9 - 4, <-1|2|-3|c.b>):{@}
     for <i|u> in <PRIMES|c.row|(i, j)>:{@}; for u in (<N>, <F>):{@}; for there in c.<points|crowd>:{@}
     for j, u in enumerate(<POWERS|c.singles|there.trail>):{@}; for i, (_, j) in zip(c.row, NAMED):{@}
     while <N> and has_fuel(c):{@}
 """
 REUSED_NAMES = (
-    "for k in range(<I> % 5):\n    k = k * 2 + <B>\n    <i> += k",
-    "k = <I> % 5\nfor _ in range(k):\n    k = <I> % 3\n    <i> += k",
+    "for k in range((<I>) % 5):\n    k = k * 2 + <B>\n    <i> += k",
+    "k = (<I>) % 5\nfor _ in range(k):\n    k = (<I>) % 3\n    <i> += k",
     "k = (<I>, <I>)\nfor j in k:\n    k = (<I>, j)\n    <i> += k[0] + j",
     "k = <I>\nk = k / 2\n<f> += k\nk = <B>\n<i> += k",
 )
@@ -131,7 +133,7 @@ def _statement(draws, depth, in_loop=False):
     chance = draws.random() if depth else 1
     if chance < 0.05:
         subject, *cases = draws.choice(
-            [("<I> % 4", "0 | 2", "1 if <B>", "<_|3|-1>"), ("<T>", '"back"', "_ if <N>", '<_|"near">')]
+            [("(<I>) % 4", "0 | 2", "1 if <B>", "<_|3|-1>"), ("<T>", '"back"', "_ if <N>", '<_|"near">')]
         )
         lines = [line for case in cases for line in (_filled(f"case {case}:", draws, 1), *_block(draws, 0, in_loop))]
         return [_filled(f"match {subject}:", draws, 2), *(f"    {line}" for line in lines)]
@@ -177,7 +179,8 @@ def defined_seeds(source, count=12):
     for seed in range(count):
         fill(case := Case(), Random(seed))
         try:
-            turn(case)
+            with capped():
+                turn(case)
         except OverflowError:
             continue
         seeds.append(seed)

@@ -22,6 +22,7 @@ from qarena.learn.settings import LearnerSettings
 
 DEFAULT = "tank-classic"
 MAX_RECIPE_BYTES = 1_000_000
+MAX_NAME_BYTES = 255
 MAX_ROUNDS = 10**9
 MAX_SEED = 2**63 - 1
 NEEDS = {
@@ -64,6 +65,13 @@ class Recipe(Settings):
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
         return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+
+    @pydantic.field_validator("opponents")
+    @classmethod
+    def _could_be_folders(cls, names: list[str]) -> list[str]:
+        if any(len(part.encode(errors="replace")) > MAX_NAME_BYTES for name in names for part in Path(name).parts):
+            raise ValueError("a name is longer than a folder's can be")
+        return names
 
     def game_and_settings(self) -> tuple[Game, GameSettings]:
         values = dict(self.game)

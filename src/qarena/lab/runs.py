@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -47,7 +46,7 @@ class Checkpoint(Settings):
 
 
 def is_run(folder: Path) -> bool:
-    return os.path.isfile(folder / DESCRIPTION)  # noqa: PTH113, since Path's own raises for a name that is too long
+    return (folder / DESCRIPTION).is_file()
 
 
 def shipped_runs() -> dict[str, Path]:
@@ -84,7 +83,7 @@ class Run:
         if not is_run(self.folder):
             self.folder = shipped_runs().get(str(folder).lower(), self.folder)
         if not is_run(self.folder):
-            if os.path.exists(self.folder):  # noqa: PTH110
+            if self.folder.exists():
                 raise InputError(f"{folder} is not a run: it has no {DESCRIPTION}.")
             near = [str(path) for path in self.folder.parent.glob("*") if is_run(path)]
             raise unknown("run", str(folder), near) if near else InputError(f"{folder}: there is no such run.")
