@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterable
 
 MOST_LISTED = 40
+LONGEST_SHOWN = 200
 
 
 class QarenaError(Exception):
@@ -33,4 +34,4 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(wanted.lower(), spelling, n=1)
     listed = ", ".join(itertools.islice(spelling.values(), MOST_LISTED)) + (", ..." * (len(spelling) > MOST_LISTED))
     hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {listed.removesuffix('.')}."
-    return InputError(f"Unknown {kind} {name!r}. {hint}")
+    return InputError(f"Unknown {kind} {name[:LONGEST_SHOWN] + '...' * (len(name) > LONGEST_SHOWN)!r}. {hint}")

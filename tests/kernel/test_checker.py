@@ -77,6 +77,8 @@ MISTAKES = {
     "x = 1 if robot.shots else robot.rng": "cannot be an int in one case and a Rng record in another",
     "if robot.rng: pass": "a condition needs a number, not a Rng record",
     "x = robot.shots == 'ahead'": "an int cannot be compared with a text",
+    "robot.set_ahead(5)": "a record has no methods. Call a function, as in set_ahead(robot, ...)",
+    "robot.seen[below(robot.rng, 2)] **= 2": "put the call on a line of its own",
     "x = robot.distance & 1": "& needs an int",
     "x = ~(robot.shots > 1)": "Say `not`",
     "x = robot.shots ** -1": "Make the base a float",
@@ -194,6 +196,7 @@ def test_only_a_kernel_that_asks_for_it_is_checked():
     [
         ("robot.distance = robot.extra[0]", "index 0 is out of range for robot.extra, which has 0 items"),
         ("robot.distance = 2 ** (robot.shots - 1)", "an int to the power -1 is not an int"),
+        ("robot.shots **= robot.shots - 1", "an int to the power -1 is not an int"),
         ("for i in range(0, 4, robot.shots): pass", "the step of a range cannot be 0"),
         ("assert robot.shots > 0", "assert robot.shots > 0 failed"),
     ],

@@ -105,6 +105,7 @@ class Worlds:
         self.actions = self._share("actions", int, rows)
         self.action_space: spaces.Space[Any] = spaces.Discrete(len(setup.task.space.actions))
         self._commands = self._connect(pkgutil.resolve_name(controls), rows) if controls else None
+        self._choices = 0 if controls else len(setup.task.space.actions)
         self._reset = library_kernel(stepping.reset).bind(self.batch).run
         self.step = library_kernel(stepping.step).bind(self.batch).run
 
@@ -143,11 +144,11 @@ class Worlds:
 
     def choose(self, place: tuple[int | slice, int | slice], chosen: Any) -> None:
         """Check actions, and store them for the next step. `place` picks their worlds and seats."""
+        if type(chosen) in WHOLE_NUMBERS and 0 <= chosen < self._choices and type(place[0]) is type(place[1]) is int:
+            self.actions[place] = chosen  # NumPy's checks would take longer than the step
+            return
         names = self.setup.task.space.actions
         store = self.actions if self._commands is None else self._commands
-        if type(chosen) in WHOLE_NUMBERS and type(store[place]) is np.int64 and 0 <= chosen < len(names):
-            store[place] = chosen  # NumPy's checks would take longer than the step
-            return
         shape, given = store[place].shape, np.asarray(chosen)
         if self._commands is not None:
             if given.shape != shape or given.dtype.kind not in "iuf" or not np.isfinite(given).all():

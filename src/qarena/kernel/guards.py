@@ -112,6 +112,11 @@ class _Weaver(ast.NodeTransformer):
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        if isinstance(node.op, ast.Pow):  # the checker sees to it that finding the target changes nothing
+            base = copy.deepcopy(node.target)
+            base.ctx = ast.Load()
+            power = ast.copy_location(ast.BinOp(base, node.op, node.value), node)
+            return self.generic_visit(ast.copy_location(ast.Assign([node.target], power), node))
         self.generic_visit(node)
         node.value = self.operand(node, node.value)
         return node

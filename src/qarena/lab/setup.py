@@ -9,7 +9,7 @@ from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
 from qarena.lab import runs
 from qarena.lab.arena import Arena, Lineup, Player, check_lineup
-from qarena.lab.folders import check_free, copy_run, creating
+from qarena.lab.folders import copy_run, creating
 from qarena.lab.league import league
 from qarena.lab.live_task import files_of, names_of
 from qarena.lab.names import LEAGUE, SAMPLES, SELF, BuiltIn, find, player_for
@@ -21,8 +21,6 @@ from qarena.lab.task_files import TaskFiles
 from qarena.learn.kinds import fit_to_table, new_learner
 from qarena.learn.learner import Learner, Mode
 from qarena.tasks.league import MEMBERS
-
-__all__ = ["Setup", "check_free", "creating"]
 
 TRIAL_STEPS = 2000
 FROM_TABLE = "learner.network.from_table"

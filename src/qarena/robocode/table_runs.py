@@ -7,8 +7,9 @@ import numpy as np
 from qarena.errors import InputError
 from qarena.kernel.axes import Choice, Space
 from qarena.lab import recipes
+from qarena.lab.folders import check_free, creating
 from qarena.lab.runs import Run
-from qarena.lab.setup import Setup, check_free, creating
+from qarena.lab.setup import Setup
 from qarena.learn.kinds import new_learner
 from qarena.robocode.tables import Table, read_table, write_table
 

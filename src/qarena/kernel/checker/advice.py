@@ -9,7 +9,7 @@ _LOOP = "write a for loop"
 _STORAGE = "keep numbers in a record's list, such as `seen: Annotated[list[float], 8]` in Memory"
 _MEMORY = "keep what changes in a field of Memory"
 _TOP = "move it to the top level of the file"
-_RANDOM = "add a parameter `rng`, and call uniform(rng), below(rng, n) or normal(rng) from qarena.kernel.random"
+_RANDOM = "add a parameter `rng`, and call uniform(rng), below(rng, n) or normal(rng) from qarena"
 
 _CONSTRUCTS: dict[type[ast.AST], tuple[str, str]] = {
     ast.ListComp: ("a comprehension", _LOOP),

@@ -267,6 +267,9 @@ class Expressions:
             owner = self.value(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
             if isinstance(node.func, ast.Attribute) and not is_record(owner.kind):
                 raise Mistake(f"{written}() cannot be used: {describe(owner.kind)} has no methods here")
+            if isinstance(node.func, ast.Attribute) and node.func.attr not in fields(owner.kind):
+                call = f"{node.func.attr}({ast.unparse(node.func.value)}, ...)"
+                raise Mistake(f"{written}() cannot be used: a record has no methods. Call a function, as in {call}")
             raise Mistake(f"{written} is {describe(self.value(node.func).kind)}, not a function")
         function = self._outside(node.func)
         if function is fail:

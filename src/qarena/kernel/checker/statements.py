@@ -193,6 +193,8 @@ class Body:
             yield from self._assign(node.target, self._expressions.arithmetic(current, node.op, node.value))
             return
         spot = self._spot(node.target)
+        if isinstance(node.op, ast.Pow) and writes(spot):  # its guard reads the target a second time
+            raise Mistake("`**=` cannot change a target that a call picks; put the call on a line of its own")
         if isinstance(spot, Field) and writes(spot):
             spot = Field(spot.kind, (yield from _held(spot.record, "record")), spot.name)
         elif isinstance(spot, Item) and writes(spot):
