@@ -13,7 +13,7 @@ from qarena.lab.names import find
 from qarena.lab.statistics import mean_and_reach
 
 LEAGUE = ("Matcher", "Guesser", "Surfer", "Hunter")
-SEEDS = range(1000, 1004)
+SEEDS = range(1000, 1010)
 
 
 def battle(player, opponent, seed):
@@ -26,12 +26,13 @@ def battle(player, opponent, seed):
 
 def main():
     whole = champion_without([])
-    print("| Without | Against the league's learners | Against the whole champion |\n|---|---|---|")
-    for parts in ([], ["cases"], ["q_learning"], ["tuning"]):
+    print("| Without | The league's learners | `Apprentice` | The whole champion |\n|---|---|---|---|")
+    for parts in ([], ["cases"], ["q_learning"], ["tuning"], ["q_learning", "tuning"]):
         player = champion_without(parts)
         league = [np.mean([battle(player, find(name), seed)[0] for name in LEAGUE]) for seed in SEEDS]
+        apprentice = [battle(player, find("Apprentice"), seed)[0] for seed in SEEDS]
         shares, steps, seconds = zip(*(battle(player, whole, seed) for seed in SEEDS), strict=True)
-        cells = " | ".join(percent(*mean_and_reach(values)) for values in (league, shares))
+        cells = " | ".join(percent(*mean_and_reach(values)) for values in (league, apprentice, shares))
         print(f"| {', '.join(parts) or 'nothing'} | {cells} |", flush=True)
         if not parts:
             speed = sum(steps) / sum(seconds)

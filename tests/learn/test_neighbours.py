@@ -13,7 +13,7 @@ from qarena.kernel.links import bind, call, library_kernel
 from qarena.kernel.primitives import clear
 from qarena.kernel.records import Buffer, as_array
 from qarena.learn.cases.neighbours import FEWEST, LEAF, find_within, new_situations
-from qarena.neighbours import Neighbours, find_nearest, remember, situations
+from qarena.neighbours import Neighbours, find_nearest, put, remember, situations
 
 
 class Request(Record):
@@ -120,3 +120,9 @@ def test_a_task_can_keep_situations_in_fixed_lists_and_export_them():
 def test_a_bad_search_is_refused(point, k, message):
     with pytest.raises(CodeError, match=message):
         find_nearest(Shots(), point, (1.0, 1.0), k, Neighbours())
+
+
+@pytest.mark.parametrize("case", [-1, 1, 10**9])
+def test_a_case_can_be_put_only_where_one_is_or_the_next_would_be(case):
+    with pytest.raises(CodeError, match=f"no case {case}"):
+        put(Shots(), case, (1.0, 2.0), (1.0, 1.0))

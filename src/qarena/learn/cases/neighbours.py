@@ -112,6 +112,8 @@ def remember(kept: Situations, point: Any, weights: Any) -> int:
 def put(kept: Situations, case: int, point: Any, weights: Any) -> None:
     """Replace the situation of a case, or add one as case number `kept.count`."""
     _check(kept, point, weights)
+    if not 0 <= case <= min(kept.count, len(kept.leaves) - 1):
+        fail("There is no case {} to replace or add, with {} kept.", case, kept.count)
     if case < kept.count:
         _remove(kept, case, weights)
     else:
