@@ -1,23 +1,26 @@
-"""The champion. Cases from the battle tell it where to aim and where to dodge; Q-learning, how hard to fire."""
-
-import math
+"""The champion. Cases from the battle tell it where to aim and where to dodge; Q-learning, how to fight."""
 
 from qarena import Range, Rng, tanks
 from qarena.tanks import Robot
-from qarena.tasks.duel import danger, learning, shooting, situations, surfing, views
-from qarena.tasks.duel.records import OURS, THEIRS, Battle, Memory
-from qarena.tasks.duel.settings import Settings
+
+from . import danger, learning, prospects, shooting, situations, surfing, views
+from .records import OURS, QUESTIONS, THEIRS, Battle, Memory
+from .settings import Settings
 
 STATE = {
-    "skill": Range(0, 5, bins=[0.9, 1.2, 1.6], unit="times the hits of random aim"),
-    "outlook": Range(-1, 1, bins=[-0.5, 0.5, 0.9]),
+    "skill": Range(0, 5, bins=[0.8, 1.2, 2.0], unit="times the hits of random aim"),
+    "enemy_skill": Range(0, 5, bins=[0.7], unit="times the hits of random aim"),
+    "outlook": Range(-1, 1, bins=[0.8]),
     "energy": Range(0, 150, bins=[25]),
-    "distance": Range(0, 800, bins=[250], unit="px"),
 }
-ACTIONS = ["least", "thrifty", "usual", "bold"]
-BOLDNESS = (0.1, 0.45, 1.0, 1.5)
+# Each decision answers one of four questions, in turn, so that each answer is judged apart from the others.
+ACTIONS = ["usual", "thrifty", "bold", "far", "near", "adaptive", "steady", "sharp", "flat"]
+USUAL, THRIFTY, BOLD, FAR, NEAR, ADAPTIVE, STEADY, SHARP, FLAT = range(len(ACTIONS))
+POWER, DISTANCE, GUN, DODGE = range(QUESTIONS)
+QUESTION = (POWER, POWER, POWER, DISTANCE, DISTANCE, GUN, GUN, DODGE, DODGE)
+FIRST_ANSWERS = (USUAL, FAR, ADAPTIVE, SHARP)
+BOLDNESS = (1.0, 0.5, 1.5)
 LONGEST_WAIT = 30
-ROUND_POINTS = 60.0
 
 
 def observe(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
@@ -34,26 +37,34 @@ def due(robot: Robot, memory: Memory) -> bool:
 
 
 def state(robot: Robot, memory: Memory, battle: Battle) -> tuple[float, ...]:
-    return views.skill(battle.studies[OURS]), memory.outlook, robot.energy, robot.enemy.distance
+    return views.skill(battle.studies[OURS]), views.skill(battle.studies[THEIRS]), memory.outlook, robot.energy
 
 
-def act(robot: Robot, memory: Memory) -> None:
+def allowed(robot: Robot, action: int, memory: Memory) -> bool:
+    return QUESTION[action] == memory.decisions % QUESTIONS
+
+
+def act(robot: Robot, action: int, settings: Settings, memory: Memory) -> None:
+    memory.answers[QUESTION[action]] = action if settings.q_learning else FIRST_ANSWERS[QUESTION[action]]
+    memory.departed = action not in FIRST_ANSWERS
     memory.decided_at = robot.time
+    memory.decisions += 1
 
 
-def steer(robot: Robot, action: int, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
+def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
     tanks.lock_radar(robot)
     if not robot.enemy.known:
         return
-    boldness = BOLDNESS[action] if settings.q_learning else 1.0
+    answers = memory.answers
+    memory.surf.near, battle.gun.steady = answers[DISTANCE] == NEAR, answers[GUN] == STEADY
     shooting.fire(robot, memory, battle)
-    learning.weigh_threats(robot, settings, memory, battle)
+    learning.weigh_threats(robot, settings, memory, battle, answers[DODGE] == FLAT)
     surfing.surf_waves(robot, settings, memory.surf, memory.threats, memory.watches[THEIRS], rng, memory.news)
-    shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, boldness))
+    shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, BOLDNESS[answers[POWER]]))
 
 
-def reward(robot: Robot, memory: Memory, battle: Battle) -> float:
-    """Its score less the enemy's, but paid early: a bullet as it leaves, and the round as the outlook changes.
+def reward(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> float:
+    """Its points less the enemy's, but paid early: a bullet as it leaves, and the rest as its prospects change.
 
     Each advance is taken back when the truth is known, so a round's rewards still add up to the real margin.
     """
@@ -62,16 +73,12 @@ def reward(robot: Robot, memory: Memory, battle: Battle) -> float:
         if bullet.last_turn == danger.NEVER and situations.is_open(memory.watches[OURS], bullet.path.time):
             damage += bullet.chance * tanks.bullet_damage(bullet.path.power)
             lead += bullet.chance * danger.harm(bullet.path.power)
-    advanced, memory.outlook = memory.advanced, outlook(robot, battle, lead)
-    memory.advanced = ROUND_POINTS * memory.outlook + damage
+    advanced, caution = memory.advanced, settings.caution
     if robot.won or robot.died:
-        memory.advanced = ROUND_POINTS * (robot.won - robot.died)
-    return robot.damage_dealt - robot.damage_taken + memory.advanced - advanced
-
-
-def outlook(robot: Robot, battle: Battle, lead: float) -> float:
-    """From -1 for a sure loss to 1 for a sure win. The lead in energy drifts with skill, and wanders by luck."""
-    own, theirs = robot.energy, robot.enemy.energy if robot.enemy.known else robot.energy
-    edge = views.skill(battle.studies[OURS]) - views.skill(battle.studies[THEIRS])
-    lead += own - theirs + 0.6 * edge * min(own, theirs)
-    return math.tanh(lead / (2.5 * math.sqrt(own + theirs + 1.0)))
+        memory.advanced = prospects.ending_worth(robot.won - robot.died, caution)
+    else:
+        memory.outlook = prospects.outlook(robot, battle, lead)
+        memory.advanced = prospects.ending_worth(memory.outlook, caution)
+        memory.advanced += prospects.damage_worth(robot, battle, caution, damage)
+    toll, memory.departed = settings.toll * memory.departed, False
+    return robot.damage_dealt - caution * robot.damage_taken + memory.advanced - advanced - toll
