@@ -66,8 +66,8 @@ def test_q_learning_makes_it_beat_its_own_first_answers():
 
 
 def test_the_advances_in_its_reward_cancel_out():
-    log, _ = battle("SittingDuck", 5, toll=0)
-    assert np.median(log["reward"]) == pytest.approx(100 + 75)  # the last bullet may do more damage than is needed
+    log, _ = battle("SittingDuck", 5, toll=0, q_learning=False, power=1, point_blank=0)  # so 25 hits of 4 kill it
+    assert log["reward"].tolist() == pytest.approx([100 + 75] * 5)
 
 
 @pytest.mark.parametrize(
