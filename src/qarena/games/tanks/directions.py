@@ -24,7 +24,8 @@ _COSINES, _COSINE_RESTS = _tabulated(np.cos)
 
 def unit_vector(direction: float) -> tuple[float, float]:
     """The sine and cosine of a direction, nearly always correctly rounded, as the C library's are."""
-    direction = absolute_angle(direction)
+    if not 0.0 <= direction <= math.tau:  # a heading can be exactly 2 pi, whose sine is not quite 0
+        direction = absolute_angle(direction)
     nearest = nearest_whole(direction * (1.0 / _SECTOR))
     point, rest = min(max(int(nearest), 0), _POINTS), direction - nearest * _SECTOR
     x, y = _SINES[point], _COSINES[point]
