@@ -22,7 +22,7 @@ import numpy as np
 
 import qarena
 from qarena.lab.history import WIN
-from qarena.lab.runs import is_run
+from qarena.lab.runs import is_run, shipped_runs
 from qarena.lab.watcher import Watcher
 from qarena.robocode.engine import GENEROUS_TURN_LIMIT, play_battle
 from qarena.robocode.matches import play_in_engine
@@ -46,7 +46,7 @@ MOST_SKIPPED, MOST_EXPORT_SECONDS = 1e-4, 5.0
 def trained(robots, folder):
     for robot in robots:
         out = folder / Path(robot).stem
-        yield qarena.load(robot) if is_run(Path(robot)) else qarena.train(robot, out=out)
+        yield qarena.load(robot) if is_run(Path(robot)) or robot in shipped_runs() else qarena.train(robot, out=out)
 
 
 def replays(runs, folder):
