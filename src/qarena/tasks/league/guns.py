@@ -11,6 +11,8 @@ from qarena.tasks.league.tallies import CountedWave, Tallies
 WAVES = 96
 VIRTUAL_WEIGHT = 0.2
 LOG_TURNS = 3000
+RING = 4095
+"""The log is kept in a ring whose size is a power of two, so that a mask can stand for a slow division."""
 PATTERN_TURNS = 12
 LONGEST_FLIGHT = 100
 
@@ -25,8 +27,8 @@ class Log(Record):
     """The enemy's latest moves, in a ring."""
 
     count: int
-    velocities: Annotated[list[float], LOG_TURNS]
-    turn_rates: Annotated[list[float], LOG_TURNS]
+    velocities: Annotated[list[float], RING + 1]
+    turn_rates: Annotated[list[float], RING + 1]
 
 
 def count_visits(robot: Robot, trails: Trails, waves: Waves, visits: Tallies, power: float, keep: float) -> None:
@@ -54,8 +56,8 @@ def guess_factor_aim(robot: Robot, waves: Waves, visits: Tallies) -> float:
 
 
 def log_move(robot: Robot, log: Log) -> None:
-    log.velocities[log.count % LOG_TURNS] = robot.enemy.velocity
-    log.turn_rates[log.count % LOG_TURNS] = robot.enemy.turn_rate
+    log.velocities[log.count & RING] = robot.enemy.velocity
+    log.turn_rates[log.count & RING] = robot.enemy.turn_rate
     log.count += 1
 
 
@@ -66,8 +68,8 @@ def pattern_aim(robot: Robot, log: Log, power: float) -> float:
     for turn in range(1, LONGEST_FLIGHT if match else 0):
         if turn * tanks.bullet_speed(power) > math.hypot(x - robot.x, y - robot.y):
             break
-        velocity = log.velocities[(match + turn) % LOG_TURNS]
-        heading += log.turn_rates[(match + turn) % LOG_TURNS]
+        velocity = log.velocities[(match + turn) & RING]
+        heading += log.turn_rates[(match + turn) & RING]
         x = clamp(x + velocity * math.sin(heading), 18.0, robot.field_width - 18.0)
         y = clamp(y + velocity * math.cos(heading), 18.0, robot.field_height - 18.0)
     return tanks.direction_to(robot, x, y)
@@ -79,11 +81,13 @@ def _best_match(log: Log) -> int:
     for end in range(log.count - LONGEST_FLIGHT, max(log.count - LOG_TURNS, 0) + PATTERN_TURNS, -1):
         difference = 0.0
         for back in range(PATTERN_TURNS):
-            then, now = (end - back) % LOG_TURNS, (log.count - 1 - back) % LOG_TURNS
+            then, now = (end - back) & RING, (log.count - 1 - back) & RING
             difference += abs(log.velocities[then] - log.velocities[now])
             difference += 20.0 * abs(log.turn_rates[then] - log.turn_rates[now])
             if difference >= least:
                 break
         if difference < least:
             best, least = end, difference
+            if least == 0.0:
+                break
     return best
