@@ -78,3 +78,8 @@ def test_schedules(settings, levels):
 @given(st.floats(0, 39))
 def test_boltzmann_weights_are_exponential(gap):
     assert faded(gap / FADE) == pytest.approx(math.exp(-gap), rel=1e-15, abs=0)
+
+
+@pytest.mark.parametrize("steps", [41 / FADE, math.inf, math.nan])
+def test_a_weight_past_the_table_is_zero(steps):
+    assert faded(steps) == 0

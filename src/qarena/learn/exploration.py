@@ -90,7 +90,7 @@ def find_best(options: Options) -> None:
 
 def faded(steps: float) -> float:
     """exp(-steps * FADE), sooner than by the C library, and the same in Java."""
-    steps = min(steps, len(FADED) - 1.0)
+    steps = steps if steps < len(FADED) - 1.0 else len(FADED) - 1.0  # NaN too, as from a network that diverges
     whole = nearest_whole(steps)
     rest = whole - steps
     square = rest * rest
