@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import qarena
+from qarena.lab.runs import shipped_runs
 
 STORED = Path(__file__).parents[1] / "data" / "runs"
 RUNS = sorted(path for path in STORED.glob("format-*/*") if (path / "run.json").exists())
@@ -39,3 +40,10 @@ def test_resuming_a_shipped_robot_trains_a_copy(here):
     assert resumed.folder == Path("runs/striker-1")
     assert len(resumed.history()["outcome"]) == shipped.checkpoint.rounds + 3
     assert qarena.load("striker").checkpoint == shipped.checkpoint
+
+
+@pytest.mark.parametrize("name", shipped_runs())
+def test_a_shipped_run_opens_whole(name):
+    run = qarena.load(name)
+    assert len(run.history()["round"]) == run.checkpoint.rounds
+    assert run.evaluations[0]["trained"]["players"][0]["name"] == name
