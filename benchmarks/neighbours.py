@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from qarena import Record
 from qarena.kernel.links import call, library_kernel
 from qarena.kernel.records import Buffer, as_array
-from qarena.learn.cases.neighbours import new_situations
+from qarena.learn.cases.tree import new_situations
 from qarena.neighbours import Neighbours, find_nearest, remember
 
 DIMENSIONS, TURNS, PEER_TURNS, TARGET = 8, 10_000, 400, 2.0

@@ -1,5 +1,6 @@
 """Nearest-neighbour search for a task's own memory. docs/cases.md shows how to use it."""
 
-from qarena.learn.cases.neighbours import Neighbours, Situations, find_nearest, put, remember, situations
+from qarena.learn.cases.neighbours import Neighbours, find_nearest, put, remember
+from qarena.learn.cases.tree import Situations, situations
 
 __all__ = ["Neighbours", "Situations", "find_nearest", "put", "remember", "situations"]

@@ -12,7 +12,8 @@ from qarena.kernel.checker import check
 from qarena.kernel.links import bind, call, library_kernel
 from qarena.kernel.primitives import clear
 from qarena.kernel.records import Buffer, as_array
-from qarena.learn.cases.neighbours import FEWEST, LEAF, find_within, new_situations
+from qarena.learn.cases.neighbours import find_within
+from qarena.learn.cases.tree import FEWEST, LEAF, new_situations
 from qarena.neighbours import Neighbours, find_nearest, put, remember, situations
 
 
@@ -29,12 +30,19 @@ def add_then_search(kept, request, found):
     find_within(kept, request.point, request.weights, request.k, request.radius, found)
 
 
+STREAMS = {
+    "spread": lambda noise, time: noise,
+    "ties": lambda noise, time: noise.round(),
+    "equal": lambda noise, time: noise * 0,
+    "rising": lambda noise, time: noise * 0 + time,
+    "one falls and the others rise": lambda noise, time: noise + time * np.r_[-0.1, [0.1] * (noise.shape[1] - 1)],
+    "closing in from both sides": lambda noise, time: noise + (len(time) - time) * (-1) ** time,
+    "jumping": lambda noise, time: noise + 30 * (time // 150 % 3),
+}
+
+
 def stream(kind, count, dimensions, rng):
-    points = rng.normal(size=(count, dimensions))
-    drift = np.arange(count)[:, None]
-    return {"spread": points, "ties": points.round(), "equal": points * 0, "rising": drift + points * 0}.get(
-        kind, points + 30 * (drift // 150 % 3)
-    )
+    return STREAMS[kind](rng.normal(size=(count, dimensions)), np.arange(count)[:, None])
 
 
 def depth(kept, node):
@@ -51,7 +59,7 @@ def searcher(capacity, dimensions, k, radius=np.inf):
 
 
 @given(
-    kind=st.sampled_from(["spread", "ties", "equal", "rising", "jumping"]),
+    kind=st.sampled_from(list(STREAMS)),
     capacity=st.sampled_from([1, 7, 64, 65, 150, 400]),
     dimensions=st.integers(1, 6),
     k=st.sampled_from([1, 5, 128]),
@@ -78,7 +86,7 @@ def test_search_matches_brute_force(kind, capacity, dimensions, k, radius, seed)
     assert len(leaves) == 1 or min(kept.nodes[leaf].count for leaf in leaves) >= FEWEST
 
 
-@pytest.mark.parametrize("kind", ["spread", "ties", "equal"])
+@pytest.mark.parametrize("kind", STREAMS)
 def test_the_tree_stays_shallow(kind):
     kept, request, _, step = searcher(4000, 3, 1)
     for as_array(request.point)[:] in stream(kind, 12_000, 3, np.random.default_rng(0)):

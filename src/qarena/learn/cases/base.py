@@ -8,8 +8,9 @@ from typing import Annotated
 from qarena.kernel.links import Link, call
 from qarena.kernel.records import Buffer, Record, Single
 from qarena.kernel.seat import MAX_ACTIONS, Seat
-from qarena.learn.cases.neighbours import Neighbours, Situations, find_within, put
+from qarena.learn.cases.neighbours import Neighbours, find_within, put
 from qarena.learn.cases.rule_cases import Rule, Verdict, apply_rules
+from qarena.learn.cases.tree import Situations
 from qarena.learn.exploration import NO_ORDER, Advice, Options, Schedule, find_best, level
 from qarena.learn.inputs import Encoder, encode
 from qarena.learn.learner import Progress

@@ -12,8 +12,8 @@ from qarena.kernel.records import Buffer, Record, Single
 from qarena.kernel.seat import Seat
 from qarena.learn.cases import base
 from qarena.learn.cases.base import CaseBase, Recall, Tally
-from qarena.learn.cases.neighbours import new_situations
 from qarena.learn.cases.rule_cases import compile_rules, title
+from qarena.learn.cases.tree import new_situations
 from qarena.learn.exploration import NO_ORDER, Exploration, Options, Schedule, choose
 from qarena.learn.inputs import encoder_for
 from qarena.learn.learner import Learner, Mode, Progress, Wiring
