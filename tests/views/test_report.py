@@ -28,10 +28,11 @@ def download(page, figure, kind):
     return started.value.path().read_bytes()
 
 
-def test_a_curve_holds_the_means_of_the_runs_rounds(tank):
+def test_a_curve_holds_the_means_of_the_runs_rounds_over_whole_tours_of_its_opponents(tank):
     figures, rounds = qarena.report(tank).figures, pandas.read_csv(tank.folder / "rounds.csv")
-    blocks = rounds.groupby(rounds.index // 12)
-    assert table(figures["wins"])["round"].tolist() == list(range(12, 301, 12))
+    blocks = rounds[:280].groupby(rounds.index[:280] // 70)
+    assert blocks["opponent"].value_counts().tolist() == [35] * 8
+    assert table(figures["wins"])["round"].tolist() == [70, 140, 210, 280]
     assert table(figures["wins"])["wins"].tolist() == pytest.approx(blocks["outcome"].agg(lambda o: (o == 1).mean()))
     assert table(figures["change"])["change"].tolist() == pytest.approx(blocks["change"].mean())
     shares = blocks["score"].sum() / (blocks["score"].sum() + blocks["opponent_score"].sum())

@@ -20,6 +20,7 @@ from qarena.views.report.groups import Group
 
 Numbers = NDArray[np.float64]
 FEWEST_POINTS, MOST_POINTS, ROUNDS_A_POINT = 25, 100, 100
+FEWEST_TOURS = 4
 MARKS_A_LINE = 5
 MOST_READERS = 4  # each holds a whole history in memory
 WIDEST_LINEAR_SPAN = 100
@@ -64,14 +65,23 @@ class Curve(NamedTuple):
     high: Numbers
 
 
-def _ends(rounds: int) -> NDArray[np.int64]:
-    points = min(max(rounds // ROUNDS_A_POINT, FEWEST_POINTS), MOST_POINTS, rounds)
-    return np.arange(1, points + 1) * rounds // points
+def _ends(rounds: int, tour: int = 1) -> NDArray[np.int64]:
+    points = min(max(rounds // ROUNDS_A_POINT, FEWEST_POINTS), MOST_POINTS, rounds // tour)
+    return np.arange(1, points + 1) * (rounds // tour) // points * tour
+
+
+def _round_ends(run: Run) -> NDArray[np.int64]:
+    """Points span whole tours of the opponents, or a curve would show whose turn it was and not what was learned."""
+    recipe, rounds = run.recipe, run.checkpoint.rounds
+    if recipe.melee or len(recipe.opponents) < 2:
+        return _ends(rounds)
+    tour = recipe.worlds * len(recipe.opponents) * recipe.game_and_settings()[1].battle_rounds
+    return _ends(rounds, tour if rounds >= FEWEST_TOURS * tour else 1)
 
 
 def _points(run: Run) -> dict[str, Numbers]:
-    ends = _ends(run.checkpoint.rounds)
-    history, counts = run.history(), np.diff(ends, prepend=0)
+    ends = _round_ends(run)
+    history, counts = {name: column[: ends[-1]] for name, column in run.history().items()}, np.diff(ends, prepend=0)
     history["wins"] = history["outcome"] == WIN
     means = {name: np.add.reduceat(column, ends - counts, dtype=float) / counts for name, column in history.items()}
     if run.recipe.opponents:
@@ -162,7 +172,7 @@ def curve_figures(groups: Sequence[Group]) -> dict[str, Figure]:
     """A figure for each measure that any of the groups has recorded."""
     with ThreadPoolExecutor(min(cores(), MOST_READERS)) as pool:
         reading = [(group, pool.map(_points, group.runs)) for group in groups if group.runs[0].checkpoint.rounds]
-        each = [_curves(group, _ends(group.runs[0].checkpoint.rounds), list(seeds)) for group, seeds in reading]
+        each = [_curves(group, _round_ends(group.runs[0]), list(seeds)) for group, seeds in reading]
     each += [_fit_curves(group) for group in groups if group.runs[0].recipe.learner.network.from_table]
     by_name = {name: [curves[name] for curves in each if name in curves] for name in MEASURES}
     return {name: _figure(name, curves) for name, curves in by_name.items() if curves}
