@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from qarena.errors import InputError, unknown
+from qarena.errors import InputError, explaining_files, unknown
 from qarena.lab import playing, recipes, training
 from qarena.lab.folders import check_free, free_folder, own_copy_if_shipped
 from qarena.lab.matches import Match
@@ -25,6 +25,7 @@ Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
 
 
+@explaining_files()
 def train(
     recipe: str | Path | None = None,
     *,
@@ -65,6 +66,7 @@ def train(
     return training.finish(run, setup, watcher, jobs=jobs)
 
 
+@explaining_files()
 def play(
     *players: Who,
     rounds: int | None = None,
@@ -114,6 +116,7 @@ def _checked_jobs(jobs: int | None) -> int | None:
     return jobs
 
 
+@explaining_files()
 def sweep(
     recipe: str | Path,
     grid: Mapping[str, Sequence[Any]] | None = None,
@@ -140,6 +143,7 @@ def sweep(
     return run_sweep(planned, folder, _checked_jobs(jobs), cluster, watcher)
 
 
+@explaining_files()
 def report(
     *runs: str | Path | Run | Sweep, features: Sequence[str] | None = None, out: str | Path | None = None
 ) -> "Report":
@@ -153,6 +157,7 @@ def report(
     return made_and_saved(Report, out, runs, features)
 
 
+@explaining_files()
 def watch(
     *players: Who,
     round: int = 1,
@@ -170,11 +175,13 @@ def watch(
     return made_and_saved(Replay, out, Match.of(players, asked))
 
 
+@explaining_files()
 def load(folder: str | Path) -> Any:
     """Open a stored Run, or a Sweep. No code in it is run until it is asked to play or train."""
     return open_stored(folder)
 
 
+@explaining_files()
 def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, learn: bool = False) -> Path:
     """Write a run as a .jar for Robocode, or its table as .csv or .dat.
 
@@ -193,6 +200,7 @@ def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, 
     return path
 
 
+@explaining_files()
 def import_table(
     path: str | Path, out: str | Path, *, recipe: str | Path | None = None, shape: Iterable[int] | None = None
 ) -> Run:
@@ -202,6 +210,7 @@ def import_table(
     return table_runs.import_table(Path(path), Path(out), recipe, None if shape is None else tuple(shape))
 
 
+@explaining_files()
 def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
     """Write a task, NAME.py, and a recipe that trains it, NAME.toml."""
     from qarena.lab.starters import write_starter
@@ -209,6 +218,7 @@ def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
     return write_starter(name, game)
 
 
+@explaining_files()
 def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
     """The built-in recipes and opponents with the default recipe's settings, or one recipe's in detail."""
     from qarena.lab.catalogue import details, overview
@@ -216,6 +226,7 @@ def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
     return details(recipe) if recipe else overview() | details(recipes.DEFAULT)
 
 
+@explaining_files()
 def verify(*traces: str | Path, rounds: int | None = None, seed: int | None = None) -> list[Any]:
     """Replay recordings of Robocode or rSim, or folders of them, and say for each whether the simulator matches.
 

@@ -1,8 +1,9 @@
 """The errors that users are meant to read. The command prints them without a traceback."""
 
+import contextlib
 import difflib
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 MOST_LISTED = 40
 LONGEST_SHOWN = 200
@@ -24,6 +25,25 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped the work, after what was done had been saved. The message says how to go on."""
 
 
+@contextlib.contextmanager
+def explaining_files() -> Iterator[None]:
+    """Turn the system's refusals into errors for users. Merely asking whether a path exists can raise one."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None:
+            raise QarenaError(str(error)) from error
+        raise InputError(f"{_shortened(str(error.filename))}: {error.strerror}.") from error
+    except ValueError as error:
+        if isinstance(error, QarenaError) or "embedded null" not in str(error):
+            raise
+        raise InputError(r"A path holds the character \0, which none can. Write / between its folders.") from error
+
+
+def _shortened(name: str) -> str:
+    return name[:LONGEST_SHOWN] + "..." * (len(name) > LONGEST_SHOWN)
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     spelling = {option.lower(): option for option in known}
@@ -34,4 +54,4 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(wanted.lower(), spelling, n=1)
     listed = ", ".join(itertools.islice(spelling.values(), MOST_LISTED)) + (", ..." * (len(spelling) > MOST_LISTED))
     hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {listed.removesuffix('.')}."
-    return InputError(f"Unknown {kind} {name[:LONGEST_SHOWN] + '...' * (len(name) > LONGEST_SHOWN)!r}. {hint}")
+    return InputError(f"Unknown {kind} {_shortened(name)!r}. {hint}")

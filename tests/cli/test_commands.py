@@ -8,6 +8,7 @@ from command import json_of
 from command import qarena as command
 
 import qarena
+import qarena.envs
 from qarena.cli.main import main
 from qarena.lab.matches import Match
 
@@ -100,6 +101,29 @@ def test_bad_input_gets_one_clear_message_and_writes_nothing(run_main, here, arg
     assert (status, out, error.count("\n")) == (2, "", 1)
     assert message in error
     assert not list(here.iterdir())
+
+
+@pytest.mark.parametrize(("name", "cause"), [("x" * 300, "too long"), ("a\0b/c", r"\\0|no such run|no folder")])
+def test_a_path_that_cannot_exist_is_explained_by_every_verb(name, cause):
+    run, replay = qarena.train(rounds=0, settings={"evaluation_rounds": 0}), qarena.watch("Fire", "Walls")
+    for attempt in (
+        lambda: qarena.play(name, "Fire"),
+        lambda: qarena.train(out=name),
+        lambda: qarena.train(resume=name),
+        lambda: qarena.sweep("gridworld", out=name),
+        lambda: qarena.load(name),
+        lambda: qarena.report(name),
+        lambda: qarena.watch(f"{name}.battle"),
+        lambda: replay.save(f"{name}.html"),
+        lambda: qarena.export(run, f"{name}.csv"),
+        lambda: qarena.import_table(INPUTS / "movement.dat", name),
+        lambda: qarena.new(f"{name}/mine"),
+        lambda: qarena.catalogue(f"{name}.toml"),
+        lambda: qarena.verify(name),
+        lambda: qarena.envs.parallel_env(task=f"{name}.py"),
+    ):
+        with pytest.raises(qarena.InputError, match=cause):
+            attempt()
 
 
 def test_nothing_is_overwritten(run_main, here):

@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 import qarena
 from qarena.cli import options
-from qarena.errors import InputError, QarenaError
+from qarena.errors import InputError, QarenaError, explaining_files
 
 CHECK_FAILED, BAD_INPUT = 1, 2
 
@@ -238,7 +238,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to fail
     try:
-        app(prog_name="qarena")
-    except (QarenaError, OSError) as error:
-        _warn(f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else str(error))
-        sys.exit(BAD_INPUT if isinstance(error, InputError | OSError) else CHECK_FAILED)
+        with explaining_files():
+            app(prog_name="qarena")
+    except QarenaError as error:
+        _warn(str(error))
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else CHECK_FAILED)

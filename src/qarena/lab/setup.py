@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from qarena.errors import InputError
+from qarena.errors import InputError, explaining_files
 from qarena.games.game import Game, GameSettings
 from qarena.lab import runs
 from qarena.lab.arena import Arena, Lineup, Player, check_lineup
@@ -38,6 +38,7 @@ class Setup:
     opponents: list[Opponent]
 
     @classmethod
+    @explaining_files()
     def of(cls, recipe: str | Path, settings: Mapping[str, Any], task: Any = None, debug: bool = False) -> "Setup":
         """`task` replaces the recipe's: a .py file, or a module, class or dictionary with its definitions."""
         path = locate(recipe)

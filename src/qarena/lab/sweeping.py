@@ -101,7 +101,7 @@ def _warn_of_others(jobs: Sequence[Job], folder: Path) -> None:
         warnings.warn(
             f"{folder} also holds runs with other settings or code ({len(others):,}). "
             "They are kept, but its ranking and reports now leave them out.",
-            stacklevel=4,
+            stacklevel=5,
         )
 
 

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 import jinja2
 
-from qarena.errors import InputError
-from qarena.kernel.files import write_atomically
+from qarena.errors import InputError, explaining_files
+from qarena.kernel.files import write_for_user
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("qarena.views"),
@@ -34,11 +34,12 @@ def check_target(path: str | Path, suffixes: tuple[str, ...]) -> Path:
     return path
 
 
+@explaining_files()
 def save_as(path: str | Path, formats: Mapping[str, Callable[[], bytes]]) -> Path:
     """Write the format that the file's suffix asks for."""
     path = check_target(path, tuple(formats))
     content = formats[path.suffix.lower()]()
-    with write_atomically(path) as file:
+    with write_for_user(path) as file:
         file.write(content)
     return path
 
