@@ -1,8 +1,12 @@
 """The verbs of qarena. Each command is one call of a function here."""
 
+import os
+import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from pydantic import PositiveInt
 
 from qarena.errors import InputError, explaining_files, unknown
 from qarena.lab import playing, recipes, training
@@ -54,7 +58,7 @@ def train(
         if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
         more = None if rounds is None else recipes.validated(recipes.Recipe, {"rounds": rounds}).rounds
-        run = own_copy_if_shipped(Run(resume.folder if isinstance(resume, Run) else resume))
+        run = own_copy_if_shipped(Run(resume))
         return training.finish(run, Setup.stored(run, debug), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))
@@ -83,6 +87,7 @@ def play(
 
     With `engine` "robocode" they play in the real game, where a player may also be a .jar.
     """
+    _check_apart("play", players)
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
     watcher = watcher or Watcher()
@@ -96,7 +101,7 @@ def play(
         return play_in_engine(players, asked, watcher)
     match = Match.of(players, asked, debug)
     watcher.begin("Playing", match.rounds)
-    jobs = 1 if debug else _checked_jobs(jobs)
+    jobs = 1 if debug else _count("jobs", jobs)
     return playing.play(match.game, match.settings, match.lineup, match.rounds, match.seed, jobs, watcher.advance)
 
 
@@ -110,10 +115,16 @@ def _with_battle_file(players: tuple[Who, ...], asked: Settings) -> tuple[tuple[
     return tuple(named), {**stated, **asked}
 
 
-def _checked_jobs(jobs: int | None) -> int | None:
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs = {jobs}: it should be at least 1.")
-    return jobs
+def _count(name: str, value: int | None) -> Any:
+    return None if value is None else recipes.validated(PositiveInt, value, name)
+
+
+def _check_apart(verb: str, given: Sequence[Any]) -> None:
+    if strange := [each for each in given if not isinstance(each, str | os.PathLike | Sweep)]:
+        raise InputError(
+            f"{verb}() takes each name, path or run as an argument of its own, as in {verb}(*a_list), "
+            f"and options by their names. It was given {reprlib.repr(strange[0])}."
+        )
 
 
 @explaining_files()
@@ -138,9 +149,9 @@ def sweep(
     """
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    planned = plan(recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs), seeds, task)
+    planned = plan(recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs), _count("seeds", seeds), task)
     folder = default_folder(planned) if out is None else Path(out)
-    return run_sweep(planned, folder, _checked_jobs(jobs), cluster, watcher)
+    return run_sweep(planned, folder, _count("jobs", jobs), cluster, watcher)
 
 
 @explaining_files()
@@ -154,6 +165,7 @@ def report(
     from qarena.views.page import made_and_saved
     from qarena.views.report import Report
 
+    _check_apart("report", runs)
     return made_and_saved(Report, out, runs, features)
 
 
@@ -171,6 +183,7 @@ def watch(
     from qarena.views.page import made_and_saved
     from qarena.views.replay import Replay
 
+    _check_apart("watch", players)
     players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling))
     return made_and_saved(Replay, out, Match.of(players, asked))
 
@@ -232,6 +245,7 @@ def verify(*traces: str | Path, rounds: int | None = None, seed: int | None = No
 
     With none, `rounds` fresh ones are recorded in Robocode.
     """
+    _check_apart("verify", traces)
     if not traces:
         from qarena.robocode.fresh_check import verify_fresh
 

@@ -11,6 +11,7 @@ import qarena
 import qarena.envs
 from qarena.cli.main import main
 from qarena.lab.matches import Match
+from qarena.lab.recipes import parse_value
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 
@@ -89,6 +90,8 @@ def test_list_names_recipes_opponents_and_settings(run_main):
         ("play Fire Wals", "Did you mean 'Walls'"),
         ("play Fire scripted", "plays soccer"),
         ("play Fire Walls --rounds 0", "at least one round"),
+        ("play Fire Walls --set game.name=soccer", "these players play tanks"),
+        ("play Fire Walls --jobs 0", "jobs = 0"),
         ("verify missing.jsonl.gz", "missing.jsonl.gz"),
         ("import missing.dat --out run", "missing.dat"),
         ("import x.dat --shape 3,b --out run", "--shape"),
@@ -124,6 +127,25 @@ def test_a_path_that_cannot_exist_is_explained_by_every_verb(name, cause):
     ):
         with pytest.raises(qarena.InputError, match=cause):
             attempt()
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("[distance, bearing]", ["distance", "bearing"]),
+        ("[[100,1e2,?],[runs/my tank,'a,b'],none]", [[100, 100.0, "?"], ["runs/my tank", "a,b"], None]),
+        ("[b]x", "[b]x"),
+        (" None", None),
+    ],
+)
+def test_a_list_needs_no_quotes_since_the_shell_takes_them_out(typed, value):
+    assert parse_value(typed) == value
+
+
+def test_a_list_in_place_of_separate_arguments_is_explained():
+    for verb in (qarena.play, qarena.watch, qarena.report, qarena.verify):
+        with pytest.raises(qarena.InputError, match=rf"{verb.__name__}\(\*a_list\)"):
+            verb(["Fire", "Walls"])
 
 
 def test_nothing_is_overwritten(run_main, here):

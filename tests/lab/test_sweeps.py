@@ -4,6 +4,7 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from command import json_of
@@ -77,6 +78,17 @@ def test_a_sweep_follows_the_table_beside_its_recipe_when_that_learns_more():
     assert qarena.sweep(recipe, seeds=1).runs[0].arrays["fit_errors"] != before.arrays["fit_errors"]
 
 
+def test_numpy_numbers_paths_and_runs_are_the_same_as_plain_values():
+    tiny = {"rounds": 2, "evaluation_rounds": 0}
+    rival = qarena.train(settings=tiny, out="rival")
+    grid = {"task.hold": np.arange(4, 6), "learner.alpha": [np.float32(0.5)], "opponents": [rival, [Path("rival")]]}
+    rich = qarena.sweep("tank-classic", grid, seeds=np.int64(1), settings=tiny | {"game.field": np.array([600, 500])})
+    grid = {"task.hold": [4, 5], "learner.alpha": [0.5], "opponents": ["rival", ["rival"]]}
+    assert rich.folder == qarena.sweep("tank-classic", grid, seeds=1, settings=tiny | {"game.field": "600x500"}).folder
+    with pytest.raises(InputError, match=r"seeds = \[1, 2\]"):
+        qarena.sweep("tank-classic", seeds=[1, 2])
+
+
 def test_the_command_takes_lists_as_values():
     sets = ["--set", "task.bins.distance=[100],[200,400]", "--set", "learner.rule=sarsa,double-q"]
     result = json_of("sweep", "tank-classic", *sets, "--set", "evaluation_rounds=5", "--seeds", 1, "--rounds", 3)
@@ -87,7 +99,7 @@ def test_the_command_takes_lists_as_values():
 
 @pytest.mark.parametrize(
     ("grid", "message"),
-    [({"learner.alpha": [0.1, 7]}, "learner.alpha = 7"), ({"task.hold": range(1, 10**4)}, "29,997 runs")],
+    [({"learner.alpha": [0.1, 7]}, "learner.alpha = 7"), ({"task.hold": range(10**10)}, "30,000,000,000 runs")],
 )
 def test_a_bad_sweep_is_refused_before_anything_runs(grid, message):
     with pytest.raises(InputError, match=message):

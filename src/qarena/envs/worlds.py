@@ -25,6 +25,7 @@ from qarena.kernel.seat import Seat
 from qarena.lab.arena import Arena, Seated
 from qarena.lab.names import SELF, Who, named_settings
 from qarena.lab.players import TaskPlayer
+from qarena.lab.recipes import Recipe, validated
 from qarena.lab.setup import Setup
 from qarena.pictures import Picture, picture_of
 
@@ -79,7 +80,8 @@ class Worlds:
             raise unknown("render_mode", str(render_mode), RENDER_MODES)
         asked = named_settings(settings, field=field, cooling=cooling, vs=opponent)
         if learners > 1:
-            asked |= {"melee": True, "opponents": [SELF] * (learners - 1) + list(asked.get("opponents", []))}
+            others = validated(Recipe, {"opponents": asked.get("opponents", [])}).opponents
+            asked |= {"melee": True, "opponents": [SELF] * (learners - 1) + others}
         elif melee is not None:
             asked["melee"] = melee
         self.setup = setup = Setup.of(recipe, asked, task)

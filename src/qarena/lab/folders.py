@@ -12,7 +12,7 @@ from qarena.errors import InputError
 from qarena.kernel.files import discard_drafts
 from qarena.lab import runs
 from qarena.lab.history import header
-from qarena.lab.recipes import Recipe
+from qarena.lab.recipes import Recipe, plain
 from qarena.lab.runs import Checkpoint, Run
 from qarena.learn.learner import Learner
 
@@ -96,6 +96,6 @@ def creating(
             "format": runs.FORMAT,
             "versions": versions | {"python": platform.python_version()},
             "recipe": recipe.model_dump(mode="json"),
-            "space": learner.space.to_json(),
+            "space": plain(learner.space.to_json()),
         }
         runs.write_json(folder / runs.DESCRIPTION, description)

@@ -37,11 +37,13 @@ def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) 
     """The rounds, the seed and the game's settings, checked and filled in."""
     if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
         raise InputError(f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field.")
-    trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {"name": game.name})
+    trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {})
     # Short battles mix the opponents in training. Here they would wipe what the other players have learned.
     kept = {key: value for key, value in trained_in.items() if key != "battle_rounds"}
-    defaults = {"rounds": game.evaluation_rounds, "game": kept}
+    defaults = {"rounds": game.evaluation_rounds, "game": kept | {"name": game.name}}
     request: Recipe = validated(Recipe, with_settings(defaults, settings))
+    if request.game.get("name") != game.name:
+        raise InputError(f"game.name cannot be set when playing: these players play {game.name}.")
     if request.rounds == 0:
         raise InputError("rounds = 0: there must be at least one round to play.")
     return request

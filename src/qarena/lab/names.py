@@ -10,6 +10,7 @@ from qarena.games.game import Game
 from qarena.lab.arena import Player
 from qarena.lab.league import LeaguePlayer, league
 from qarena.lab.players import ScriptPlayer
+from qarena.lab.recipes import plain
 from qarena.lab.runs import Run, is_run, shipped_runs
 
 SELF = "self"
@@ -64,7 +65,6 @@ def named_settings(
     vs: Who | Sequence[Who] | None = None,
 ) -> dict[str, Any]:
     """`settings`, with those that callers may give by a short name."""
-    listed = [vs] if isinstance(vs, Who) else vs
-    opponents = [str(who.folder if isinstance(who, Run) else who) for who in listed] if listed else None
+    opponents = None if vs is None else [vs] if isinstance(vs, Who) else list(vs) or None
     named = {"rounds": rounds, "seed": seed, "game.field": field, "game.cooling": cooling, "opponents": opponents}
-    return {**(settings or {}), **{key: value for key, value in named.items() if value is not None}}
+    return dict(plain({**(settings or {}), **{key: value for key, value in named.items() if value is not None}}))

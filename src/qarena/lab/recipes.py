@@ -1,7 +1,10 @@
 """Recipes: what to train, against whom, and with which settings."""
 
+import contextlib
 import copy
 import functools
+import json
+import os
 import re
 import reprlib
 import tomllib
@@ -34,6 +37,7 @@ NEEDS = {
 """Learner settings that count only when another has a certain value."""
 
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){32}""")
+_LIST_ITEM = re.compile(r""""[^"]*"|'[^']*'|[^][,\s][^][,]*""")
 
 
 class TaskSettings(Settings):
@@ -118,6 +122,16 @@ def described(model: Any) -> Iterator[tuple[str, str]]:
             yield name, field.description or ""
 
 
+def plain(value: Any) -> Any:
+    """`value` as JSON can hold it. From Python, settings also come as NumPy's numbers and arrays, paths and runs."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return list(map(plain, value))
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested settings by their dotted names."""
     flat: dict[str, Any] = {}
@@ -151,11 +165,13 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 
 def parse_value(text: str) -> Any:
-    """A setting as typed on the command line: TOML, or else plain text."""
-    try:
+    """A setting as typed on the command line: TOML, or else plain text. A list's texts need no quotes either."""
+    with contextlib.suppress(ValueError):
         return _parse_toml(f"value = {text}")["value"]
-    except ValueError:
-        return None if text.lower() == "none" else text.strip()
+    if (text := text.strip()).startswith("["):  # the shell takes the quotes out of ["a","b"]
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(_LIST_ITEM.sub(lambda item: json.dumps(parse_value(item[0]), default=str), text))
+    return None if text.lower() == "none" else text
 
 
 def built_in() -> dict[str, Path]:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -76,17 +77,18 @@ def write_values(folder: Path, checkpoint: Checkpoint, arrays: dict[str, Any]) -
 
 
 class Run:
-    """A stored run, as it was when it was opened."""
+    """A stored run. Its files are read on first use, so open it again after more training."""
 
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        folder = os.fspath(folder)
         self.folder = Path(folder)
         if not is_run(self.folder):
-            self.folder = shipped_runs().get(str(folder).lower(), self.folder)
+            self.folder = shipped_runs().get(folder.lower(), self.folder)
         if not is_run(self.folder):
             if self.folder.exists():
                 raise InputError(f"{folder} is not a run: it has no {DESCRIPTION}.")
             near = [str(path) for path in self.folder.parent.glob("*") if is_run(path)]
-            raise unknown("run", str(folder), near) if near else InputError(f"{folder}: there is no such run.")
+            raise unknown("run", folder, near) if near else InputError(f"{folder}: there is no such run.")
         self.name = self.folder.resolve().name
         self.description = read_json(self.folder / DESCRIPTION)
         try:
@@ -101,6 +103,9 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run {self.folder}: {self.recipe.name}, {self.checkpoint.rounds:,} rounds>"
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     def read_values(self, only: Sequence[str] | None = None) -> tuple[Checkpoint, dict[str, NDArray[Any]]]:
         """The checkpoint now on disk, with the arrays named, or all."""

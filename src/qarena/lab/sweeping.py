@@ -4,7 +4,9 @@ import functools
 import hashlib
 import itertools
 import math
+import operator
 import re
+import reprlib
 import shutil
 import warnings
 from collections.abc import Mapping, Sequence
@@ -17,6 +19,7 @@ from qarena.errors import InputError, Interrupted
 from qarena.kernel.native import cores
 from qarena.lab import runs
 from qarena.lab.folders import is_taken, locked
+from qarena.lab.recipes import plain
 from qarena.lab.runs import Run
 from qarena.lab.setup import Setup
 from qarena.lab.sweeps import INDEX, MAX_RUNS, Sweep, is_sweep
@@ -54,16 +57,16 @@ def plan(
     recipe: str | Path, grid: Mapping[str, Sequence[Any]], fixed: Mapping[str, Any], seeds: int, task: Any
 ) -> list[Job]:
     """Every job, checked before any starts."""
+    if (count := seeds * math.prod(operator.length_hint(values, 1) for values in grid.values())) > MAX_RUNS:
+        raise InputError(f"That sweep has {count:,} runs, and the limit is {MAX_RUNS:,}.")
     for key, values in grid.items():
-        if not isinstance(values, list | tuple | range) or not values or len(set(map(repr, values))) < len(values):
-            raise InputError(f"{key} needs a list of different values to sweep, not {values!r}.")
+        if not isinstance(listed := plain(values), list) or not listed or len(set(map(repr, listed))) < len(listed):
+            raise InputError(f"{key} needs a list of different values to sweep, not {reprlib.repr(values)}.")
     if "seed" in grid:
         raise InputError("Give the number of seeds with --seeds, and the first with --seed.")
-    if not 1 <= (count := seeds * math.prod(map(len, grid.values()))) <= MAX_RUNS:
-        raise InputError(f"That sweep has {count:,} runs, and it must have from 1 to {MAX_RUNS:,}.")
     jobs = []
     for values in itertools.product(*grid.values()):
-        settings = dict(zip(grid, values, strict=True))
+        settings = dict(zip(grid, plain(values), strict=True))
         setup = Setup.of(recipe, {**fixed, **settings}, task)
         setup.try_out(setup.new_learner())
         first = setup.recipe.seed
