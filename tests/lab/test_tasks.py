@@ -154,6 +154,37 @@ def test_a_task_in_a_script_is_stored_without_the_rest_of_the_script():
     assert Path("started").read_text() == "."
 
 
+ELSEWHERE = """
+import numpy as np
+import prizes
+import qarena
+
+class Base:
+    STATE = {"row": Range(0, np.int64(2), bins=range(1, 2)), "column": Range(0, 3, bins=list(np.linspace(1, 2, 2)))}
+    ACTIONS, Memory, state, act = ACTIONS, Memory, state, act
+
+    class Settings(Record):
+        scale: float = np.float64(2)
+
+class Derived(Base):
+    @staticmethod
+    def reward(walker, settings):
+# commented out at the margin
+        return settings.scale * prizes.STEP
+
+qarena.train("walk.toml", task=Derived, rounds=5, out="run")
+"""
+
+
+def test_a_task_in_a_class_is_stored_with_what_it_inherits_its_numpy_numbers_and_its_modules():
+    Path("code").mkdir()
+    Path("code/script.py").write_text(WALK + ELSEWHERE)
+    Path("code/prizes.py").write_text("STEP = 3.0")
+    subprocess.run([sys.executable, "code/script.py"], check=True)
+    history = qarena.train(resume="run", rounds=5).history()
+    assert history["reward"].tolist() == (6 * history["length"]).tolist()
+
+
 def test_a_task_in_a_notebook_trains_and_a_cell_that_is_run_again_takes_effect():
     from IPython.core.interactiveshell import InteractiveShell
 

@@ -2,8 +2,10 @@
 
 import ast
 import ctypes
+import inspect
+import itertools
+import re
 import sys
-import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -15,6 +17,7 @@ from qarena.errors import CodeError
 from qarena.kernel.axes import Axis
 from qarena.kernel.records import SCALARS, Record, fields
 from qarena.kernel.source import definition, module_source, outside_values
+from qarena.lab.recipes import plain
 from qarena.lab.task import DECLARATIONS
 from qarena.lab.task_files import TaskFiles
 
@@ -28,8 +31,8 @@ SCALAR_NAMES = {ctype: kind.__name__ for kind, ctype in SCALARS.items()}
 
 
 def names_of(task: Any) -> Mapping[str, Any]:
-    """The names of a module, a class or a dictionary such as `globals()`."""
-    return task if isinstance(task, Mapping) else vars(task)
+    """The names of a module, a class with those that it inherits, or a dictionary such as `globals()`."""
+    return task if isinstance(task, Mapping) else dict(inspect.getmembers(task))
 
 
 class _Writer:
@@ -38,6 +41,7 @@ class _Writer:
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self.parts = [PREAMBLE]
+        self.neighbours: dict[str, str] = {}
 
     def add(self, name: str, value: Any) -> None:
         if name in self.values:
@@ -49,7 +53,7 @@ class _Writer:
 
     def statement(self, name: str, value: Any) -> str:
         if isinstance(value, ModuleType):
-            return f"import {value.__name__} as {name}"
+            return f"import {self.module(value)} as {name}"
         if isinstance(value, FunctionType | BuiltinFunctionType | type) and _is_importable(value):
             return f"from {value.__module__} import {value.__name__} as {name}"
         if isinstance(value, FunctionType):
@@ -57,6 +61,14 @@ class _Writer:
         if isinstance(value, type) and issubclass(value, Record):
             return self.record(name, value)
         return f"{name} = {_literal(name, value)}"
+
+    def module(self, module: ModuleType) -> str:
+        """Its name in the stored task. The user's own are kept, wherever Python found them."""
+        path = Path(getattr(module, "__file__", None) or "")
+        if _is_library(module.__name__) or path.suffix != ".py" or hasattr(module, "__path__"):
+            return module.__name__
+        self.neighbours |= TaskFiles.read(path).texts
+        return path.stem
 
     def function(self, name: str, function: FunctionType) -> str:
         node = definition(function)
@@ -66,12 +78,13 @@ class _Writer:
             if used in visible and used not in function.__code__.co_varnames:
                 self.add(used, visible[used])
         lines = module_source(function).split("\n")[node.lineno - 1 : node.end_lineno]
-        return textwrap.dedent("\n".join(lines)) + (f"\n\n\n{name} = {node.name}" if name != node.name else "")
+        text = re.sub(rf"(?m)^[ \t]{{0,{node.col_offset}}}", "", "\n".join(lines))  # a comment may stand further left
+        return text + (f"\n\n\n{name} = {node.name}" if name != node.name else "")
 
     def record(self, name: str, record: type[Record]) -> str:
         lines = [f"class {name}(Record):"]
         for field, ctype in fields(record).items():
-            default = f" = {record._defaults[field]!r}" if field in record._defaults else ""
+            default = f" = {plain(record._defaults[field])!r}" if field in record._defaults else ""
             lines.append(f"    {field}: {self.annotation(ctype)}{default}")
         return "\n".join(lines if fields(record) else [*lines, "    pass"])
 
@@ -83,28 +96,33 @@ class _Writer:
         return str(SCALAR_NAMES.get(ctype, ctype.__name__))
 
 
+def _is_library(module: str) -> bool:
+    return module.partition(".")[0] in {"qarena", *sys.stdlib_module_names} - {"__main__"}
+
+
 def _is_importable(value: Any) -> bool:
-    module = sys.modules.get(value.__module__)
-    library = value.__module__.partition(".")[0] in {"qarena", *sys.stdlib_module_names} - {"__main__"}
-    return library and getattr(module, value.__name__, None) is value
+    return _is_library(value.__module__) and getattr(sys.modules.get(value.__module__), value.__name__, None) is value
 
 
 def _literal(name: str, value: Any) -> str:
     if isinstance(value, np.generic):
         return repr(value.item())
+    if isinstance(value, Axis):
+        return f"{type(value).__name__}({', '.join(f'{key}={plain(part)!r}' for key, part in vars(value).items())})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {_literal(name, item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "(" + "".join(f"{_literal(name, item)}, " for item in value) + ")"
-    if isinstance(value, int | float | str | Axis):
+    if type(value) in (bool, int, float, str):
         return repr(value)
     raise CodeError(f"The task reads {name}, a {type(value).__name__}, which cannot be stored with a run.")
 
 
 def files_of(task: Any) -> TaskFiles:
-    """A file that defines the same task and nothing else."""
+    """A file that defines the same task and nothing else, with the modules that it uses."""
     writer, names = _Writer(), names_of(task)
     for name in DECLARATIONS:
         if name in names:
             writer.add(name, names[name])
-    return TaskFiles.read(Path("task.py"), "\n\n\n".join(writer.parts) + "\n")
+    main = next(name for name in (f"task{'_' * n}.py" for n in itertools.count()) if name not in writer.neighbours)
+    return TaskFiles(Path(), main, {main: "\n\n\n".join(writer.parts) + "\n", **writer.neighbours})

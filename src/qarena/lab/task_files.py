@@ -43,14 +43,14 @@ class TaskFiles:
         return cls.read(paths[source])
 
     @classmethod
-    def read(cls, path: Path, text: str | None = None) -> "TaskFiles":
+    def read(cls, path: Path) -> "TaskFiles":
         files = cls(path.parent, path.name, {})
-        files._gather(path.name, text)
+        files._gather(path.name)
         return files
 
-    def _gather(self, name: str, text: str | None = None) -> None:
+    def _gather(self, name: str) -> None:
         try:
-            self.texts[name] = text or importlib.util.decode_source(read_limited(self.folder / name, MAX_SOURCE_BYTES))
+            self.texts[name] = importlib.util.decode_source(read_limited(self.folder / name, MAX_SOURCE_BYTES))
             nodes = list(ast.walk(parse(self.texts[name], name)))
         except (SyntaxError, UnicodeError) as error:
             raise CodeError(f"{name}:{getattr(error, 'lineno', None) or 1}: {getattr(error, 'msg', error)}") from None
