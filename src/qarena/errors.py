@@ -32,7 +32,7 @@ def explaining_files() -> Iterator[None]:
         yield
     except OSError as error:
         if error.filename is None:
-            raise QarenaError(str(error)) from error
+            raise QarenaError(f"{error.strerror or error}.") from error
         raise InputError(f"{_shortened(str(error.filename))}: {error.strerror}.") from error
     except ValueError as error:
         if isinstance(error, QarenaError) or "embedded null" not in str(error):

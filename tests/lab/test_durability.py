@@ -14,6 +14,7 @@ from command import start
 import qarena
 from qarena import InputError
 from qarena.lab.runs import is_run, write_values
+from qarena.lab.watcher import Watcher
 
 NO_EVALUATION = {"evaluation_rounds": 0}
 
@@ -157,3 +158,31 @@ def test_a_history_that_a_spreadsheet_has_changed_is_neither_misread_nor_written
     with pytest.raises(InputError, match="training cannot add to it"):
         qarena.train(resume=run, rounds=5)
     assert path.read_text() == edited
+
+
+def test_a_misspelt_column_is_not_blamed_on_the_file():
+    with pytest.raises(InputError, match="Did you mean 'reward'"):
+        qarena.train("gridworld", rounds=1, settings=NO_EVALUATION).history(["rewards"])
+
+
+def test_a_run_that_could_not_be_made_leaves_its_folder_free():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    done = command("train", "--rounds", 1, "--out", "run", preexec_fn=limit)
+    assert (done.returncode, done.stderr) == (1, "qarena: File too large.\n")
+    assert qarena.train(rounds=1, settings=NO_EVALUATION, out="run").checkpoint.rounds == 1
+
+
+def test_only_an_opponents_own_files_are_copied():
+    rival = qarena.train(rounds=0, settings=NO_EVALUATION, out="rival")
+    sweep = qarena.sweep("tank-classic", vs=rival, rounds=0, settings=NO_EVALUATION, jobs=1, out="rival/study")
+    copied = sweep.runs[-1].folder / "opponents/0/rival"
+    assert {path.name for path in copied.iterdir()} == {"run.json", "values.npz", "task"}
+
+
+def test_the_advice_after_ctrl_c_can_be_pasted():
+    watcher = Watcher()
+    watcher.stop.set()
+    with pytest.raises(KeyboardInterrupt, match="--resume 'my run'"):
+        qarena.train("gridworld", out="my run", watcher=watcher)

@@ -4,6 +4,7 @@ import contextlib
 import importlib.metadata
 import itertools
 import platform
+import shlex
 import shutil
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -17,6 +18,7 @@ from qarena.lab.runs import Checkpoint, Run
 from qarena.learn.learner import Learner
 
 LOCK = ".lock"
+RUN_FILES = (runs.HISTORY, runs.VALUES, runs.EVALUATION, f"{runs.TASK}/*", f"{runs.OPPONENTS}/**/*", runs.DESCRIPTION)
 
 
 def free_folder(name: str) -> Path:
@@ -30,9 +32,9 @@ def free_folder(name: str) -> Path:
 
 
 def files_in(run: Run) -> list[Path]:
-    """Relative to its folder, and without locks, drafts or Python's caches."""
-    paths = (path.relative_to(run.folder) for path in run.folder.rglob("[!.]*") if path.is_file())
-    return [path for path in paths if path.suffix != ".pyc"]
+    """Its own, relative to its folder. Users keep other things there too, even other runs."""
+    paths = (path for pattern in RUN_FILES for path in run.folder.glob(pattern))
+    return [path.relative_to(run.folder) for path in paths if path.is_file()]
 
 
 def copy_run(run: Run, folder: Path, without: Collection[str] = ()) -> None:
@@ -59,7 +61,7 @@ def check_free(folder: Path) -> None:
     if runs.is_run(folder):
         raise InputError(
             f"{folder} already holds a run. Choose another --out, or leave it out. "
-            f"--resume {folder} would go on with the task and recipe as they were then."
+            f"--resume {shlex.quote(str(folder))} would go on with the task and recipe as they were then."
         )
     if is_taken(folder):
         raise InputError(f"{folder} is in use for something else. Choose a new or empty folder.")
@@ -79,6 +81,13 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def _remove_parts(folder: Path) -> None:
+    for name in (runs.DESCRIPTION, runs.VALUES, runs.HISTORY):
+        (folder / name).unlink(missing_ok=True)
+    for name in (runs.TASK, runs.OPPONENTS):
+        shutil.rmtree(folder / name, ignore_errors=True)
+
+
 @contextlib.contextmanager
 def creating(
     folder: Path, recipe: Recipe, learner: Learner, trained: bool, tallies: Sequence[str] = ()
@@ -86,8 +95,9 @@ def creating(
     """Make a run. The description is written last, so a folder that has one is whole."""
     check_free(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder):
+    with locked(folder), contextlib.ExitStack() as undo:
         check_free(folder)
+        undo.callback(_remove_parts, folder)  # half a run would keep the same command from being repeated
         yield
         length = (folder / runs.HISTORY).write_bytes(header([*tallies, *learner.figures]))
         runs.write_values(folder, Checkpoint(goal=recipe.rounds, trained=trained, history_bytes=length), learner.arrays)
@@ -99,3 +109,4 @@ def creating(
             "space": plain(learner.space.to_json()),
         }
         runs.write_json(folder / runs.DESCRIPTION, description)
+        undo.pop_all()

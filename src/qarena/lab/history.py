@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qarena.errors import InputError
+from qarena.errors import InputError, unknown
 from qarena.games.game import DRAW
 from qarena.kernel.files import write_atomically
 from qarena.lab.csv_numbers import read_columns
@@ -87,11 +87,16 @@ def read_history(path: Path, rounds: int, columns: Sequence[str] | None = None) 
             content = content.rsplit(b"\n", lines - rounds + 1)[0] + b"\n"
         first_line = content[: content.index(b"\n")].decode("utf-8-sig")
         names = dict.fromkeys([*COLUMNS, *next(csv.reader([first_line]))])
-        wanted = [name for name in names if name != "opponent"] if columns is None else list(columns)
+        numeric = [name for name in names if name != "opponent"]
+        wanted = numeric if columns is None else list(columns)
+        if strange := [name for name in wanted if name not in numeric]:
+            raise unknown("column of numbers", strange[0], numeric)
         asked = list(dict.fromkeys(["round", *wanted]))
         found = dict(zip(asked, read_columns(content, asked), strict=True))
         if not np.array_equal(found["round"], np.arange(1, rounds + 1)):
             raise ValueError(f"its lines are not the rounds from 1 to {rounds:,}, in order")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except (OSError, ValueError, KeyError, csv.Error) as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{path}: the file is missing, damaged or edited ({cause}). {_ADVICE}") from None

@@ -1,6 +1,7 @@
 """Training a stored run up to its goal, with checkpoints, and then judging it."""
 
 import dataclasses
+import shlex
 import time
 from typing import Any
 
@@ -117,8 +118,8 @@ def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list
 
 def _raise_if_stopped(run: Run, watcher: Watcher) -> None:
     if watcher.stop.is_set():
-        done = run.checkpoint.rounds
-        raise Interrupted(f"Stopped, and saved after {done:,} rounds. Go on with: qarena train --resume {run.folder}")
+        done, folder = run.checkpoint.rounds, shlex.quote(str(run.folder))
+        raise Interrupted(f"Stopped, and saved after {done:,} rounds. Go on with: qarena train --resume {folder}")
 
 
 def is_finished(run: Run) -> bool:
