@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from command import json_of
+from command import qarena as command
 
 import qarena
 from qarena import InputError
@@ -54,6 +55,25 @@ def test_repeating_an_interrupted_sweep_does_only_what_is_missing():
     written = done.stat().st_mtime_ns
     assert contents(sweep()) == contents(sweep(out="unbroken"))
     assert done.stat().st_mtime_ns == written
+
+
+def test_a_run_that_is_unfinished_or_trained_further_is_not_ranked():
+    def sweep():
+        return qarena.sweep("gridworld", rounds=5, settings={"evaluation_rounds": 5}, out="study")
+
+    first, second, third = sweep().runs
+    qarena.train(resume=first, rounds=100)
+    with pytest.warns(UserWarning, match=rf"\(1\), such as {first.folder}"):
+        assert [row["run"] for row in sweep().results()] == [second.name, third.name]
+    (third.folder / "evaluation.json").unlink()
+    with pytest.warns(UserWarning, match=r"\(2\)"):
+        assert qarena.load("study").ranking()[0]["seeds"] == 1
+
+
+def test_a_robot_that_always_arrives_is_ranked_by_its_steps():
+    shown = command("sweep", "gridworld", "--set", "rounds=0,500", "--seeds", 2).stdout.splitlines()
+    assert "steps" in shown[1]
+    assert [line.split()[0] for line in shown[3:5]] == ["500", "0"]
 
 
 def test_an_edited_task_is_never_taken_for_a_finished_run():

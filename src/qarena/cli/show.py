@@ -126,21 +126,26 @@ def played(result: dict[str, Any]) -> None:
 
 
 def _mean(row: dict[str, Any], key: str) -> str:
-    reach = row.get(f"{key}_reach")
-    return "" if key not in row else f"{row[key]:.1%}" + ("" if reach is None else f" ± {100 * reach:.1f}")
+    reach, (scale, unit) = row.get(f"{key}_reach"), (100, "%") if key.endswith("share") else (1, "")
+    return (
+        "" if key not in row else f"{scale * row[key]:.1f}{unit}" + ("" if reach is None else f" ± {scale * reach:.1f}")
+    )
 
 
 def swept(sweep: Sweep) -> None:
     keys = [key for key in sweep.settings[0] if key != "seed"]
+    alone = not any(run.recipe.opponents for run in sweep.runs)
+    second, name, short = ("length_mean", "steps", "steps") if alone else ("score_share", "score share", "share")
     figures = {
         "win_share": "rounds won",
-        "score_share": "score share",
+        second: name,
         "control_win_share": "untrained: won",
-        "control_score_share": "untrained: share",
+        f"control_{second}": f"untrained: {short}",
     }
     ranking = sweep.ranking()
     rows = ((*(row[key] for key in keys), *(_mean(row, key) for key in figures)) for row in ranking)
-    title = f"Frozen evaluation: means of {ranking[0]['seeds']} seeds, with 95% intervals"
+    seeds = max((row["seeds"] for row in ranking), default=0)
+    title = "Frozen evaluation" + (f": means of {seeds} seeds, with 95% intervals" if seeds > 1 else "")
     _table(title, (*keys, *figures.values()), rows, numbers_from=len(keys))
     _say(f"Saved in {sweep.folder}, with this table as {RANKING}")
 

@@ -1,5 +1,7 @@
 """A stored sweep: a run for each combination of settings and each seed, and their ranking."""
 
+import statistics
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +14,16 @@ from qarena.lab.statistics import mean_and_reach
 
 MAX_RUNS = 10_000
 INDEX, RANKING, RESULTS = "sweep.json", "ranking.csv", "runs.csv"
-FIGURES = ("win_share", "score_share", "control_win_share", "control_score_share")
+FIGURES = ("win_share", "score_share", "control_win_share", "control_score_share", "length_mean", "control_length_mean")
 
 
 def is_sweep(folder: Path) -> bool:
     return (folder / INDEX).is_file()
+
+
+def _rank(row: dict[str, Any]) -> tuple[float, ...]:
+    """A robot that plays alone has the whole score, and in the grid it always arrives."""
+    return -row.get("score_share", 0), -row.get("win_share", 0), row.get("length_mean", 0)
 
 
 class Sweep:
@@ -36,14 +43,23 @@ class Sweep:
         return f"<Sweep {self.folder}: {len(self.runs)} runs>"
 
     def results(self) -> list[dict[str, Any]]:
-        """A row for each run, with its evaluation averaged over its opponents."""
-        rows = []
+        """A row for each run that stands at its planned round, with its evaluation averaged over its opponents."""
+        rows, left_out = [], []
         for settings, run in zip(self.settings, self.runs, strict=True):
             row, evaluations = {**settings, "run": run.name}, run.evaluations
+            if run.checkpoint.rounds != run.recipe.rounds or (run.recipe.evaluation_rounds and not evaluations):
+                left_out.append(run.folder)
+                continue
             for figure in FIGURES if evaluations else ():
                 side, key = "control" if "control" in figure else "trained", figure.removeprefix("control_")
-                row[figure] = mean_and_reach([result[side]["players"][0][key] for result in evaluations])[0]
+                row[figure] = statistics.fmean((each[side] | each[side]["players"][0])[key] for each in evaluations)
             rows.append(row)
+        if left_out:
+            warnings.warn(
+                f"The ranking leaves out runs that are unfinished or were trained further ({len(left_out):,}), such as "
+                f"{left_out[0]}. Move any of the latter out of the sweep's folder, and repeat its command.",
+                stacklevel=1,
+            )
         return rows
 
     def ranking(self) -> list[dict[str, Any]]:
@@ -56,7 +72,7 @@ class Sweep:
             ranking.append({key: rows[0][key] for key in keys} | {"seeds": len(rows)})
             for figure in (figure for figure in FIGURES if figure in rows[0]):
                 ranking[-1][figure], ranking[-1][f"{figure}_reach"] = mean_and_reach([row[figure] for row in rows])
-        return sorted(ranking, key=lambda row: (-row.get("score_share", 0), -row.get("win_share", 0)))
+        return sorted(ranking, key=_rank)
 
     def summary(self) -> dict[str, Any]:
         """What `qarena sweep --json` prints."""
