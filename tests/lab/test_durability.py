@@ -1,10 +1,13 @@
 """A run survives being stopped, killed, starved of disk and opened twice."""
 
+import pickle
 import resource
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -186,3 +189,20 @@ def test_the_advice_after_ctrl_c_can_be_pasted():
     watcher.stop.set()
     with pytest.raises(KeyboardInterrupt, match="--resume 'my run'"):
         qarena.train("gridworld", out="my run", watcher=watcher)
+
+
+def test_a_run_with_a_built_in_name_is_met_as_itself_and_missed_by_its_place():
+    rival = qarena.train(rounds=0, settings=NO_EVALUATION, out="surfer")
+    run = qarena.train(vs=[rival, "surfer"], rounds=0, settings=NO_EVALUATION, out="run")
+    assert run.recipe.opponents == ["opponents/0/surfer", "Surfer"]
+    shutil.rmtree("run/opponents")
+    with pytest.raises(InputError, match="run/opponents/0/surfer: there is no such run"):
+        qarena.train(resume=run, rounds=1)
+
+
+def test_a_run_can_be_shared_by_threads_and_sent_to_other_processes():
+    run = qarena.train(rounds=100, settings=NO_EVALUATION)
+    best = run.arrays["values"].argmax(axis=-1).ravel().tolist()
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(run.act, [*range(len(best))] * 5)) == best * 5
+    assert contents(pickle.loads(pickle.dumps(run))) == contents(run)

@@ -12,6 +12,9 @@ from command import qarena as command
 
 import qarena
 from qarena import InputError
+from qarena.lab.cluster import finish_packed
+from qarena.lab.folders import files_in
+from qarena.lab.runs import write_values
 from qarena.lab.statistics import mean_and_reach, share_interval
 from qarena.lab.watcher import Watcher
 
@@ -103,7 +106,7 @@ def test_numpy_numbers_paths_and_runs_are_the_same_as_plain_values():
     rival = qarena.train(settings=tiny, out="rival")
     grid = {"task.hold": np.arange(4, 6), "learner.alpha": [np.float32(0.5)], "opponents": [rival, [Path("rival")]]}
     rich = qarena.sweep("tank-classic", grid, seeds=np.int64(1), settings=tiny | {"game.field": np.array([600, 500])})
-    grid = {"task.hold": [4, 5], "learner.alpha": [0.5], "opponents": ["rival", ["rival"]]}
+    grid = {"task.hold": [4, 5], "learner.alpha": [0.5], "opponents": ["./rival", ["./rival"]]}
     assert rich.folder == qarena.sweep("tank-classic", grid, seeds=1, settings=tiny | {"game.field": "600x500"}).folder
     with pytest.raises(InputError, match=r"seeds = \[1, 2\]"):
         qarena.sweep("tank-classic", seeds=[1, 2])
@@ -166,3 +169,12 @@ def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(clust
 def test_intervals_match_the_tables():
     assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.302653 / 3**0.5))
     assert share_interval(81, 263) == pytest.approx([0.2553, 0.3662], abs=1e-4)
+
+
+def test_a_mistake_on_a_worker_names_the_run_and_not_the_workers_folder():
+    run = qarena.train("gridworld", rounds=0, settings={"evaluation_rounds": 0})
+    write_values(run.folder, run.checkpoint.model_copy(update={"goal": 5}), run.arrays)
+    files = {path.as_posix(): (run.folder / path).read_bytes() for path in files_in(run)}
+    files["task/gridworld.py"] += b"\ndef reward(walker):\n    return 1 / (walker.row - walker.row)\n"
+    with pytest.raises(InputError, match=r"division by zero\nThat was in the run third\.$"):
+        finish_packed("third", files, run.description["versions"]["qarena"])

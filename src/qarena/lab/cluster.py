@@ -36,7 +36,11 @@ def finish_packed(name: str, files: Files, version: str) -> Files:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
         run = Run(folder)
-        finish(run, Setup.stored(run), Watcher(), jobs=1)
+        try:
+            finish(run, Setup.stored(run), Watcher(), jobs=1)
+        except InputError as error:  # its last line would say that the run is saved here
+            cause = str(error).partition(f"\n{folder}")[0]
+            raise type(error)(f"{cause}\nThat was in the run {name}.") from None
         return {path: (folder / path).read_bytes() for path in RESULT_FILES if (folder / path).exists()}
 
 

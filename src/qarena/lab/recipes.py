@@ -129,7 +129,10 @@ def plain(value: Any) -> Any:
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
         return list(map(plain, value))
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    if isinstance(value, os.PathLike):
+        path = Path(value)
+        return f"./{path}" if path.name == str(path) else str(path)  # a bare name might be a built-in one
+    return value
 
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import threading
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -32,6 +33,8 @@ DESCRIPTION, VALUES, HISTORY, EVALUATION = "run.json", "values.npz", "rounds.csv
 TASK, OPPONENTS = "task", "opponents"
 MAX_JSON_BYTES = 10_000_000
 MAX_VALUES_BYTES = 8 * 2**30
+
+_ACTING = threading.RLock()  # a run has one seat, whichever thread asks
 
 
 class Checkpoint(Settings):
@@ -103,6 +106,10 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run {self.folder}: {self.recipe.name}, {self.checkpoint.rounds:,} rounds>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What it has read holds pointers, so another process opens the folder anew."""
+        return Run, (self.folder,)
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -210,19 +217,21 @@ class Run:
 
         A run of the game `vss` instead takes rSoccer's observation, runs its task, and returns the wheel speeds.
         """
-        if self._pilot:
-            return self._pilot.act(observation)
-        if isinstance(observation, int | np.integer):
-            observation = self.space.typical_observation(int(observation))
-        return self._agent.start(observation)
+        with _ACTING:
+            if self._pilot:
+                return self._pilot.act(observation)
+            if isinstance(observation, int | np.integer):
+                observation = self.space.typical_observation(int(observation))
+            return self._agent.start(observation)
 
     def explain(self, observation: Any) -> dict[str, Any]:
         """Choose as `act` does, and say why: each action's value and chance, the rules that applied, the nearest cases.
 
         The task's own `allowed` needs the whole robot, so it plays no part here.
         """
-        self.act(observation)
-        return self.learner.explain((self._pilot and self._pilot.seated.decision) or self._agent.decision)
+        with _ACTING:
+            self.act(observation)
+            return self.learner.explain((self._pilot and self._pilot.seated.decision) or self._agent.decision)
 
     def cases(self) -> list[dict[str, Any]]:
         """The rule cases, then the learned ones."""

@@ -75,7 +75,8 @@ class Setup:
     @classmethod
     def stored(cls, run: Run, debug: bool = False) -> "Setup":
         game, game_settings = run.recipe.game_and_settings()
-        return cls(run.recipe, game, game_settings, run.task(debug), _opponents(run.recipe.opponents, game, run.folder))
+        names = [name if Path(name).name == name else str(run.folder / name) for name in run.recipe.opponents]
+        return cls(run.recipe, game, game_settings, run.task(debug), _opponents(names, game, Path()))
 
     def lineups(self, player: Player, itself: Player | None = None) -> list[Lineup]:
         """`player` with each opponent in turn, or with all at once."""
