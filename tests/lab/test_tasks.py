@@ -1,5 +1,6 @@
 """Users' own tasks: from files, scripts and recipes, and with mistakes in them."""
 
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -200,6 +201,13 @@ def test_a_task_in_a_notebook_trains_and_a_cell_that_is_run_again_takes_effect()
             assert history["reward"].tolist() == (prize * history["length"]).tolist()
     finally:
         sys.modules["__main__"] = main
+
+
+def test_a_misspelt_hook_is_found_among_a_scripts_other_functions():
+    Path("script.py").write_text(WALK + "def observer(run): ...\ndef obsreve(walker): ...\n")
+    names = runpy.run_path("script.py")
+    with pytest.raises(CodeError, match=r"script.py:20: nothing calls obsreve\(\). Did you mean observe"):
+        qarena.train("walk.toml", task=names)
 
 
 def test_debug_runs_the_task_as_plain_python(capsys):

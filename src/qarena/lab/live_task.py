@@ -16,9 +16,9 @@ import numpy as np
 from qarena.errors import CodeError
 from qarena.kernel.axes import Axis
 from qarena.kernel.records import SCALARS, Record, fields
-from qarena.kernel.source import definition, module_source, outside_values
+from qarena.kernel.source import definition, module_source, outside_values, place
 from qarena.lab.recipes import plain
-from qarena.lab.task import DECLARATIONS
+from qarena.lab.task import DECLARATIONS, check_unused
 from qarena.lab.task_files import TaskFiles
 
 PREAMBLE = """from __future__ import annotations
@@ -124,5 +124,10 @@ def files_of(task: Any) -> TaskFiles:
     for name in DECLARATIONS:
         if name in names:
             writer.add(name, names[name])
+    # A notebook has many other functions. Those meant for the task call the robot what its hooks do.
+    robots = {name: f.__code__.co_varnames[:1] for name, f in names.items() if isinstance(f, FunctionType)}
+    for name, robot in robots.items():
+        if name not in writer.values and robot == robots.get("state"):
+            check_unused(name, names, place(names[name]))
     main = next(name for name in (f"task{'_' * n}.py" for n in itertools.count()) if name not in writer.neighbours)
     return TaskFiles(Path(), main, {main: "\n\n\n".join(writer.parts) + "\n", **writer.neighbours})

@@ -102,13 +102,19 @@ def _check_declarations(names: Mapping[str, Any], file: str) -> None:
 
 
 def _check_for_misspelt_hooks(names: Mapping[str, Any], files: TaskFiles) -> None:
-    """An optional hook that is misspelt would never be called, and the robot would train without it."""
-    tree, missing = parse(files.texts[files.main]), [name for name in Hooks._fields if name not in names]
+    tree = parse(files.texts[files.main])
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        near = difflib.get_close_matches(node.name.lower(), missing, n=1, cutoff=0.75)
-        if near and node.name not in (*used, *Hooks._fields):
-            raise CodeError(f"{files.main}:{node.lineno}: nothing calls {node.name}(). Did you mean {near[0]}()?")
+        if node.name not in used:
+            check_unused(node.name, names, f"{files.main}:{node.lineno}")
+
+
+def check_unused(function: str, names: Mapping[str, Any], where: str) -> None:
+    """An optional hook that is misspelt would never be called, and the robot would train without it."""
+    missing = [name for name in Hooks._fields if name not in names]
+    near = difflib.get_close_matches(function.lower(), missing, n=1, cutoff=0.75)
+    if near and function not in Hooks._fields:
+        raise CodeError(f"{where}: nothing calls {function}(). Did you mean {near[0]}()?")
 
 
 def _factors(actions: Any, file: str) -> dict[str, Sequence[str]]:
