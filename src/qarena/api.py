@@ -1,10 +1,14 @@
 """The verbs of qarena. Each command is one call of a function here."""
 
+import os
+import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from qarena.errors import InputError, unknown
+from pydantic import PositiveInt
+
+from qarena.errors import InputError, explaining_files, unknown
 from qarena.lab import playing, recipes, training
 from qarena.lab.folders import check_free, free_folder, own_copy_if_shipped
 from qarena.lab.matches import Match
@@ -25,6 +29,7 @@ Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
 
 
+@explaining_files()
 def train(
     recipe: str | Path | None = None,
     *,
@@ -53,7 +58,7 @@ def train(
         if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
         more = None if rounds is None else recipes.validated(recipes.Recipe, {"rounds": rounds}).rounds
-        run = own_copy_if_shipped(Run(resume.folder if isinstance(resume, Run) else resume))
+        run = own_copy_if_shipped(Run(resume))
         return training.finish(run, Setup.stored(run, debug), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))
@@ -65,6 +70,7 @@ def train(
     return training.finish(run, setup, watcher, jobs=jobs)
 
 
+@explaining_files()
 def play(
     *players: Who,
     rounds: int | None = None,
@@ -81,6 +87,7 @@ def play(
 
     With `engine` "robocode" they play in the real game, where a player may also be a .jar.
     """
+    _check_apart("play", players)
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
     watcher = watcher or Watcher()
@@ -94,7 +101,7 @@ def play(
         return play_in_engine(players, asked, watcher)
     match = Match.of(players, asked, debug)
     watcher.begin("Playing", match.rounds)
-    jobs = 1 if debug else _checked_jobs(jobs)
+    jobs = 1 if debug else _count("jobs", jobs)
     return playing.play(match.game, match.settings, match.lineup, match.rounds, match.seed, jobs, watcher.advance)
 
 
@@ -108,12 +115,19 @@ def _with_battle_file(players: tuple[Who, ...], asked: Settings) -> tuple[tuple[
     return tuple(named), {**stated, **asked}
 
 
-def _checked_jobs(jobs: int | None) -> int | None:
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs = {jobs}: it should be at least 1.")
-    return jobs
+def _count(name: str, value: int | None) -> Any:
+    return None if value is None else recipes.validated(PositiveInt, value, name)
 
 
+def _check_apart(verb: str, given: Sequence[Any]) -> None:
+    if strange := [each for each in given if not isinstance(each, str | os.PathLike | Sweep)]:
+        raise InputError(
+            f"{verb}() takes each name, path or run as an argument of its own, as in {verb}(*a_list), "
+            f"and options by their names. It was given {reprlib.repr(strange[0])}."
+        )
+
+
+@explaining_files()
 def sweep(
     recipe: str | Path,
     grid: Mapping[str, Sequence[Any]] | None = None,
@@ -135,11 +149,12 @@ def sweep(
     """
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    planned = plan(recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs), seeds, task)
+    planned = plan(recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs), _count("seeds", seeds), task)
     folder = default_folder(planned) if out is None else Path(out)
-    return run_sweep(planned, folder, _checked_jobs(jobs), cluster, watcher)
+    return run_sweep(planned, folder, _count("jobs", jobs), cluster, watcher)
 
 
+@explaining_files()
 def report(
     *runs: str | Path | Run | Sweep, features: Sequence[str] | None = None, out: str | Path | None = None
 ) -> "Report":
@@ -150,9 +165,11 @@ def report(
     from qarena.views.page import made_and_saved
     from qarena.views.report import Report
 
+    _check_apart("report", runs)
     return made_and_saved(Report, out, runs, features)
 
 
+@explaining_files()
 def watch(
     *players: Who,
     round: int = 1,
@@ -166,15 +183,18 @@ def watch(
     from qarena.views.page import made_and_saved
     from qarena.views.replay import Replay
 
+    _check_apart("watch", players)
     players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling))
     return made_and_saved(Replay, out, Match.of(players, asked))
 
 
+@explaining_files()
 def load(folder: str | Path) -> Any:
     """Open a stored Run, or a Sweep. No code in it is run until it is asked to play or train."""
     return open_stored(folder)
 
 
+@explaining_files()
 def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, learn: bool = False) -> Path:
     """Write a run as a .jar for Robocode, or its table as .csv or .dat.
 
@@ -193,6 +213,7 @@ def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, 
     return path
 
 
+@explaining_files()
 def import_table(
     path: str | Path, out: str | Path, *, recipe: str | Path | None = None, shape: Iterable[int] | None = None
 ) -> Run:
@@ -202,6 +223,7 @@ def import_table(
     return table_runs.import_table(Path(path), Path(out), recipe, None if shape is None else tuple(shape))
 
 
+@explaining_files()
 def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
     """Write a task, NAME.py, and a recipe that trains it, NAME.toml."""
     from qarena.lab.starters import write_starter
@@ -209,6 +231,7 @@ def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
     return write_starter(name, game)
 
 
+@explaining_files()
 def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
     """The built-in recipes and opponents with the default recipe's settings, or one recipe's in detail."""
     from qarena.lab.catalogue import details, overview
@@ -216,11 +239,13 @@ def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
     return details(recipe) if recipe else overview() | details(recipes.DEFAULT)
 
 
+@explaining_files()
 def verify(*traces: str | Path, rounds: int | None = None, seed: int | None = None) -> list[Any]:
     """Replay recordings of Robocode or rSim, or folders of them, and say for each whether the simulator matches.
 
     With none, `rounds` fresh ones are recorded in Robocode.
     """
+    _check_apart("verify", traces)
     if not traces:
         from qarena.robocode.fresh_check import verify_fresh
 

@@ -1,10 +1,13 @@
 """A run survives being stopped, killed, starved of disk and opened twice."""
 
+import pickle
 import resource
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -14,6 +17,7 @@ from command import start
 import qarena
 from qarena import InputError
 from qarena.lab.runs import is_run, write_values
+from qarena.lab.watcher import Watcher
 
 NO_EVALUATION = {"evaluation_rounds": 0}
 
@@ -157,3 +161,48 @@ def test_a_history_that_a_spreadsheet_has_changed_is_neither_misread_nor_written
     with pytest.raises(InputError, match="training cannot add to it"):
         qarena.train(resume=run, rounds=5)
     assert path.read_text() == edited
+
+
+def test_a_misspelt_column_is_not_blamed_on_the_file():
+    with pytest.raises(InputError, match="Did you mean 'reward'"):
+        qarena.train("gridworld", rounds=1, settings=NO_EVALUATION).history(["rewards"])
+
+
+def test_a_run_that_could_not_be_made_leaves_its_folder_free():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    done = command("train", "--rounds", 1, "--out", "run", preexec_fn=limit)
+    assert (done.returncode, done.stderr) == (1, "qarena: File too large.\n")
+    assert qarena.train(rounds=1, settings=NO_EVALUATION, out="run").checkpoint.rounds == 1
+
+
+def test_only_an_opponents_own_files_are_copied():
+    rival = qarena.train(rounds=0, settings=NO_EVALUATION, out="rival")
+    sweep = qarena.sweep("tank-classic", vs=rival, rounds=0, settings=NO_EVALUATION, jobs=1, out="rival/study")
+    copied = sweep.runs[-1].folder / "opponents/0/rival"
+    assert {path.name for path in copied.iterdir()} == {"run.json", "values.npz", "task"}
+
+
+def test_the_advice_after_ctrl_c_can_be_pasted():
+    watcher = Watcher()
+    watcher.stop.set()
+    with pytest.raises(KeyboardInterrupt, match="--resume 'my run'"):
+        qarena.train("gridworld", out="my run", watcher=watcher)
+
+
+def test_a_run_with_a_built_in_name_is_met_as_itself_and_missed_by_its_place():
+    rival = qarena.train(rounds=0, settings=NO_EVALUATION, out="surfer")
+    run = qarena.train(vs=[rival, "surfer"], rounds=0, settings=NO_EVALUATION, out="run")
+    assert run.recipe.opponents == ["opponents/0/surfer", "Surfer"]
+    shutil.rmtree("run/opponents")
+    with pytest.raises(InputError, match="run/opponents/0/surfer: there is no such run"):
+        qarena.train(resume=run, rounds=1)
+
+
+def test_a_run_can_be_shared_by_threads_and_sent_to_other_processes():
+    run = qarena.train(rounds=100, settings=NO_EVALUATION)
+    best = run.arrays["values"].argmax(axis=-1).ravel().tolist()
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(run.act, [*range(len(best))] * 5)) == best * 5
+    assert contents(pickle.loads(pickle.dumps(run))) == contents(run)

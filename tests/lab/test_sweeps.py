@@ -4,12 +4,17 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from command import json_of
+from command import qarena as command
 
 import qarena
 from qarena import InputError
+from qarena.lab.cluster import finish_packed
+from qarena.lab.folders import files_in
+from qarena.lab.runs import write_values
 from qarena.lab.statistics import mean_and_reach, share_interval
 from qarena.lab.watcher import Watcher
 
@@ -55,6 +60,25 @@ def test_repeating_an_interrupted_sweep_does_only_what_is_missing():
     assert done.stat().st_mtime_ns == written
 
 
+def test_a_run_that_is_unfinished_or_trained_further_is_not_ranked():
+    def sweep():
+        return qarena.sweep("gridworld", rounds=5, settings={"evaluation_rounds": 5}, out="study")
+
+    first, second, third = sweep().runs
+    qarena.train(resume=first, rounds=100)
+    with pytest.warns(UserWarning, match=rf"\(1\), such as {first.folder}"):
+        assert [row["run"] for row in sweep().results()] == [second.name, third.name]
+    (third.folder / "evaluation.json").unlink()
+    with pytest.warns(UserWarning, match=r"\(2\)"):
+        assert qarena.load("study").ranking()[0]["seeds"] == 1
+
+
+def test_a_robot_that_always_arrives_is_ranked_by_its_steps():
+    shown = command("sweep", "gridworld", "--set", "rounds=0,500", "--seeds", 2).stdout.splitlines()
+    assert "steps" in shown[1]
+    assert [line.split()[0] for line in shown[3:5]] == ["500", "0"]
+
+
 def test_an_edited_task_is_never_taken_for_a_finished_run():
     task, recipe = qarena.new("mine")
     tiny = {"rounds": 5, "evaluation_rounds": 0}
@@ -77,6 +101,17 @@ def test_a_sweep_follows_the_table_beside_its_recipe_when_that_learns_more():
     assert qarena.sweep(recipe, seeds=1).runs[0].arrays["fit_errors"] != before.arrays["fit_errors"]
 
 
+def test_numpy_numbers_paths_and_runs_are_the_same_as_plain_values():
+    tiny = {"rounds": 2, "evaluation_rounds": 0}
+    rival = qarena.train(settings=tiny, out="rival")
+    grid = {"task.hold": np.arange(4, 6), "learner.alpha": [np.float32(0.5)], "opponents": [rival, [Path("rival")]]}
+    rich = qarena.sweep("tank-classic", grid, seeds=np.int64(1), settings=tiny | {"game.field": np.array([600, 500])})
+    grid = {"task.hold": [4, 5], "learner.alpha": [0.5], "opponents": ["./rival", ["./rival"]]}
+    assert rich.folder == qarena.sweep("tank-classic", grid, seeds=1, settings=tiny | {"game.field": "600x500"}).folder
+    with pytest.raises(InputError, match=r"seeds = \[1, 2\]"):
+        qarena.sweep("tank-classic", seeds=[1, 2])
+
+
 def test_the_command_takes_lists_as_values():
     sets = ["--set", "task.bins.distance=[100],[200,400]", "--set", "learner.rule=sarsa,double-q"]
     result = json_of("sweep", "tank-classic", *sets, "--set", "evaluation_rounds=5", "--seeds", 1, "--rounds", 3)
@@ -87,7 +122,7 @@ def test_the_command_takes_lists_as_values():
 
 @pytest.mark.parametrize(
     ("grid", "message"),
-    [({"learner.alpha": [0.1, 7]}, "learner.alpha = 7"), ({"task.hold": range(1, 10**4)}, "29,997 runs")],
+    [({"learner.alpha": [0.1, 7]}, "learner.alpha = 7"), ({"task.hold": range(10**10)}, "30,000,000,000 runs")],
 )
 def test_a_bad_sweep_is_refused_before_anything_runs(grid, message):
     with pytest.raises(InputError, match=message):
@@ -134,3 +169,12 @@ def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(clust
 def test_intervals_match_the_tables():
     assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.302653 / 3**0.5))
     assert share_interval(81, 263) == pytest.approx([0.2553, 0.3662], abs=1e-4)
+
+
+def test_a_mistake_on_a_worker_names_the_run_and_not_the_workers_folder():
+    run = qarena.train("gridworld", rounds=0, settings={"evaluation_rounds": 0})
+    write_values(run.folder, run.checkpoint.model_copy(update={"goal": 5}), run.arrays)
+    files = {path.as_posix(): (run.folder / path).read_bytes() for path in files_in(run)}
+    files["task/gridworld.py"] += b"\ndef reward(walker):\n    return 1 / (walker.row - walker.row)\n"
+    with pytest.raises(InputError, match=r"division by zero\nThat was in the run third\.$"):
+        finish_packed("third", files, run.description["versions"]["qarena"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from qarena.errors import InputError
+from qarena.errors import InputError, explaining_files
 from qarena.games.game import Game, GameSettings
 from qarena.lab import runs
 from qarena.lab.arena import Arena, Lineup, Player, check_lineup
@@ -38,6 +38,7 @@ class Setup:
     opponents: list[Opponent]
 
     @classmethod
+    @explaining_files()
     def of(cls, recipe: str | Path, settings: Mapping[str, Any], task: Any = None, debug: bool = False) -> "Setup":
         """`task` replaces the recipe's: a .py file, or a module, class or dictionary with its definitions."""
         path = locate(recipe)
@@ -74,7 +75,8 @@ class Setup:
     @classmethod
     def stored(cls, run: Run, debug: bool = False) -> "Setup":
         game, game_settings = run.recipe.game_and_settings()
-        return cls(run.recipe, game, game_settings, run.task(debug), _opponents(run.recipe.opponents, game, run.folder))
+        names = [name if Path(name).name == name else str(run.folder / name) for name in run.recipe.opponents]
+        return cls(run.recipe, game, game_settings, run.task(debug), _opponents(names, game, Path()))
 
     def lineups(self, player: Player, itself: Player | None = None) -> list[Lineup]:
         """`player` with each opponent in turn, or with all at once."""
