@@ -49,6 +49,9 @@ class Robot(NamedTuple):
     version: str | None = None
     development: bool = False
 
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.class_name, self.version))) + "*" * self.development
+
 
 class Start(NamedTuple):
     """Where a robot starts every round, with its heading in degrees. A None is drawn once for the battle."""

@@ -15,7 +15,7 @@ def players_and_settings(path: Path) -> tuple[list[str], dict[str, Any]]:
         warnings.warn(warning, stacklevel=3)
     players = [robot.class_name for robot in battle.robots]
     known = {f"sample.{name}" for name in game_named("tanks").scripts}
-    if missing := [name for name in players if name not in known]:
+    if missing := [str(robot) for robot in battle.robots if robot.class_name not in known]:
         raise InputError(f"{path}: qarena does not have {', '.join(missing)}. It has the twelve sample robots.")
     return players, {
         "rounds": battle.rounds,
