@@ -60,6 +60,17 @@ def test_a_global_changed_after_compiling_is_noticed():
     assert compiled_result(names["outer"]) == 20.0
 
 
+def test_a_change_inside_a_dictionary_or_a_class_is_noticed():
+    names = run_source(
+        "class Pay: hit = 1\nPAY = {'win': 20}\ndef f(box): box.value = Pay.hit + PAY['win']", "robot.py"
+    )
+    assert compiled_result(names["f"]) == 21
+    names["Pay"].hit = 2
+    assert compiled_result(names["f"]) == 22
+    names["PAY"]["win"] = 30
+    assert compiled_result(names["f"]) == 32
+
+
 def test_a_global_that_shares_a_fields_name_plays_no_part():
     assert compiled_result(run_source(SOURCE + "value = lambda: print()", "robot.py")["outer"]) == 10.0
 

@@ -23,12 +23,13 @@ class Body(Record):
     extra: Buffer[float]
 
 
-HEADER = """import math, random, time
+HEADER = """import enum, math, random, statistics, time
 import numpy as np
 from qarena.kernel.geometry import clamp
 from qarena.kernel.primitives import copy, fail
-from qarena.kernel.random import below, uniform
+from qarena.kernel.random import Rng, below, uniform
 LIMIT, PAIR, REWARDS, EDGES, EMPTY = 4, (1, 2), {"hit": 1}, np.zeros(3), []
+Move = enum.Enum("Move", "AHEAD BACK")
 def twice(x): return 2 * x
 def nothing(robot): robot.shots += 1
 def drawn(robot): return uniform(robot.rng)
@@ -111,7 +112,9 @@ MISTAKES = {
     "x = clamp(high=drawn(robot), low=drawn(robot), value=0)": "in the order of the parameters",
     "x = math.atan2(1)": "atan2() takes 2 arguments here, not 1",
     "x = round(robot.distance, 1)": "round(x * 10) / 10",
-    "x = max(robot.seen)": "write a for loop",
+    "x = max(robot.distance)": "takes several numbers, or a list or tuple of them",
+    "x = sum(PAIR, 1)": "takes one list or tuple of numbers",
+    "for x in zip(PAIR, PAIR, strict=True): pass": "no named arguments",
     "fail(3)": "fail() takes a text",
     "x = uniform(robot)": "uniform() cannot be called like this: rng has no field 'state'",
     "x = below(robot.rng, 2.5)": "below() cannot be called like this: shr64() needs an int, not a float",
@@ -123,15 +126,21 @@ MISTAKES = {
     "x = np.clip(1, 2, 3)": "use math",
     "x = time.time()": "the game's own clock",
     "print(robot.shots)": "run with --debug",
-    "x = sum(PAIR)": "write a for loop",
+    "x = any(PAIR)": "write a for loop",
+    "x = statistics.mean(PAIR)": "sum(items) / len(items)",
     "x = [i for i in PAIR]": "a comprehension cannot be used",
     "x = []": "Annotated[list[float], 8]",
     "x = [0] * 4": "Annotated[list[float], 8]",
     "x = [1, 2]; x[0] = 3": "x[0] cannot be changed",
     "robot.seen.append(1)": "a list of 4 has no methods here",
     "x = robot.seen[1:]": "a slice cannot be used",
-    "x = REWARDS['hit']": "REWARDS, which is a dict, cannot be used",
-    "x = EDGES[0]": ".tolist()",
+    "x = REWARDS[robot.shots]": "with a constant key",
+    "x = REWARDS['hot']": "REWARDS['hot'] fails with KeyError",
+    "REWARDS['hit'] += 1": "cannot be changed",
+    "x = Move.AHED": "Did you mean 'AHEAD'?",
+    "x = robot.shots == Move.AHEAD": "make Move an IntEnum",
+    "x = Rng.state": "a record must come in as a parameter",
+    "x = EDGES[robot.shots]": ".tolist()",
     "x = None": "None cannot be used",
     "x = robot.shots is 1.5": "compare numbers with ==",
     "x = robot.shots in range(3)": "low <= x < high",
@@ -195,6 +204,7 @@ def test_only_a_kernel_that_asks_for_it_is_checked():
     ("code", "cause"),
     [
         ("robot.distance = robot.extra[0]", "index 0 is out of range for robot.extra, which has 0 items"),
+        ("robot.distance = robot.extra[-1]", "index -1 is out of range for robot.extra, which has 0 items"),
         ("robot.distance = 2 ** (robot.shots - 1)", "an int to the power -1 is not an int"),
         ("robot.shots **= robot.shots - 1", "an int to the power -1 is not an int"),
         ("for i in range(0, 4, robot.shots): pass", "the step of a range cannot be 0"),

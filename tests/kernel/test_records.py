@@ -13,6 +13,7 @@ from qarena.kernel.links import Kernel, Link, bind, call
 from qarena.kernel.primitives import clear, copy, fail
 from qarena.kernel.random import Rng, below, next_bits, normal, uniform
 from qarena.kernel.records import Buffer, as_array
+from qarena.kernel.source import run_source
 
 
 class Part(Record):
@@ -80,6 +81,23 @@ def test_views_and_bound_functions_keep_a_buffers_memory_alive(keep):
 def test_a_misspelt_field_cannot_be_set():
     with pytest.raises(AttributeError):
         Part().sise = 1.0
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("count = 0", "Memory.count needs a type: write `count: int = 0`"),
+        ("count: int = 0.5", "Memory.count is an int of 64 bits, so it cannot start at 0.5"),
+        ("count: int = 2**63", "Memory.count is an int of 64 bits"),
+        ("size: float = None", "Memory.size must start at a number"),
+        ("seen: Annotated[list[float], 2] = [1.0, 2.0]", "Memory.seen cannot have a default"),
+        ("part: Part = Part()", "Memory.part cannot have a default"),
+        ("def __init__(self): self.count = 3", "Memory.__init__ would never run"),
+    ],
+)
+def test_a_start_that_would_not_take_effect_is_refused(line, cause):
+    with pytest.raises(TypeError, match=cause):
+        run_source(f"class Memory(Record):\n    {line}", "mine.py", globals() | {"__name__": "mine"})
 
 
 def test_the_generator_is_splitmix64():

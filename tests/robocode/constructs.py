@@ -1,9 +1,12 @@
 r"""Every construct that the checker accepts, written as a user might. This text must stay a comment: */ \u002a/"""
 
+import enum
 import math
 import math as maths
 from math import floor
 from typing import Annotated
+
+import numpy as np
 
 from qarena.kernel import random
 from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
@@ -21,6 +24,18 @@ SQUARES = [number**2 for number in range(1000)]
 GRID = ((1, 2, 3), (4, 5, 6))
 MOVES = ["ahead", "back", 'a "quoted" \\u000a é\n']
 NAMED = (("near", 100), ("far", 400))
+REWARDS = {"hit": 3, "wall": -1.5, "rounds": (np.int64(1), np.int64(2))}
+
+
+class Move(enum.IntEnum):
+    AHEAD = 0
+    BACK = 1
+    LAST = -1
+
+
+class Limits:
+    NEAR = 2
+    EDGES = (1, 2.5, 4)
 
 
 class Point(Record):
@@ -39,6 +54,7 @@ class Math(Record):
     größe: float
     速度: int
     Py: int
+    view: int  # and in NumPy
     source: Annotated[list[Annotated[list[int], 2]], 2]
 
 
@@ -333,9 +349,9 @@ def odd_names(c):
     r"""A docstring with */ and \u002a/ and \unknown and é."""
     odd = c.odd
     odd.double, odd.class_, odd.new, odd.größe, odd.速度, odd.Py = c.x, 1, 2, 3, 4, 5
-    odd.source[1][c.p] = 6
+    odd.source[1][c.p] = odd.view = 6
     final = toString(c.b, 2, 3)
-    exact(c, (odd.double, odd.class_, odd.new, odd.größe, odd.速度, odd.Py, odd.source[1][0], final))
+    exact(c, (odd.double, odd.class_, odd.new, odd.größe, odd.速度, odd.Py, odd.source[1][0], odd.view, final))
     clear(odd)
     copy(odd, c.odd)
     whole(c, odd.source[1])
@@ -399,7 +415,39 @@ def extremes_of_many(c):
     exact(c, (max(c.x, 0.5, math.nan, c.y), min(c.x, c.a, c.y)))
 
 
+def paid(amount, move=Move.BACK, mode="plain", edges=POWERS):
+    return amount * move + edges[1] if mode == "plain" else 0
+
+
+def looked_up_constants(c):
+    match c.n:
+        case Move.AHEAD | Limits.NEAR:
+            c.counter = REWARDS["hit"]
+    whole(c, (c.counter, Move.BACK.value, len(Move), c.n in {Move.AHEAD, 3}, c.n == MOVES.index("back")))
+    exact(c, (c.x * REWARDS["wall"], REWARDS["rounds"][c.p], Limits.EDGES[c.n % 3], float("-inf"), 10**-3))
+    exact(c, (paid(c.x), paid(c.a, 2, edges=PRIMES), paid(c.x, mode="none")))
+
+
+def constant_indices(c):
+    c.row[-1] = c.n
+    c.row[Move.LAST] += 2
+    c.crowd[-1].x = c.x
+    mixed = c.n % 5, "text", c.x
+    whole(c, (c.row[4], PRIMES[mixed[-3]], PRIMES[mixed[Move.AHEAD]], mixed[-2] == "text"))
+    exact(c, (mixed[-1], mixed[len(NAMED)], mixed[PRIMES[0]], c.crowd[len(c.crowd) - 1].x, c.singles[-3]))
+
+
+def whole_lists(c):
+    for number, prime in enumerate(PRIMES, c.n):
+        c.row[number - c.n] = c.a * number % prime
+    for number, power in enumerate(POWERS, start=True):
+        c.point.trail[number - 1] = power * (c.a % 9 - 4)
+    whole(c, (sum(c.row), min(c.row), max(c.row), PRIMES[sum(c.row) % 5], sum(PRIMES), sum((c.p, c.q))))
+    exact(c, (sum(c.point.trail), min(c.point.trail), max(c.singles), sum([c.p, 2.5])))
+
+
 ALL = (
     *(int_arithmetic, float_arithmetic, transcendental, bools, comparisons, order_of_evaluation, updates),
     *(loops, sequences, functions, records, odd_names, choices, reused_names, only_dead_code_names, extremes_of_many),
+    *(looked_up_constants, constant_indices, whole_lists),
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from qarena.kernel.constants import all_looked_up
 from qarena.kernel.records import layout
 from qarena.kernel.source import is_trusted, members_used, module_source, outside_values, place
 
@@ -25,7 +26,7 @@ class Fingerprints:
             facts += [self._value(value, function) for value in (code.co_consts, function.__defaults__)]
             facts += [(name, self._value(value, function)) for name, value in outside_values(function).items()]
             if not is_trusted(function):  # it is compiled from its source, and its messages name lines
-                facts += [place(function), module_source(function)]
+                facts += [place(function), module_source(function), self._value(all_looked_up(function), function)]
             self._known[function] = hashlib.sha256(repr(facts).encode()).hexdigest()
         return self._known[function]
 

@@ -6,11 +6,13 @@ The same pass rewrites the few things that the checker accepts and Numba would n
 import ast
 import copy
 import math
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
+from qarena.kernel.constants import fixed_index, looked_up
+from qarena.kernel.lists import OVER_ITEMS
 from qarena.kernel.primitives import fail
-from qarena.kernel.source import definition, outside_value, outside_values, place
+from qarena.kernel.source import definition, frozen, outside_value, outside_values, place
 
 MAX_LOOP_PASSES = 100_000_000
 ROUNDERS = (int, round, math.floor, math.ceil, math.trunc)
@@ -18,6 +20,11 @@ ROUNDERS = (int, round, math.floor, math.ceil, math.trunc)
 
 def alike(items: Any) -> Any:
     """`items`. Compiled, a tuple that mixes ints and floats becomes one of floats, so that it can be indexed."""
+    return items
+
+
+def from_the_end(items: Any) -> Any:
+    """`items`. Compiled, a list starts where it ended, so that a negative index finds its item."""
     return items
 
 
@@ -57,7 +64,10 @@ def _next_pass(passes: int, message: str) -> int:
     return passes + 1
 
 
-_HELPERS = (alike, _index, _holding, _power, _divisor, _roundable, _next_pass, fail, len, RuntimeError)
+_HELPERS: tuple[Any, ...] = (
+    *(alike, from_the_end, _index, _holding, _power, _divisor, _roundable, _next_pass),
+    *(fail, len, RuntimeError, *OVER_ITEMS.values()),
+)
 
 
 def _calling(helper: Any, *values: ast.expr) -> ast.expr:
@@ -67,6 +77,14 @@ def _calling(helper: Any, *values: ast.expr) -> ast.expr:
 class _Weaver(ast.NodeTransformer):
     def __init__(self, function: FunctionType) -> None:
         self.function = function
+        self.constants = ModuleType("constants")  # a dotted name may stand anywhere, even in a `case`
+
+    def visit(self, node: ast.AST) -> Any:
+        if (value := looked_up(self.function, node)) is None:
+            return super().visit(node)
+        name = f"constant_{len(vars(self.constants))}"
+        setattr(self.constants, name, value)
+        return ast.copy_location(ast.Attribute(ast.Name("_guard_constants", ast.Load()), name, ast.Load()), node)
 
     def guard(self, check: Any, at: ast.expr | ast.stmt, problem: str, *values: ast.expr) -> ast.expr:
         return _calling(check, *values, ast.Constant(f"{place(self.function, at.lineno)}: {problem}"))
@@ -74,11 +92,17 @@ class _Weaver(ast.NodeTransformer):
     def visit_List(self, node: ast.List) -> ast.AST:
         return self.generic_visit(ast.copy_location(ast.Tuple(node.elts, node.ctx), node))
 
+    def visit_Set(self, node: ast.Set) -> ast.AST:
+        return self.generic_visit(ast.copy_location(ast.Tuple(node.elts, ast.Load()), node))
+
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         problem = f"index {{}} is out of range for {ast.unparse(node.value)}, which has {{}} items"
+        index = fixed_index(self.function, node)
         self.generic_visit(node)
-        if isinstance(node.slice, ast.Constant):  # it must stay one, to pick from a tuple of mixed types
+        if index is not None:
+            node.slice = ast.Constant(index)
             node.value = self.guard(_holding, node, problem, node.value, node.slice)
+            node.value = _calling(from_the_end, node.value) if index < 0 else node.value
             return node
         count = _calling(len, copy.deepcopy(node.value))  # the checker sees to it that this changes nothing
         node.value = _calling(alike, node.value)
@@ -144,8 +168,13 @@ class _Weaver(ast.NodeTransformer):
             node.args[0] = self.guard(_roundable, node, "{} cannot be made a whole number", node.args[0])
         elif called is range and len(node.args) == 3:
             node.args[2] = self.guard(_divisor, node, "the step of a range cannot be 0", node.args[2])
-        elif called in (enumerate, zip) or (called in (min, max) and len(node.args) == 1):
+        elif called is zip:
             node.args = [_calling(alike, argument) for argument in node.args]
+        elif called is enumerate:  # Numba wants its start unnamed, and an int
+            items, *start = *node.args, *(keyword.value for keyword in node.keywords)
+            node.args, node.keywords = [_calling(alike, items), *(ast.UnaryOp(ast.UAdd(), s) for s in start)], []
+        elif called in (sum, min, max) and len(node.args) == 1:
+            return ast.copy_location(_calling(OVER_ITEMS[called], _calling(alike, node.args[0])), node)
         return node
 
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
@@ -162,10 +191,11 @@ def guarded(function: FunctionType) -> FunctionType:
     node.decorator_list, node.returns, node.args.defaults = [], None, []
     for argument in (*node.args.posonlyargs, *node.args.args):
         argument.annotation = None
-    module = ast.fix_missing_locations(ast.Module([_Weaver(function).visit(node)], []))
+    weaver = _Weaver(function)
+    module = ast.fix_missing_locations(ast.Module([weaver.visit(node)], []))
     helpers = {f"_guard_{helper.__name__}": helper for helper in _HELPERS}
-    names = outside_values(function) | helpers | {"__name__": function.__module__}
+    names = outside_values(function) | helpers | {"__name__": function.__module__, "_guard_constants": weaver.constants}
     defined: dict[str, FunctionType] = {}
     exec(compile(module, function.__code__.co_filename, "exec"), names, defined)
-    defined[node.name].__defaults__ = function.__defaults__
+    defined[node.name].__defaults__ = tuple(map(frozen, function.__defaults__ or ()))
     return defined[node.name]

@@ -83,7 +83,8 @@ def _engine() -> Any:
 @functools.cache
 def _toolchain(checked: bool) -> str:
     """All that decides on machine code apart from the function itself."""
-    patterns = ["jit/*.py", "guards.py", "native.py", "records.py", "source.py", *(["checker/*.py"] if checked else [])]
+    patterns = ["jit/*.py", "constants.py", "guards.py", "lists.py", "native.py", "records.py", "source.py"]
+    patterns += ["checker/*.py"] if checked else []
     sources = [path.read_bytes() for pattern in patterns for path in sorted(Path(__file__).parent.glob(pattern))]
     versions = [sys.version, importlib.metadata.version("numba"), llvm.llvm_version_info]
     machine = [llvm.get_process_triple(), llvm.get_host_cpu_features().flatten()]

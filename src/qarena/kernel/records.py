@@ -17,6 +17,7 @@ import inspect
 import sys
 import typing
 from collections.abc import Iterator
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -40,6 +41,22 @@ def ctype_of(annotation: Any) -> Any:
     raise TypeError(f"a field is an int, a float, a bool, a Record or Annotated[list[...], LENGTH], not {annotation!r}")
 
 
+def _check_starts(name: str, own: dict[str, Any], namespace: dict[str, Any]) -> None:
+    """Refuse the ways of giving a field its first value that would not take effect."""
+    if "__init__" in namespace and namespace["__module__"] != __name__:
+        raise TypeError(f"{name}.__init__ would never run. Declare each field with its start, as in `count: int = 1`")
+    for field, value in namespace.items():
+        if field not in own:
+            if type(value) in SCALARS and not field.startswith("_"):
+                raise TypeError(f"{name}.{field} needs a type: write `{field}: {type(value).__name__} = {value}`")
+        elif own[field] not in SCALARS.values():
+            raise TypeError(f"{name}.{field} cannot have a default, as only a number can. A list starts with zeros")
+        elif own[field] is SCALARS[int] and not (isinstance(value, Integral) and -(2**63) <= int(value) < 2**63):
+            raise TypeError(f"{name}.{field} is an int of 64 bits, so it cannot start at {value!r}")
+        elif not isinstance(value, Real):
+            raise TypeError(f"{name}.{field} must start at a number, not at {value!r}")
+
+
 class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
     _types: dict[str, Any]
     _defaults: dict[str, Any]
@@ -53,11 +70,10 @@ class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
         # A task's module is not in sys.modules, so quoted annotations are looked up where the class stands.
         annotations = inspect.get_annotations(cls, globals=sys._getframe(1).f_globals, eval_str=True)
         declared = {field: kind for field, kind in annotations.items() if not field.startswith("_")}
-        if not declared:
-            return
-        if "view" in declared:
-            raise TypeError("a field cannot be called `view`, which the compiler takes for NumPy's method")
         own = {field: ctype_of(kind) for field, kind in declared.items()}
+        _check_starts(name, own, namespace)
+        if not own:
+            return
         cls._defaults = cls._defaults | {field: namespace[field] for field in own if field in namespace}
         cls._types = cls._types | own
         cls._fields_ = list(own.items())

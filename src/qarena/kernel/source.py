@@ -3,11 +3,14 @@
 import ast
 import builtins
 import dis
+import enum
 import functools
 import linecache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from qarena.errors import CodeError
 from qarena.kernel.syntax import parse
@@ -105,15 +108,21 @@ def members_used(module: ModuleType, function: FunctionType) -> dict[str, Any]:
 def frozen(value: Any) -> Any:
     """A constant as compiled code sees it: lists become tuples, and ints among floats become floats."""
     if not isinstance(value, list | tuple) or hasattr(value, "_fields"):
-        return value
+        return _plain(value)
     return _as_tuples(value, widen={int, float} == set(map(type, _leaves(value))))
 
 
+def _plain(value: Any) -> Any:
+    if isinstance(value, enum.IntEnum | np.int64):
+        return int(value)
+    return float(value) if isinstance(value, np.float64) else value
+
+
 def _leaves(value: Any) -> list[Any]:
-    return [leaf for item in value for leaf in _leaves(item)] if isinstance(value, list | tuple) else [value]
+    return [leaf for item in value for leaf in _leaves(item)] if isinstance(value, list | tuple) else [_plain(value)]
 
 
 def _as_tuples(value: Any, widen: bool) -> Any:
     if isinstance(value, list | tuple):
         return tuple(_as_tuples(item, widen) for item in value)
-    return float(value) if widen else value
+    return float(value) if widen else _plain(value)

@@ -1,9 +1,11 @@
 """What to write instead of the Python that robots cannot use."""
 
 import ast
+import enum
 from typing import Any
 
-from qarena.kernel.checker.mistakes import Mistake
+from qarena.kernel.checker.mistakes import Mistake, nearest
+from qarena.kernel.constants import is_record_or_its_class
 
 _LOOP = "write a for loop"
 _STORAGE = "keep numbers in a record's list, such as `seen: Annotated[list[float], 8]` in Memory"
@@ -16,7 +18,7 @@ _CONSTRUCTS: dict[type[ast.AST], tuple[str, str]] = {
     ast.SetComp: ("a comprehension", _LOOP),
     ast.DictComp: ("a comprehension", _LOOP),
     ast.GeneratorExp: ("a comprehension", _LOOP),
-    ast.Dict: ("a dict", "use a tuple, or the fields of a record"),
+    ast.Dict: ("a dict", "define it at the top level of the file, or use the fields of a record"),
     ast.Set: ("a set", "use a tuple"),
     ast.Slice: ("a slice", "loop over range(start, stop)"),
     ast.JoinedStr: ("an f-string", 'fail("... {} ...", number) fills in numbers'),
@@ -41,16 +43,20 @@ _FUNCTIONS = {
     "breakpoint": "run with --debug, which runs your code as ordinary Python",
     "divmod": "use // and %",
     "reversed": "loop over range(len(items) - 1, -1, -1)",
-    "range": "range belongs directly in a for statement; to test a number, write low <= x < high",
+    "dist": "use math.hypot(x2 - x1, y2 - y1)",
+    "isclose": "write abs(a - b) < 1e-9",
+    "range": "write `for i in range(...)` with nothing around it, or test a number with low <= x < high",
     "enumerate": "enumerate belongs directly in a for statement",
     "zip": "zip belongs directly in a for statement",
-    **dict.fromkeys(("sum", "any", "all", "sorted", "map", "filter"), _LOOP),
+    **dict.fromkeys(("bisect_left", "bisect_right", "any", "all", "sorted", "map", "filter"), _LOOP),
     **dict.fromkeys(("list", "dict", "set", "tuple", "deque"), _STORAGE),
 }
 _MODULES = {
     "random": _RANDOM,
     "numpy.random": _RANDOM,
     "numpy": "use math, min, max and for loops, and " + _STORAGE,
+    "copy": "copy(target, source) from qarena copies a record",
+    "statistics": "write sum(items) / len(items), or a for loop",
     "time": "the game's own clock is a field of the robot",
 }
 
@@ -70,15 +76,28 @@ def unsupported_call(written: str, function: Any) -> Mistake:
 
 def unsupported_constant(written: str, value: Any) -> Mistake:
     if value is None:
-        return _refusal("None", "use a bool, or a number that stands for nothing, such as -1")
-    if callable(value):
-        return Mistake(f"{written} is a function. Call it: {written}(...)")
+        what = written if written == "None" else f"{written}, which is None,"
+        return _refusal(what, "use a bool, or a number that stands for nothing, such as -1")
     instead = "constants are numbers, texts, and tuples or lists of them"
-    if hasattr(value, "tolist"):
-        instead = "make it a list with .tolist() where it is defined"
-    elif hasattr(value, "_types"):
-        instead = "a record must come in as a parameter"
-    return _refusal(f"{written}, which is a {type(value).__name__},", instead)
+    if is_record_or_its_class(value):
+        instead = "a record must come in as a parameter, such as `settings` or `memory`"
+    elif isinstance(value, type):
+        instead = "only the constants in it can be read, and its functions belong at the top level of the file"
+    elif callable(value):
+        return Mistake(f"{written} is a function. Call it by its name, with brackets after it")
+    elif isinstance(value, dict):
+        instead = 'it can be read only as NAME["key"], with a constant key. To pick by a number, use a tuple'
+    elif isinstance(value, enum.Enum):
+        instead = f"make {type(value).__name__} an IntEnum, whose members are numbers"
+    elif hasattr(value, "tolist"):
+        instead = "convert it with .tolist() where it is defined"
+    kind = "a class" if isinstance(value, type) else f"of type {type(value).__name__}"
+    return _refusal(f"{written}, which is {kind},", instead)
+
+
+def failed_look_up(node: ast.expr, error: Exception) -> Mistake:
+    hint = nearest(error.name, dir(error.obj), False) if isinstance(error, AttributeError) and error.name else ""
+    return Mistake(f"{ast.unparse(node)} fails with {type(error).__name__}: {error}{hint}")
 
 
 def cannot_change(written: str) -> Mistake:

@@ -3,9 +3,11 @@
 import ast
 import builtins
 import inspect
+import re
+import sys
 from collections.abc import Callable, Sequence
 from types import FunctionType, ModuleType
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, cast
 
 from qarena.kernel.checker import advice
 from qarena.kernel.checker import operations as rules
@@ -38,7 +40,9 @@ from qarena.kernel.checker.program import (
     Variable,
     writes,
 )
+from qarena.kernel.constants import fixed_index, looked_up
 from qarena.kernel.fingerprint import is_foreign
+from qarena.kernel.lists import OVER_ITEMS
 from qarena.kernel.primitives import fail
 from qarena.kernel.records import fields
 from qarena.kernel.source import definition, frozen, is_trusted, outside_values
@@ -97,6 +101,11 @@ def item_kind(items: Kind) -> Kind:
     return items[0] if isinstance(items, tuple) else kind_in(element_of(items))
 
 
+def _is_pythons_own(function: FunctionType) -> bool:
+    """A user's file may have the name of one of Python's modules, such as wave.py."""
+    return function.__module__ in sys.stdlib_module_names and "__source__" not in function.__globals__
+
+
 class Expressions:
     def __init__(self, function: FunctionType, typed: Typer) -> None:
         self.function, self._typed = function, typed
@@ -126,6 +135,8 @@ class Expressions:
 
     def expression(self, node: ast.expr) -> Expression:
         with at(node):
+            if (found := self._looked_up(node)) is not None:
+                return constant(found, ast.unparse(node), "_".join(re.findall(r"\w+", ast.unparse(node))))
             match node:
                 case ast.Constant(value):
                     return constant(value, ast.unparse(node))
@@ -162,6 +173,12 @@ class Expressions:
             raise advice.unsupported(operator)
         return rules.arithmetic(rules.ARITHMETIC[type(operator)], left, self.value(right))
 
+    def _looked_up(self, node: ast.expr) -> Any:
+        try:
+            return looked_up(self.function, node)
+        except Exception as error:  # it may be any, from a property of the user's
+            raise advice.failed_look_up(node, error) from None
+
     def _is_outside(self, node: ast.expr) -> bool:
         """Whether `node` names a global, an enclosing variable, a built-in, or a member of a module."""
         if isinstance(node, ast.Attribute):
@@ -191,11 +208,13 @@ class Expressions:
         if isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, bool):
             raise Mistake(f"write the index {node.slice.value} as {node.slice.value:d}")
         items, index = self.value(node.value), rules.integer(self.value(node.slice), "an index")
-        written_out = isinstance(node.slice, ast.Constant) and isinstance(index, Constant)
-        is_fixed = written_out and not is_buffer(items.kind)
+        fixed = fixed_index(self.function, node)
+        if fixed is not None and not isinstance(index, Constant):
+            index = whole(fixed)
+        is_fixed = fixed is not None and not is_buffer(items.kind)
         if writes(items) and not (is_trusted(self.function) or is_fixed):  # its guard evaluates it a second time
             raise Mistake(f"give {ast.unparse(node.value)} a name before indexing it, since it changes a record")
-        if not (written_out and isinstance(items.kind, tuple)):
+        if fixed is None or not isinstance(items.kind, tuple):
             items = uniform(items)
         count = length_of(items.kind)
         if isinstance(index, Constant) and count:
@@ -239,7 +258,9 @@ class Expressions:
 
     def _comparison(self, node: ast.Compare) -> Expression:
         if len(node.ops) == 1 and isinstance(node.ops[0], ast.In | ast.NotIn):
-            found = self._membership(self.value(node.left), self.value(node.comparators[0]))
+            items = node.comparators[0]
+            items = ast.copy_location(ast.Tuple(items.elts), items) if isinstance(items, ast.Set) else items
+            found = self._membership(self.value(node.left), self.value(items))
             return found if isinstance(node.ops[0], ast.In) else Operation(bool, "not", (found,))
         if odd := [operator for operator in node.ops if type(operator) not in rules.COMPARISONS]:
             raise advice.unsupported(odd[0] if isinstance(odd[0], ast.Is | ast.IsNot) else node)
@@ -266,7 +287,8 @@ class Expressions:
         if not self._is_outside(node.func):
             owner = self.value(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
             if isinstance(node.func, ast.Attribute) and not is_record(owner.kind):
-                raise Mistake(f"{written}() cannot be used: {describe(owner.kind)} has no methods here")
+                hint = ". index() can find only a constant among constants" * (node.func.attr == "index")
+                raise Mistake(f"{written}() cannot be used: {describe(owner.kind)} has no methods here{hint}")
             if isinstance(node.func, ast.Attribute) and node.func.attr not in fields(owner.kind):
                 call = f"{node.func.attr}({ast.unparse(node.func.value)}, ...)"
                 raise Mistake(f"{written}() cannot be used: a record has no methods. Call a function, as in {call}")
@@ -274,16 +296,25 @@ class Expressions:
         function = self._outside(node.func)
         if function is fail:
             raise Mistake("fail() must be a statement of its own")
-        if any(function is known for known in rules.RULES):
+        if any(function is known for known in (*rules.RULES, *OVER_ITEMS)):
             if node.keywords:
                 raise Mistake(f"{written}() takes no named arguments here")
-            return rules.built_in(function, [self.value(argument) for argument in node.args])
-        if not isinstance(function, FunctionType) or is_foreign(function):
+            return self._built_in(function, [self.value(argument) for argument in node.args])
+        if not isinstance(function, FunctionType) or is_foreign(function) or _is_pythons_own(function):
             raise advice.unsupported_call(written, function)
         arguments = self._arguments(node, function)
         callee = self._typed(function, tuple(argument.kind for argument in arguments))
         wanted = [parameter.kind for parameter in callee.parameters]
         return Call(callee.result, callee, tuple(map(convert, arguments, wanted)))
+
+    def _built_in(self, function: Any, arguments: Sequence[Expression]) -> Expression:
+        is_of_list = function in OVER_ITEMS and len(arguments) == 1 and is_list(arguments[0].kind)
+        if function is not sum and not is_of_list:
+            return rules.built_in(function, arguments)
+        if len(arguments) != 1 or item_kind((items := uniform(arguments[0])).kind) not in NUMBERS:
+            raise Mistake(f"{function.__name__}() takes one list or tuple of numbers here")
+        callee = self._typed(cast(FunctionType, OVER_ITEMS[function]), (items.kind,))
+        return Call(callee.result, callee, (items,))
 
     def _arguments(self, node: ast.Call, function: FunctionType) -> list[Expression]:
         """A value for each of the function's parameters."""
@@ -301,6 +332,4 @@ class Expressions:
             if parameter.kind > parameter.POSITIONAL_OR_KEYWORD:
                 raise Mistake(f"{function.__name__}() has a * among its parameters, which robots cannot use")
             arguments.append(given.get(name) or constant(parameter.default, f"the default of {name}"))
-            if name not in given and arguments[-1].kind not in NUMBERS:
-                raise Mistake(f"the default of {name} in {function.__name__}() must be a number")
         return arguments

@@ -148,7 +148,7 @@ def _rounding(name: str) -> Callable[..., Expression]:
 def _extreme(name: str) -> Callable[..., Expression]:
     def rule(*values: Expression) -> Expression:
         if len(values) == 1 and not isinstance(values[0].kind, tuple):
-            raise Mistake(f"{name}() takes numbers or a tuple of them. For a record's list, write a for loop")
+            raise Mistake(f"{name}() takes several numbers, or a list or tuple of them")
         operands = _alike(f"{name}()", items_of(values[0]) if len(values) == 1 else values)
         return Operation(operands[0].kind, name, operands) if len(operands) > 1 else operands[0]
 

@@ -257,10 +257,19 @@ class Body:
 
     def _sequence(self, node: ast.expr, index: Local) -> Generator[Statement, None, tuple[Expression, Expression]]:
         """What a loop over `node` gets at `index`, and how many items there are."""
-        if self._calls(node, enumerate) and len(node.args) == 1:
+        if self._expressions.calls(node, enumerate):
+            starts = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
+            if not node.args or len(starts) > 1 or any(keyword.arg != "start" for keyword in node.keywords):
+                raise Mistake("enumerate() takes a list or a tuple, and perhaps a start")
             item, count = yield from self._sequence(node.args[0], index)
-            return Pack((int, item.kind), (index, item)), count
-        if self._calls(node, zip) and node.args:
+            number: Expression = index
+            for start in starts:
+                first = yield from _fixed(rules.integer(self._value(start), "the start of enumerate()"), "start")
+                number = rules.arithmetic("+", first, index)
+            return Pack((int, item.kind), (number, item)), count
+        if self._expressions.calls(node, zip):
+            if node.keywords or not node.args:
+                raise Mistake("zip() takes lists or tuples here, and no named arguments")
             items, counts = [], []
             for argument in node.args:
                 item, count = yield from self._sequence(argument, index)

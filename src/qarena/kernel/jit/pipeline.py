@@ -9,6 +9,7 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 
 
 class _Lowered(JITCodeLibrary):  # type: ignore[misc]
@@ -31,3 +32,10 @@ class LoweringOnly(Compiler):  # type: ignore[misc]
         generator = copy.copy(target.codegen())
         generator.set_env = lambda name, environment: None  # there is no machine code to hand it to
         super().__init__(typing, target, _Lowered(generator, "qarena"), *rest)
+
+    def define_pipelines(self) -> list[Any]:
+        # That pass takes a field called `view` for NumPy's method. The checker refuses all else that it looks for.
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [step for step in pipeline.passes if step[0] is not NoPythonSupportedFeatureValidation]
+        pipeline.finalize()
+        return [pipeline]

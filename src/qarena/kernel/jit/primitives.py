@@ -9,7 +9,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from qarena.kernel import guards, links, primitives, records
-from qarena.kernel.jit.records import ADDRESS, INT, STORED, ListType, RecordType, copy_fields, numba_type
+from qarena.kernel.jit.records import ADDRESS, INT, STORED, BufferType, ListType, RecordType, copy_fields, numba_type
 from qarena.kernel.native import FAILED
 
 DOUBLE = ir.DoubleType()
@@ -79,6 +79,18 @@ def _alike(typing: Any, items: Any) -> Any:
 
 
 @intrinsic
+def _from_the_end(typing: Any, items: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if not isinstance(items, ListType):
+            return args[0]
+        start, length = items.address_and_length(builder, args[0])
+        end = builder.gep(start, [builder.mul(length, INT(ctypes.sizeof(items.element)))])
+        return builder.insert_value(args[0], end, 0) if isinstance(items, BufferType) else end
+
+    return items(items), emit
+
+
+@intrinsic
 def _raise(typing: Any, message: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         text = cgutils.create_struct_proxy(types.unicode_type)(context, builder, value=args[0])
@@ -141,6 +153,7 @@ COMPILED_FORMS: dict[Any, Any] = {
     primitives.fail: _fail,
     records.as_array: _as_array,
     guards.alike: _alike,
+    guards.from_the_end: _from_the_end,
     links.call: _call,
     links.call_fortran: _call_fortran,
     math.fmod: _instruction("frem", types.float64),
