@@ -135,6 +135,10 @@ def test_decimal_commas_between_commas_are_read_when_the_indices_are_counted(rea
         ("0\t0\t+0.5\N{NO-BREAK SPACE}\n  0   1 -1.25\n1 0 0.\n1 1 2e+0 \n", None),
         ("state,q,action\n0,0.5,0\n0,-1.25,1\n1,0,0\n1,2,1\n", None),
         ("0,0,0,50,3\n0,1,-1,25,1\n1,0,0,0\n1,1,2,00,9\n", (2, 2)),
+        ("4\n0.5\n-1.25\n0\n2\n", (2, 2)),
+        ("4\n2\n0.5\n-1.25\n0\n2\n", (2, 2)),
+        ("0.5 -1.25\n0 2\n", (2, 2)),
+        ("state,left,right\n1,0,2\n0,0.5,-1.25\n", (2, 2)),
         ("2 2 2\n1 1 0.5\n1 2 -1.25\n", (2, 2)),
         ("1 1 2 9\n0 0 0.5 3\n0 1 -1.25 1\n", (2, 2)),
     ],
@@ -174,6 +178,10 @@ def test_one_table_in_many_spellings(read, text, shape):
         ("1 1 0.0 0\n0 0 0.5 3\n", (2, 2), "it is a full table: it has lost rows"),
         ("0 0 0.5\n99999 99999 0.5\n", None, "10,000,000,000 cells, and the limit is 50,000,000"),
         ("0.5\n", (10**6, 10**6), "the limit is 50,000,000"),
+        ("4\n1\n0.5\n-1.25\n0\n", (2, 2), "Found 3 values and expected 4"),
+        ("4\n0.5\n-1.25\n0\n", (2, 2), "Found 3 values and expected 4"),
+        ("0.5 -1.25\n", (2, 2), "Found 2 values and expected 4"),
+        ("0 0.5 -1.25\n1 0 2\n", (3, 2), "the file is cut short"),
         ("0.5\n", (1,), "not the shape of a table"),
         ("0.5 " * 100, (10, 10), "Line 1 has 100 fields"),
         (b"\xac\xed\x00\x05ur", None, "serialised Java object"),
@@ -191,6 +199,16 @@ def test_columns_that_name_all_of_the_state_may_come_in_any_order(tmp_path):
     (path := tmp_path / "table.csv").write_text("\n".join(["action,value,Y,X", *rows]))
     table = read_table(path, (2, 3, 2), state_names=["x", "y"])
     assert (table.names, table.values[1, 2, 1]) == (("X", "Y", "action"), 5.5)
+
+
+def test_a_row_for_each_visited_state_may_have_its_indices_in_any_order(tmp_path):
+    (path := tmp_path / "table.csv").write_text("y,x,left,right\n2,1,0.5,-1\n0,1,0,2.5\n")
+    values = read_table(path, (2, 3, 2), state_names=["x", "y"]).values
+    assert values.tolist() == [[[0, 0]] * 3, [[0, 2.5], [0, 0], [0.5, -1]]]
+
+
+def test_commas_may_part_the_indices_and_a_tab_the_value(read):
+    assert read("0,0,0\t0.5\n0,0,1\t-1.25\n0,1,0\t0\n0,1,1\t2\n").values.tolist() == [SQUARE]
 
 
 def test_a_mistake_deep_in_a_long_file_is_named_by_line(read):

@@ -27,7 +27,9 @@ class Dialect:
         self.surely_decimal = False
         # Lines such as 0,5 are single values, unless a heading or a key of several digits says otherwise.
         pairs = "." in text or "," in heading or all(re.match(r"\d\d+,", line) for line in sample)
-        if commas and not _SEPARATOR_OTHER_THAN_COMMA.search(text) and (commas > 1 or pairs):
+        # Commas part the indices in 0,1,2 0.5, whatever stands before the value.
+        listed = "." in text and all(re.match(r"\d+,\d+,\d+[,\s]", line) for line in sample)
+        if listed or (commas and not _SEPARATOR_OTHER_THAN_COMMA.search(text) and (commas > 1 or pairs)):
             self.separator = ","
         else:
             self.separator = next((mark for mark in ";|\t" if mark in text), " ")

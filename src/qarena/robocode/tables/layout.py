@@ -27,6 +27,8 @@ def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None, sta
         raise InputError(
             f"Found {len(rows.columns[0]):,} rows and expected {rows.counts[0]:,}, as the file's start says."
         )
+    if shape and _is_by_state(rows, shape):
+        return Table(_by_state(rows, shape, state_names))
     value, visits = _roles(rows, shape)
     index_columns = [column for column in range(len(rows.columns)) if column not in (value, visits)]
     if rows.names:
@@ -52,12 +54,35 @@ def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None, sta
 
 
 def _flat(rows: Rows, shape: Shape | None, assumed_shape: Shape | None) -> NDArray[np.float64]:
-    """Values in C order, perhaps after the number of rows and the number of values in each."""
-    values = rows.columns[0]
-    expected = math.prod(shape or assumed_shape or (0,))
-    if len(rows.counts) == 2 and math.prod(rows.counts) in (len(values) - 2, expected):
-        values = values[2:]
+    """Values in C order, perhaps after the number of rows, and then that of the values in each or of the axes."""
+    values, counts = rows.columns[0], rows.counts
+    expected, below = math.prod(shape or assumed_shape or (0,)), len(values) - len(counts)
+    if counts and {counts[0], math.prod(counts)} & {below, expected}:
+        values = values[len(counts) :]
     return values.astype(np.float64, copy=False).reshape(shape_of_flat(len(values), shape, assumed_shape))
+
+
+def _is_by_state(rows: Rows, shape: Shape) -> bool:
+    """Whether a row has a value for each action, alone or after the state's indices."""
+    if (VALUE_NAMES | VISITS_NAMES | {"action"}).intersection(map(str.lower, rows.names or ())):
+        return False
+    with_fractions = sum(not _is_whole(column) for column in rows.columns)
+    return with_fractions > 1 and len(rows.columns) - shape[-1] in (0, len(shape) - 1)
+
+
+def _by_state(rows: Rows, shape: Shape, state_names: Sequence[str]) -> NDArray[np.float64]:
+    values = np.column_stack(rows.columns[-shape[-1] :]).astype(np.float64, copy=False)
+    columns = list(range(len(rows.columns) - shape[-1]))
+    if not columns:
+        return values.reshape(shape_of_flat(values.size, shape, None))
+    if rows.names:
+        columns = _in_order([*columns, len(columns)], rows.names, state_names)[:-1]
+    _, states = _cells(rows, [_whole(rows, column, "an index") for column in columns], shape[:-1])
+    if len(states) < math.prod(shape[:-1]):
+        _check_only_unvisited_missing(states, None, shape[:-1])
+    table = np.zeros(shape)
+    table.reshape(-1, shape[-1])[states] = values
+    return table
 
 
 def _roles(rows: Rows, shape: Shape | None) -> tuple[int, int | None]:

@@ -110,7 +110,7 @@ def _preamble(lines: list[str]) -> tuple[str, list[int], int]:
             heading = line
     if counts:
         return heading, [], counts[0][0]
-    raise InputError("Found no line that starts with a number.")
+    raise InputError("Found no line that starts with a number, alone or before a comma, semicolon, tab, bar or space.")
 
 
 def _is_header(line: str) -> bool:
