@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from qarena.api import catalogue, export, import_table, load, new, play, report, sweep, train, verify, watch
     from qarena.kernel.axes import Angle, Choice, Flag, Range
     from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
-    from qarena.kernel.primitives import clear, copy
+    from qarena.kernel.primitives import clear, copy, fail
     from qarena.kernel.random import Rng, below, normal, uniform
     from qarena.kernel.records import Record
 
@@ -30,6 +30,7 @@ __all__ = [
     "clear",
     "copy",
     "export",
+    "fail",
     "import_table",
     "load",
     "new",

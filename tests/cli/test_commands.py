@@ -9,6 +9,7 @@ from command import qarena as command
 
 import qarena
 import qarena.envs
+from qarena.cli import curve
 from qarena.cli.main import main
 from qarena.lab.matches import Match
 from qarena.lab.recipes import parse_value
@@ -35,6 +36,11 @@ def test_train_shows_a_curve_the_control_and_where_the_run_is():
     trained, control = map(float, re.findall(r"trained +([\d.]+)% \([\d.]+ to [\d.]+\)", shown))
     summary = qarena.load(shown.split()[-1]).summary()
     assert [trained, control] == [summary[side]["players"][0]["wins"] / 10 for side in ("evaluation", "control")]
+
+
+def test_the_curve_does_not_follow_whose_turn_it_was():
+    *_, lowest, rounds = curve.draw(np.resize([1] * 35 + [0] * 35, 1000), 70, ".0%")
+    assert (lowest.split()[0], rounds.split()[-1]) == ("50%", "980")
 
 
 def test_json_has_the_promised_keys():
@@ -170,6 +176,8 @@ def test_a_battle_file_is_played_as_it_says(run_main):
     assert f'"steps": {same["steps"]},' in out
     status, _, error = run_main("play", INPUTS / "hand-edited.battle")
     assert (status, "lab.Señal" in error) == (2, True)
+    Path("lone.battle").write_text("robocode.battle.selectedRobots=sample.Fire")
+    assert "lone.battle: the battle has only sample.Fire" in run_main("play", "lone.battle")[2]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".dat"])

@@ -156,12 +156,19 @@ def test_a_task_in_a_script_is_stored_without_the_rest_of_the_script():
 
 
 ELSEWHERE = """
+import enum
 import numpy as np
 import prizes
 import qarena
 
+class Size(enum.IntEnum):
+    ONE = 1
+
+class Bonus:
+    NONE = np.float64(0)
+
 class Base:
-    STATE = {"row": Range(0, np.int64(2), bins=range(1, 2)), "column": Range(0, 3, bins=list(np.linspace(1, 2, 2)))}
+    STATE = {"row": Range(0, np.int64(2), bins=range(1, 2)), "column": Range(0, 3, bins=np.linspace(1, 2, 2))}
     ACTIONS, Memory, state, act = ACTIONS, Memory, state, act
 
     class Settings(Record):
@@ -171,7 +178,7 @@ class Derived(Base):
     @staticmethod
     def reward(walker, settings):
 # commented out at the margin
-        return settings.scale * prizes.STEP
+        return settings.scale * prizes.STEP * Size.ONE + Bonus.NONE
 
 qarena.train("walk.toml", task=Derived, rounds=5, out="run")
 """

@@ -127,3 +127,13 @@ def test_the_evaluation_lets_opponents_learn_for_whole_battles_however_short_the
     lineup = Match.of([run, "Corners"], {}).lineup
     steps = [play(lineup[0].game, settings, lineup, 70, seed)["steps"] for settings in (whole, short)]
     assert run.evaluations[0]["trained"]["steps"] == steps[0] != steps[1]
+
+
+@pytest.mark.parametrize("observation", [-1, 6, "a", {"row": 0}, [0], [0, np.nan]])
+def test_a_run_refuses_what_is_no_observation(observation):
+    with pytest.raises(qarena.InputError):
+        qarena.train("gridworld", rounds=0).act(observation)
+
+
+def test_a_file_may_have_the_longest_name():
+    assert qarena.export(qarena.train("gridworld", rounds=1), f"{'x' * 251}.csv").is_file()

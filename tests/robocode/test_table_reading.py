@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 
 from qarena.errors import InputError
@@ -110,6 +111,14 @@ def test_a_full_table_cut_before_its_last_line_is_refused(read, name):
     for length in [*range(12), *range(12, last_line, last_line // 25), *range(last_line - 30, last_line)]:
         with pytest.raises(InputError):
             read(content[:length], shape)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_the_row_numbers_that_pandas_writes_are_no_axis(read, separator):
+    cells = pandas.DataFrame({"state": [0, 0, 1, 1], "action": [0, 1, 0, 1], "value": np.ravel(SQUARE)})
+    assert read(cells.to_csv(sep=separator)).values.tolist() == SQUARE
+    assert read(cells[["value"]].to_csv(sep=separator), (2, 2)).values.tolist() == SQUARE
+    assert read(cells.set_index("state").rename_axis(None).to_csv(sep=separator)).values.tolist() == SQUARE
 
 
 def test_decimal_commas_between_commas_are_read_when_the_indices_are_counted(read):

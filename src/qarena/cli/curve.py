@@ -10,10 +10,11 @@ BLOCKS = " ▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = " ...::::#"
 
 
-def draw(values: NDArray[np.float64], number_format: str, ascii_only: bool = False) -> list[str]:
-    """Bars of the mean of `values` over equal stretches of rounds. The axis spans what the bars span."""
-    columns = max(1, min(MOST_COLUMNS, len(values) // FEWEST_ROUNDS_A_COLUMN))
-    means = np.array([stretch.mean() for stretch in np.array_split(values, columns)])
+def draw(values: NDArray[np.float64], tour: int, number_format: str, ascii_only: bool = False) -> list[str]:
+    """Bars of the mean of `values` over equal stretches of whole tours. The axis spans what the bars span."""
+    values = values[: len(values) // tour * tour]
+    columns = max(1, min(MOST_COLUMNS, len(values) // max(tour, FEWEST_ROUNDS_A_COLUMN)))
+    means = np.array([stretch.mean() for stretch in np.array_split(values.reshape(-1, tour), columns)])
     low, high = means.min(), means.max()
     shares = (means - low) / (high - low) if high > low else np.ones(columns)
     eighths = np.repeat(np.rint(1 + shares * (8 * HEIGHT - 1)).astype(int), MOST_COLUMNS // columns)

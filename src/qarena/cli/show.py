@@ -71,7 +71,7 @@ def _learning_curve(run: Run) -> None:
     # Wins say little where nearly all rounds end alike.
     title, values, number_format = next((c for c in curves if c[1].std() > 0.1), curves[0])
     _say(title, "bold")
-    _say("\n".join(curve.draw(values, number_format, console.options.ascii_only)) + "\n")
+    _say("\n".join(curve.draw(values, run.tour, number_format, console.options.ascii_only)) + "\n")
 
 
 def _fit(run: Run) -> None:

@@ -14,6 +14,20 @@ from qarena.errors import InputError
 MAX_BINS = 10_000
 
 
+def _plain(value: Any) -> Any:
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if not isinstance(value, list | tuple | range):
+        return value
+    _check_count(len(value) or 1)
+    return tuple(map(_plain, value))
+
+
+def _make_plain(axis: "Axis") -> None:
+    """Users give NumPy's numbers and arrays too, but an axis is stored as JSON and as source."""
+    for name, value in vars(axis).items():
+        object.__setattr__(axis, name, _plain(value))
+
+
 def _check_count(count: int) -> None:
     if not isinstance(count, int) or not 1 <= count <= MAX_BINS:
         raise InputError(f"an axis has from 1 to {MAX_BINS:,} bins, not {count!r}")
@@ -33,6 +47,7 @@ class Range:
     unit: str = ""
 
     def __post_init__(self) -> None:
+        _make_plain(self)
         _check_count(self.size)
         if not -math.inf < self.low < self.high < math.inf:
             raise InputError(f"a Range needs a finite low below its high, not {self.low} and {self.high}")
@@ -74,6 +89,7 @@ class Angle:
     unit = "degrees"  # of the labels
 
     def __post_init__(self) -> None:
+        _make_plain(self)
         _check_count(self.bins)
 
     @property
@@ -103,6 +119,7 @@ class Choice:
     unit = ""
 
     def __post_init__(self) -> None:
+        _make_plain(self)
         _check_count(self.size)
 
     @property
@@ -139,7 +156,8 @@ class Space:
 
     def typical_observation(self, state: int) -> list[float]:
         """An observation that falls in the state with this number."""
-        if not 0 <= state < (states := math.prod(self.shape[:-1])):
+        states = math.prod(self.shape[:-1])
+        if not 0 <= state < states:
             raise InputError(f"A state is a number from 0 to {states - 1}, not {state}.")
         bins = np.unravel_index(state, self.shape[:-1])
         return [axis.centres[index] for axis, index in zip(self.axes.values(), bins, strict=True)]

@@ -13,7 +13,7 @@ from qarena.errors import InputError
 @contextlib.contextmanager
 def write_atomically(path: Path) -> Iterator[BinaryIO]:
     """Open a draft that replaces `path` only once it is whole and on the disk."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.draft")
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("wb") as file:
             yield file

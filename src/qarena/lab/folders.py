@@ -13,7 +13,7 @@ from qarena.errors import InputError
 from qarena.kernel.files import discard_drafts
 from qarena.lab import runs
 from qarena.lab.history import header
-from qarena.lab.recipes import Recipe, plain
+from qarena.lab.recipes import Recipe
 from qarena.lab.runs import Checkpoint, Run
 from qarena.learn.learner import Learner
 
@@ -106,7 +106,7 @@ def creating(
             "format": runs.FORMAT,
             "versions": versions | {"python": platform.python_version()},
             "recipe": recipe.model_dump(mode="json"),
-            "space": plain(learner.space.to_json()),
+            "space": learner.space.to_json(),
         }
         runs.write_json(folder / runs.DESCRIPTION, description)
         undo.pop_all()

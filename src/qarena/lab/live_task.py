@@ -2,6 +2,7 @@
 
 import ast
 import ctypes
+import enum
 import inspect
 import itertools
 import re
@@ -17,12 +18,12 @@ from qarena.errors import CodeError
 from qarena.kernel.axes import Axis
 from qarena.kernel.records import SCALARS, Record, fields
 from qarena.kernel.source import definition, module_source, outside_values, place
-from qarena.lab.recipes import plain
 from qarena.lab.task import DECLARATIONS, check_unused
 from qarena.lab.task_files import TaskFiles
 
 PREAMBLE = """from __future__ import annotations
 
+from enum import IntEnum
 from math import inf, nan
 from typing import Annotated
 
@@ -60,6 +61,11 @@ class _Writer:
             return self.function(name, value)
         if isinstance(value, type) and issubclass(value, Record):
             return self.record(name, value)
+        if isinstance(value, type) and issubclass(value, enum.IntEnum):
+            return f"{name} = IntEnum({name!r}, {_literal(name, dict(value.__members__))})"
+        if type(value) is type and value.__bases__ == (object,):
+            own = {key: item for key, item in vars(value).items() if not (key.startswith("__") or callable(item))}
+            return f"{name} = type({name!r}, (), {_literal(name, own)})"
         return f"{name} = {_literal(name, value)}"
 
     def module(self, module: ModuleType) -> str:
@@ -84,7 +90,7 @@ class _Writer:
     def record(self, name: str, record: type[Record]) -> str:
         lines = [f"class {name}(Record):"]
         for field, ctype in fields(record).items():
-            default = f" = {plain(record._defaults[field])!r}" if field in record._defaults else ""
+            default = f" = {_literal(field, record._defaults[field])}" if field in record._defaults else ""
             lines.append(f"    {field}: {self.annotation(ctype)}{default}")
         return "\n".join(lines if fields(record) else [*lines, "    pass"])
 
@@ -105,15 +111,15 @@ def _is_importable(value: Any) -> bool:
 
 
 def _literal(name: str, value: Any) -> str:
+    if isinstance(value, enum.IntEnum):
+        return repr(int(value))
     if isinstance(value, np.generic):
         return repr(value.item())
-    if isinstance(value, Axis):
-        return f"{type(value).__name__}({', '.join(f'{key}={plain(part)!r}' for key, part in vars(value).items())})"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {_literal(name, item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{_literal(name, key)}: {_literal(name, item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "(" + "".join(f"{_literal(name, item)}, " for item in value) + ")"
-    if type(value) in (bool, int, float, str):
+    if type(value) in (bool, int, float, str) or isinstance(value, Axis):
         return repr(value)
     raise CodeError(f"The task reads {name}, a {type(value).__name__}, which cannot be stored with a run.")
 

@@ -32,6 +32,7 @@ FORMAT = 1
 DESCRIPTION, VALUES, HISTORY, EVALUATION = "run.json", "values.npz", "rounds.csv", "evaluation.json"
 TASK, OPPONENTS = "task", "opponents"
 MAX_JSON_BYTES = 10_000_000
+FEWEST_TOURS = 4
 MAX_VALUES_BYTES = 8 * 2**30
 
 _ACTING = threading.RLock()  # a run has one seat, whichever thread asks
@@ -126,6 +127,18 @@ class Run:
                 return checkpoint, {name: read_member(archive, name) for name in names}
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+
+    @property
+    def tour(self) -> int:
+        """The rounds in which training met all its opponents in turn, or 1 if it made only a few such tours.
+
+        A curve's points span whole tours, or it would show whose turn it was and not what was learned.
+        """
+        recipe = self.recipe
+        if recipe.melee or len(recipe.opponents) < 2:
+            return 1
+        tour = recipe.worlds * len(recipe.opponents) * recipe.game_and_settings()[1].battle_rounds
+        return tour if self.checkpoint.rounds >= FEWEST_TOURS * tour else 1
 
     def task_sources(self) -> list[bytes]:
         return sorted(path.read_bytes() for path in (self.folder / TASK).glob("*.py"))

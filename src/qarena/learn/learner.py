@@ -3,6 +3,7 @@
 import abc
 import enum
 import functools
+import reprlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
 
@@ -142,7 +143,11 @@ class Agent:
         return action
 
     def _choose(self, observation: Sequence[float]) -> int:
-        axes, numbers = self.learner.space.axes, np.asarray(observation, float).ravel()
+        axes = self.learner.space.axes
+        try:
+            numbers = np.asarray(observation, float).ravel()
+        except (TypeError, ValueError):
+            raise InputError(f"Expected numbers for {', '.join(axes)}, but got {reprlib.repr(observation)}.") from None
         if len(numbers) != len(axes):
             raise InputError(f"Expected {len(axes)} numbers ({', '.join(axes)}), but got {len(numbers)}.")
         for (name, axis), number in zip(axes.items(), numbers.tolist(), strict=True):

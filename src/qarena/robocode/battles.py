@@ -17,6 +17,8 @@ def players_and_settings(path: Path) -> tuple[list[str], dict[str, Any]]:
     known = {f"sample.{name}" for name in game_named("tanks").scripts}
     if missing := [str(robot) for robot in battle.robots if robot.class_name not in known]:
         raise InputError(f"{path}: qarena does not have {', '.join(missing)}. It has the twelve sample robots.")
+    if len(players) < 2:
+        raise InputError(f"{path}: the battle has only {players[0]}. It needs at least two robots.")
     return players, {
         "rounds": battle.rounds,
         "game.battle_rounds": battle.rounds,

@@ -33,7 +33,7 @@ _CONSTRUCTS: dict[type[ast.AST], tuple[str, str]] = {
     ast.Import: ("an import inside a function", _TOP),
     ast.ImportFrom: ("an import inside a function", _TOP),
     ast.Try: ("try", "test for the case with an if"),
-    ast.Raise: ("raise", 'call fail("why") from qarena.kernel.primitives, or use assert'),
+    ast.Raise: ("raise", 'call fail("why") from qarena, or use assert'),
     ast.Is: ("`is`", "compare numbers with =="),
     ast.IsNot: ("`is not`", "compare numbers with !="),
     ast.MatMult: ("`@`", _LOOP),

@@ -7,6 +7,8 @@ from qarena.errors import InputError
 from qarena.lab.spreadsheet import plain_text
 from qarena.robocode.tables.table import VALUE_NAMES
 
+UNNAMED = ""
+"""The heading that pandas and R give the numbers of the rows."""
 _MINUS_SIGN = "\N{MINUS SIGN}"
 
 STARTS_WITH_NUMBER = re.compile(rf'[-+{_MINUS_SIGN}]?(\.?\d[\d.e+-]*|nan|inf|infinity)([\s,;|"]|$)', re.I)
@@ -74,11 +76,13 @@ class Dialect:
 
     def names(self, width: int) -> list[str] | None:
         """The heading's fields if there is one for each column. Otherwise it was a title."""
-        heading = self.heading.removeprefix("# ").strip()[: csv.field_size_limit()]
+        heading = self.heading.removeprefix("# ").strip(" ")[: csv.field_size_limit()]
         if self.separator == " ":
             heading = heading.replace("\t", " ")
         fields = next(csv.reader([heading], delimiter=self.separator, skipinitialspace=True), [])
         names = [plain_text(field.strip()) for field in fields if field.strip()]
+        if len(names) == width - 1 and VALUE_NAMES.intersection(map(str.lower, names)) and not fields[0]:
+            names = [UNNAMED, *names]
         if len(names) == width:
             if sum(bool(STARTS_WITH_NUMBER.fullmatch(name)) for name in names) > width // 2:
                 raise InputError(f"The first row starts with {names[0][:40]!r} where a number should be.")

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from qarena.errors import InputError
 from qarena.lab.csv_numbers import read_columns
-from qarena.robocode.tables.dialect import STARTS_WITH_NUMBER, Dialect
+from qarena.robocode.tables.dialect import STARTS_WITH_NUMBER, UNNAMED, Dialect
 from qarena.robocode.tables.table import MAX_AXES, MAX_CELLS, VALUE_NAMES
 
 Column = NDArray[Any]
@@ -76,7 +76,10 @@ def read_rows(path: Path, axes: int | None) -> Rows:
     dialect.check_marks()
     columns = [np.concatenate(pieces.pop(0)) for _ in range(width)]
     may_be_split = dialect.separator == "," and not dialect.marks
-    return Rows(path, start + 1, columns, dialect.names(width), counts, may_be_split)
+    names = dialect.names(width)
+    if names and names[0] == UNNAMED and (np.diff(columns[0]) == 1).all():
+        columns, names = columns[1:], names[1:]
+    return Rows(path, start + 1, columns, names, counts, may_be_split)
 
 
 def _open(path: Path) -> io.TextIOWrapper:

@@ -20,7 +20,6 @@ from qarena.views.report.groups import Group
 
 Numbers = NDArray[np.float64]
 FEWEST_POINTS, MOST_POINTS, ROUNDS_A_POINT = 25, 100, 100
-FEWEST_TOURS = 4
 MARKS_A_LINE = 5
 MOST_READERS = 4  # each holds a whole history in memory
 WIDEST_LINEAR_SPAN = 100
@@ -71,12 +70,7 @@ def _ends(rounds: int, tour: int = 1) -> NDArray[np.int64]:
 
 
 def _round_ends(run: Run) -> NDArray[np.int64]:
-    """Points span whole tours of the opponents, or a curve would show whose turn it was and not what was learned."""
-    recipe, rounds = run.recipe, run.checkpoint.rounds
-    if recipe.melee or len(recipe.opponents) < 2:
-        return _ends(rounds)
-    tour = recipe.worlds * len(recipe.opponents) * recipe.game_and_settings()[1].battle_rounds
-    return _ends(rounds, tour if rounds >= FEWEST_TOURS * tour else 1)
+    return _ends(run.checkpoint.rounds, run.tour)
 
 
 def _points(run: Run) -> dict[str, Numbers]:
