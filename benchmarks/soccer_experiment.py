@@ -28,6 +28,7 @@ TEAMS = {
     "repaired, without the network": ("soccer-team", NO_NETWORK),
 }
 DRIVERS = {"rule and learned cases": {}, "rule cases only": NO_LEARNED_CASES, "no cases": NO_CASES}
+FIRST_SEED = 21  # the recipes were tuned on lower ones
 STAGES = 4
 FROZEN_MATCHES, FROZEN_DRIVES = 20, 300
 # A task counts as learned at the end of the first stretch of so many rounds whose mean score reaches a level.
@@ -36,7 +37,7 @@ DRIVER_STRETCH, DRIVER_LEVEL = 50, 0.95
 
 
 def trained(recipe: str, settings: dict[str, Any], seeds: int) -> Iterator[Run]:
-    for seed in range(1, seeds + 1):
+    for seed in range(FIRST_SEED, FIRST_SEED + seeds):
         with tempfile.TemporaryDirectory() as folder:
             yield qarena.train(recipe, seed=seed, settings=settings | {"evaluation_rounds": 0}, out=folder)
 
@@ -89,7 +90,7 @@ def drivers(seeds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=400, help="of training, for each seed")
+    parser.add_argument("--matches", type=int, default=600, help="of training, for each seed")
     parser.add_argument("--seeds", type=int, default=10)
     arguments = parser.parse_args()
     print("Means ± standard deviations over seeds")

@@ -220,6 +220,17 @@ def test_updates_wait_for_the_warm_up_and_then_come_at_their_pace():
     assert learner.training.optimiser.steps == 3
 
 
+def test_a_thinned_memory_reaches_further_back():
+    learner = linear([[0, 0]], {"replay": 100, "keep": 0.25})
+    agent = Agent(learner)
+    agent.start([0])
+    for time in range(2000):
+        agent.step([0], time / 1000, False, False)
+    replay = learner.training.replay
+    assert learner.training.optimiser.steps == replay.stored == pytest.approx(500, abs=60)
+    assert 1000 * np.ptp(as_array(replay.returns)) == pytest.approx(400, abs=100)
+
+
 def test_a_round_reports_its_loss_and_how_far_the_values_moved():
     learner, progress = linear([[1, 0]]), Progress()
     agent, report = Agent(learner), learner.report(progress).link()

@@ -70,6 +70,7 @@ class NetworkLearner(Learner):
             rule=RULES.index(self.settings.rule),
             gamma=self.settings.gamma,
             rate=Schedule(start=own.rate, decay_rounds=own.decay_rounds, decay_to=own.decay_to),
+            keep=own.keep,
             update_every=own.update_every,
             warm_up=own.warm_up,
             target_every=own.target_every,

@@ -31,9 +31,10 @@ class NetworkSettings(Settings):
     huber: float | None = Field(None, gt=0, description="Errors above this many value_scale pull no harder.")
 
     replay: int = Field(50_000, ge=1, le=10**7, description="The latest transitions kept; 1 is online learning.")
+    keep: float = Field(1.0, gt=0, le=1, description="The share of transitions that are kept, drawn at random.")
     batch: int = Field(32, ge=1, le=4096, description="Transitions in an update. If no more are kept, it takes all.")
-    update_every: int = Field(1, ge=1, le=10**6, description="Transitions from one update to the next.")
-    warm_up: int = Field(0, ge=0, le=10**9, description="Transitions before the first update.")
+    update_every: int = Field(1, ge=1, le=10**6, description="Kept transitions from one update to the next.")
+    warm_up: int = Field(0, ge=0, le=10**9, description="Kept transitions before the first update.")
     target_every: int = Field(250, ge=0, le=10**9, description="Updates between copies to the target network; 0: none.")
     steps: int = Field(1, ge=1, le=MAX_STEPS, description="Decisions whose rewards a return sums (n-step).")
 

@@ -4,6 +4,7 @@ import math
 
 from qarena.kernel.links import Link, call
 from qarena.kernel.primitives import fail
+from qarena.kernel.random import uniform
 from qarena.kernel.records import Buffer, Record, Single
 from qarena.kernel.seat import Seat
 from qarena.learn.exploration import FORBIDDEN, Exploration, Options, Schedule, find_best, level, weigh
@@ -44,6 +45,7 @@ class Training(Record):
     rule: int
     gamma: float
     rate: Schedule
+    keep: float
     update_every: int
     warm_up: int
     target_every: int
@@ -79,6 +81,8 @@ def train(training: Training, exploration: Exploration, thought: Thought, seat: 
     credit(trail, training.gamma, seat)
     while has_ripe(trail, seat):
         slot = take_oldest(trail)
+        if training.keep < 1.0 and uniform(replay.rng) >= training.keep:
+            continue
         row = store(replay, network, trail.slots[slot], inputs, seat)
         copy_row(replay.inputs, row, thought.inputs, slot, width)
         training.largest_return = max(training.largest_return, abs(replay.returns[row]))
