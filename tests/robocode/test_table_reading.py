@@ -210,10 +210,12 @@ def test_columns_that_name_all_of_the_state_may_come_in_any_order(tmp_path):
     assert (table.names, table.values[1, 2, 1]) == (("X", "Y", "action"), 5.5)
 
 
-def test_a_row_for_each_visited_state_may_have_its_indices_in_any_order(tmp_path):
+def test_a_row_for_each_visited_state_may_have_its_columns_in_any_order(tmp_path):
     (path := tmp_path / "table.csv").write_text("y,x,left,right\n2,1,0.5,-1\n0,1,0,2.5\n")
     values = read_table(path, (2, 3, 2), state_names=["x", "y"]).values
     assert values.tolist() == [[[0, 0]] * 3, [[0, 2.5], [0, 0], [0.5, -1]]]
+    path.write_text("Right,y,left,x\n-1,2,0.5,1\n2.5,0,0,1\n")
+    assert np.array_equal(read_table(path, (2, 3, 2), None, ["x", "y"], ["left", "right"]).values, values)
 
 
 def test_commas_may_part_the_indices_and_a_tab_the_value(read):

@@ -38,7 +38,8 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
     space = setup.task.space
     if setup.recipe.learner.values != "table":
         raise InputError(f"{recipe} does not learn with a table, so it cannot take one.")
-    table = read_table(path, space.shape if recipe else shape, space.shape, () if shape else list(space.axes))
+    names = () if shape else (list(space.axes), space.actions)
+    table = read_table(path, space.shape if recipe else shape, space.shape, *names)
     has_task = bool(recipe) or (not shape and table.values.shape == space.shape)
 
     bare = recipes.Recipe.model_validate({"name": path.stem, "rounds": 0, "evaluation_rounds": 0})

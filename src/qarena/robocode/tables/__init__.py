@@ -20,12 +20,17 @@ _JAVA_SERIALISATION_MARK = b"\xac\xed"
 
 
 def read_table(
-    path: Path, shape: Shape | None = None, assumed_shape: Shape | None = None, state_names: Sequence[str] = ()
+    path: Path,
+    shape: Shape | None = None,
+    assumed_shape: Shape | None = None,
+    state_names: Sequence[str] = (),
+    action_names: Sequence[str] = (),
 ) -> Table:
     """Read a table from text, .npy or .npz. Its content decides how, not its name.
 
     `shape` is what the table must have. `assumed_shape` stands in for it only when the file is a bare list
-    of values, which cannot tell its own. If a header has all of `state_names`, the axes come in their order.
+    of values, which cannot tell its own. If a header has all of `state_names`, the axes come in their order,
+    and likewise the actions.
     """
     try:
         for given in (shape, assumed_shape):
@@ -44,7 +49,9 @@ def read_table(
             )
         if b"\0" in start:
             raise InputError("This is not plain text (UTF-16, perhaps, or a workbook). Save it as CSV in UTF-8.")
-        return table_from(read_rows(path, len(shape) if shape else None), shape, assumed_shape, state_names)
+        return table_from(
+            read_rows(path, len(shape) if shape else None), shape, assumed_shape, state_names, action_names
+        )
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None
     except InputError as error:

@@ -19,7 +19,13 @@ from qarena.robocode.tables.table import (
 )
 
 
-def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None, state_names: Sequence[str]) -> Table:
+def table_from(
+    rows: Rows,
+    shape: Shape | None,
+    assumed_shape: Shape | None,
+    state_names: Sequence[str],
+    action_names: Sequence[str],
+) -> Table:
     """The table that `rows` spell out."""
     if len(rows.columns) == 1:
         return Table(_flat(rows, shape, assumed_shape))
@@ -28,7 +34,7 @@ def table_from(rows: Rows, shape: Shape | None, assumed_shape: Shape | None, sta
             f"Found {len(rows.columns[0]):,} rows and expected {rows.counts[0]:,}, as the file's start says."
         )
     if shape and _is_by_state(rows, shape):
-        return Table(_by_state(rows, shape, state_names))
+        return Table(_by_state(rows, shape, state_names, action_names))
     value, visits = _roles(rows, shape)
     index_columns = [column for column in range(len(rows.columns)) if column not in (value, visits)]
     if rows.names:
@@ -70,13 +76,17 @@ def _is_by_state(rows: Rows, shape: Shape) -> bool:
     return with_fractions > 1 and len(rows.columns) - shape[-1] in (0, len(shape) - 1)
 
 
-def _by_state(rows: Rows, shape: Shape, state_names: Sequence[str]) -> NDArray[np.float64]:
-    values = np.column_stack(rows.columns[-shape[-1] :]).astype(np.float64, copy=False)
-    columns = list(range(len(rows.columns) - shape[-1]))
+def _by_state(rows: Rows, shape: Shape, state_names: Sequence[str], action_names: Sequence[str]) -> NDArray[np.float64]:
+    named = {name.lower(): column for column, name in enumerate(rows.names or ())}
+    actions = [named[name.lower()] for name in action_names if name.lower() in named]
+    if len(set(actions)) != shape[-1]:
+        actions = list(range(len(rows.columns) - shape[-1], len(rows.columns)))
+    values = np.column_stack([rows.columns[column] for column in actions]).astype(np.float64, copy=False)
+    columns = [column for column in range(len(rows.columns)) if column not in actions]
     if not columns:
         return values.reshape(shape_of_flat(values.size, shape, None))
     if rows.names:
-        columns = _in_order([*columns, len(columns)], rows.names, state_names)[:-1]
+        columns = _in_order([*columns, actions[0]], rows.names, state_names)[:-1]
     _, states = _cells(rows, [_whole(rows, column, "an index") for column in columns], shape[:-1])
     if len(states) < math.prod(shape[:-1]):
         _check_only_unvisited_missing(states, None, shape[:-1])
