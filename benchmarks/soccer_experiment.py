@@ -28,7 +28,7 @@ TEAMS = {
     "repaired, without the network": ("soccer-team", NO_NETWORK),
 }
 DRIVERS = {"rule and learned cases": {}, "rule cases only": NO_LEARNED_CASES, "no cases": NO_CASES}
-FIRST_SEED = 21  # the recipes were tuned on lower ones
+FIRST_SEED = 31  # the recipes were tuned on lower ones
 STAGES = 4
 FROZEN_MATCHES, FROZEN_DRIVES = 20, 300
 # A task counts as learned at the end of the first stretch of so many rounds whose mean score reaches a level.
@@ -90,7 +90,7 @@ def drivers(seeds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=600, help="of training, for each seed")
+    parser.add_argument("--matches", type=int, default=400, help="of training, for each seed")
     parser.add_argument("--seeds", type=int, default=10)
     arguments = parser.parse_args()
     print("Means ± standard deviations over seeds")

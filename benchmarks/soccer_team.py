@@ -7,7 +7,7 @@ from pathlib import Path
 import qarena
 from qarena.lab.names import Who
 
-SEEDS = (21, 22, 23, 24, 25)  # the recipe was tuned on lower ones
+SEEDS = (31, 32, 33, 34, 35)  # the recipe was tuned on lower ones
 MATCHES = {"scripted": 200, "random": 20, "shoot": 40, "pass": 20, "intercept": 20, "keep_goal": 20}
 PLAY_SEED = 1000
 
