@@ -1,4 +1,4 @@
-"""Train soccer-team on five seeds, and play each against the built-in teams: python benchmarks/soccer_team.py"""
+"""Train soccer-team on six seeds, and play each against the built-in teams: python benchmarks/soccer_team.py"""
 
 import tempfile
 import time
@@ -7,7 +7,7 @@ from pathlib import Path
 import qarena
 from qarena.lab.names import Who
 
-SEEDS = (31, 32, 33, 34, 35)  # the recipe was tuned on lower ones
+SEEDS = (51, 52, 53, 54, 55, 56)  # the recipe was tuned on lower ones
 MATCHES = {"scripted": 200, "random": 20, "shoot": 40, "pass": 20, "intercept": 20, "keep_goal": 20}
 PLAY_SEED = 1000
 
