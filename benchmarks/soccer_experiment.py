@@ -64,7 +64,7 @@ def teams(matches: int, seeds: int) -> None:
         f"| Learner | Points a match in each of {STAGES} stages | Frozen | Matches needed | Thousands of collisions "
         "until then | Collisions a match | CPU s a seed |"
     )
-    course = {"rounds": matches, "opponents": ["scripted"]}
+    course = {"rounds": matches}
     schedules = {"learner.decay_rounds": matches, "learner.network.decay_rounds": matches}
     for name, (recipe, settings) in TEAMS.items():
         start, rows = time.process_time(), []

@@ -200,12 +200,15 @@ def _lift(kept: Situations, fork: int) -> bool:
 
 
 def _child_towards_sibling(kept: Situations, fork: int) -> int:
-    """The child on whose side of the fork's cut all of the fork's sibling lies, or NONE."""
+    """The child on whose side of the fork's cut all of the fork's sibling lies, or NONE.
+
+    Cases on the cut count for neither. Rotating among ties scatters them, and made searches three times as slow.
+    """
     node, size = kept.nodes[fork], len(kept.moving)
     least = 2 * _sibling(kept, fork) * size + node.axis
-    if kept.boxes[least + size] <= node.cut:
+    if kept.boxes[least + size] < node.cut:
         return node.low
-    return node.high if kept.boxes[least] >= node.cut else NONE
+    return node.high if kept.boxes[least] > node.cut else NONE
 
 
 def _lead(kept: Situations, number: int) -> int:
