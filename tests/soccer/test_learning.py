@@ -38,8 +38,9 @@ def test_a_team_trains_against_an_earlier_run_and_itself(tmp_path):
 
 
 def test_an_opponent_that_is_listed_several_times_is_evaluated_once(tmp_path):
-    run = qarena.train("soccer-team", rounds=0, settings=SHORT | {"evaluation_rounds": 1}, out=tmp_path)
-    assert len(run.recipe.opponents) > 2
+    listed = ["scripted", "scripted", "shoot"]
+    run = qarena.train("soccer-team", vs=listed, rounds=0, settings=SHORT | {"evaluation_rounds": 1}, out=tmp_path)
+    assert run.recipe.opponents == listed
     assert [evaluation["opponent"] for evaluation in run.evaluations] == ["scripted", "shoot"]
 
 
