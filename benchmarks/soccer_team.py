@@ -20,7 +20,7 @@ def show(player: Who, opponent: str, matches: int) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        untrained = qarena.train("soccer-team", rounds=0, settings={"evaluation_rounds": 0}, out=Path(folder, "0"))
+        untrained = qarena.train("soccer-team", rounds=0, settings={"evaluation_rounds": 0}, out=Path(folder, "u"))
         print("Untrained, with the rule cases alone")
         show(untrained, "scripted", 40)
         for seed in SEEDS:
