@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import qarena
-from qarena.lab.history import WIN
+from qarena.lab.runs.history import WIN
 from qarena.lab.statistics import mean_and_reach
 
 RECIPE = Path(__file__).parent.parent / "examples" / "careful.toml"

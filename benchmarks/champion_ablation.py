@@ -8,8 +8,8 @@ import time
 import numpy as np
 from ladder import ROUNDS, champion_without, percent
 
-from qarena.lab.arena import Arena
-from qarena.lab.names import find
+from qarena.lab.arena.arena import Arena
+from qarena.lab.opponents.lookup import find
 from qarena.lab.statistics import mean_and_reach
 
 LEAGUE = ("Matcher", "Guesser", "Surfer", "Hunter")

@@ -6,10 +6,10 @@ by how well it foresees the enemy, which is far less noisy than the score, and t
 
 import numpy as np
 
-from qarena.lab.arena import Arena
-from qarena.lab.names import find
-from qarena.lab.players import TaskPlayer
-from qarena.lab.setup import Setup
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.lookup import find
+from qarena.lab.training.setup import Setup
 from qarena.tasks.champion.records import OURS
 from qarena.tasks.champion.settings import Settings
 

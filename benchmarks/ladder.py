@@ -14,14 +14,14 @@ import tempfile
 from pathlib import Path
 
 import qarena
+from qarena.core.records import fields
+from qarena.engines.onboard import board
+from qarena.engines.robocode.battle import play_battle
+from qarena.engines.robocode.export import write_jar
 from qarena.games import game_named
-from qarena.kernel.records import fields
-from qarena.lab.players import TaskPlayer
-from qarena.lab.setup import Setup
+from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.statistics import Z, mean_and_reach
-from qarena.robocode.engine import play_battle
-from qarena.robocode.export import write_jar
-from qarena.robocode.onboard import board
+from qarena.lab.training.setup import Setup
 from qarena.tasks.champion.settings import Settings
 
 ROUNDS = 35

@@ -18,8 +18,9 @@ from sklearn.neighbors import BallTree, KDTree
 from threadpoolctl import threadpool_limits
 
 from qarena import Record
-from qarena.kernel.links import call, library_kernel
-from qarena.kernel.records import Buffer, as_array
+from qarena.compiler.kernels import library_kernel
+from qarena.core.links import call
+from qarena.core.records import Buffer, as_array
 from qarena.learn.cases.tree import new_situations
 from qarena.neighbours import Neighbours, find_nearest, remember
 

@@ -13,7 +13,7 @@ import gymnasium
 
 import qarena
 from qarena import Range
-from qarena.kernel.axes import Space
+from qarena.core.axes import Space
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode
 from qarena.learn.settings import LearnerSettings

@@ -19,10 +19,10 @@ from stable_baselines3 import DQN
 from stable_baselines3.common.vec_env import VecEnv
 
 import qarena.envs  # noqa: F401
-from qarena.lab.arena import Arena
-from qarena.lab.players import TaskPlayer
-from qarena.lab.playing import play
-from qarena.lab.setup import Setup
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.playing import play
+from qarena.lab.training.setup import Setup
 from qarena.learn.learner import Mode
 
 BATCH, UPDATE_EVERY, TARGET_EVERY, REPLAY, WARM_UP = 32, 4, 250, 50_000, 256

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import qarena
-from qarena.lab.runs import Run
+from qarena.lab.runs.run import Run
 
 NO_LEARNED_CASES = {"learner.cases.learn": False}
 NO_CASES = NO_LEARNED_CASES | {"learner.cases.use_rules": False}

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import qarena
-from qarena.lab.names import Who
+from qarena.lab.opponents.lookup import Who
 
 SEEDS = (51, 52, 53, 54, 55, 56)  # the recipe was tuned on lower ones
 MATCHES = {"scripted": 200, "random": 20, "shoot": 40, "pass": 20, "intercept": 20, "keep_goal": 20}

@@ -211,7 +211,7 @@ if __name__ == "__main__":
     if strange := set(asked.sections) - set(SECTIONS):
         parser.error(f"there is no section {strange.pop()}")
     # qarena is not imported here, since a child's peak memory starts from its parent's.
-    cache = python("from qarena.kernel.native import cache_folder; print(cache_folder().absolute(), end='')")
+    cache = python("from qarena.core.machine import cache_folder; print(cache_folder().absolute(), end='')")
     os.environ["QARENA_CACHE"] = cache.printed
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for name in asked.sections or SECTIONS:

@@ -7,7 +7,7 @@ from resource import RUSAGE_SELF, getrusage
 
 import numpy as np
 
-from qarena.robocode.tables import read_table, write_table
+from qarena.qtables import read_table, write_table
 
 SHAPE = (10, 10, 100, 100, 10)
 

@@ -21,12 +21,12 @@ from pathlib import Path
 import numpy as np
 
 import qarena
-from qarena.lab.history import WIN
-from qarena.lab.runs import is_run, shipped_runs
+from qarena.engines.robocode.agreement import log_battle, replay
+from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
+from qarena.engines.robocode.playing import play_in_engine
+from qarena.lab.runs.history import WIN
+from qarena.lab.runs.store import is_run, shipped_runs
 from qarena.lab.watcher import Watcher
-from qarena.robocode.engine import GENEROUS_TURN_LIMIT, play_battle
-from qarena.robocode.matches import play_in_engine
-from qarena.robocode.replay import log_battle, replay
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 ROBOTS = [

@@ -13,8 +13,9 @@ import numpy as np
 import pytest
 from robocode.real_game import needs_robocode
 
-from qarena.lab.recipes import Recipe, validated
-from qarena.lab.setup import Setup
+from qarena.core.settings import validated
+from qarena.lab.recipes import Recipe
+from qarena.lab.training.setup import Setup
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent

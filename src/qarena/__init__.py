@@ -7,11 +7,11 @@ from qarena.errors import CodeError, InputError, QarenaError
 
 if TYPE_CHECKING:
     from qarena.api import catalogue, export, import_table, load, new, play, report, sweep, train, verify, watch
-    from qarena.kernel.axes import Angle, Choice, Flag, Range
-    from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
-    from qarena.kernel.primitives import clear, copy, fail
-    from qarena.kernel.random import Rng, below, normal, uniform
-    from qarena.kernel.records import Record
+    from qarena.core.axes import Angle, Choice, Flag, Range
+    from qarena.core.geometry import absolute_angle, clamp, relative_angle
+    from qarena.core.primitives import clear, copy, fail
+    from qarena.core.random import Rng, below, normal, uniform
+    from qarena.core.records import Record
 
 __all__ = [
     "Angle",
@@ -45,7 +45,7 @@ __all__ = [
     "watch",
 ]
 
-_HOMES = ("kernel.axes", "kernel.geometry", "kernel.records", "kernel.random", "kernel.primitives", "api")
+_HOMES = ("core.axes", "core.geometry", "core.records", "core.random", "core.primitives", "api")
 
 
 def __getattr__(name: str) -> Any:

@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveInt
 
+from qarena.core.settings import validated
 from qarena.errors import InputError, explaining_files, unknown
-from qarena.lab import playing, recipes, training
-from qarena.lab.folders import check_free, free_folder, own_copy_if_shipped
-from qarena.lab.matches import Match
-from qarena.lab.names import Who, named_settings
-from qarena.lab.runs import Run
-from qarena.lab.setup import Setup
-from qarena.lab.sweeping import default_folder, plan, run_sweep
-from qarena.lab.sweeps import Sweep, open_stored
+from qarena.lab import recipes
+from qarena.lab.arena import playing
+from qarena.lab.opponents.lookup import Who, named_settings
+from qarena.lab.opponents.request import PlayRequest
+from qarena.lab.runs.folders import check_free, free_folder, own_copy_if_shipped
+from qarena.lab.runs.run import Run
+from qarena.lab.sweeps.planning import default_folder, plan, run_sweep
+from qarena.lab.sweeps.sweep import Sweep, open_stored
+from qarena.lab.training import trainer
+from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
 
 if TYPE_CHECKING:
@@ -57,9 +60,9 @@ def train(
     if resume is not None:
         if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
-        more = None if rounds is None else recipes.validated(recipes.Recipe, {"rounds": rounds}).rounds
+        more = None if rounds is None else validated(recipes.Recipe, {"rounds": rounds}).rounds
         run = own_copy_if_shipped(Run(resume))
-        return training.finish(run, Setup.stored(run, debug), watcher, more, jobs)
+        return trainer.finish(run, Setup.stored(run, debug), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))
     setup = Setup.of(recipe or recipes.DEFAULT, named_settings(settings, rounds, seed, field, cooling, vs), task, debug)
@@ -67,7 +70,7 @@ def train(
     setup.try_out(learner)
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
     del learner  # a large table should not be in memory twice
-    return training.finish(run, setup, watcher, jobs=jobs)
+    return trainer.finish(run, setup, watcher, jobs=jobs)
 
 
 @explaining_files()
@@ -94,12 +97,12 @@ def play(
     watcher.begin("Compiling")
     players, asked = _with_battle_file(players, named_settings(settings, rounds, seed, field, cooling))
     if engine == "robocode":
-        from qarena.robocode.matches import play_in_engine
+        from qarena.engines.robocode.playing import play_in_engine
 
         if debug or jobs is not None:
             raise InputError("--debug and --jobs are for the simulator, not for --engine robocode.")
         return play_in_engine(players, asked, watcher)
-    match = Match.of(players, asked, debug)
+    match = PlayRequest.of(players, asked, debug)
     watcher.begin("Playing", match.rounds)
     jobs = 1 if debug else _count("jobs", jobs)
     return playing.play(match.game, match.settings, match.lineup, match.rounds, match.seed, jobs, watcher.advance)
@@ -109,14 +112,14 @@ def _with_battle_file(players: tuple[Who, ...], asked: Settings) -> tuple[tuple[
     """A lone .battle file stands for its players, and gives the settings that were not asked for."""
     if len(players) != 1 or not str(players[0]).lower().endswith(".battle"):
         return players, asked
-    from qarena.robocode.battles import players_and_settings
+    from qarena.engines.robocode.battle_request import players_and_settings
 
     named, stated = players_and_settings(Path(str(players[0])))
     return tuple(named), {**stated, **asked}
 
 
 def _count(name: str, value: int | None) -> Any:
-    return None if value is None else recipes.validated(PositiveInt, value, name)
+    return None if value is None else validated(PositiveInt, value, name)
 
 
 def _check_apart(verb: str, given: Sequence[Any]) -> None:
@@ -185,7 +188,7 @@ def watch(
 
     _check_apart("watch", players)
     players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling))
-    return made_and_saved(Replay, out, Match.of(players, asked))
+    return made_and_saved(Replay, out, PlayRequest.of(players, asked))
 
 
 @explaining_files()
@@ -200,8 +203,8 @@ def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, 
 
     `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
     """
-    from qarena.robocode.export import export_jar
-    from qarena.robocode.table_runs import export_table
+    from qarena.engines.robocode.export import export_jar
+    from qarena.qtables.runs import export_table
 
     opened, path = run if isinstance(run, Run) else Run(run), Path(path)
     if path.suffix.lower() == ".jar":
@@ -218,7 +221,7 @@ def import_table(
     path: str | Path, out: str | Path, *, recipe: str | Path | None = None, shape: Iterable[int] | None = None
 ) -> Run:
     """Make a run from a Q-table file. With a `recipe` it can play and go on training."""
-    from qarena.robocode import table_runs
+    from qarena.qtables import runs as table_runs
 
     return table_runs.import_table(Path(path), Path(out), recipe, None if shape is None else tuple(shape))
 
@@ -247,15 +250,15 @@ def verify(*traces: str | Path, rounds: int | None = None, seed: int | None = No
     """
     _check_apart("verify", traces)
     if not traces:
-        from qarena.robocode.fresh_check import verify_fresh
+        from qarena.engines.robocode.fresh_check import verify_fresh
 
         return verify_fresh(rounds, seed)
     if rounds is not None or seed is not None:
         raise InputError("--rounds and --seed are for recording fresh rounds. Give them without a file.")
 
-    from qarena.games.soccer import traces as soccer_traces
-    from qarena.games.soccer import verify as soccer
-    from qarena.games.tanks import verify as tanks
+    from qarena.games.soccer.recordings import traces as soccer_traces
+    from qarena.games.soccer.recordings import verify as soccer
+    from qarena.games.tanks.classic.recordings import verify as tanks
 
     files = [file for path in map(Path, traces) for file in sorted(path.rglob("*.jsonl*")) or [path]]
     return [(soccer if soccer_traces.is_soccer_trace(file) else tanks).verify_trace(file) for file in files]

@@ -1,7 +1,6 @@
 """All that a tank task may use: the robot with its senses and commands, the game's formulas, and common skills."""
 
 from qarena.games.tanks.events import Shot
-from qarena.games.tanks.prediction import Motion, advance, orbit_course, set_motion, skirt_walls, turned
 from qarena.games.tanks.robot import (
     Enemy,
     Robot,
@@ -28,7 +27,7 @@ from qarena.games.tanks.rules import (
     next_velocity,
     wall_damage,
 )
-from qarena.games.tanks.skills import (
+from qarena.games.tanks.skills.common import (
     along_walls,
     centre_distance,
     circular_aim,
@@ -44,8 +43,9 @@ from qarena.games.tanks.skills import (
     shoot,
     wall_distance,
 )
-from qarena.games.tanks.trails import Sighting, Trail, Trails, keep_trails, launch_enemy_wave, sighting
-from qarena.games.tanks.waves import (
+from qarena.games.tanks.skills.prediction import Motion, advance, orbit_course, set_motion, skirt_walls, turned
+from qarena.games.tanks.skills.trails import Sighting, Trail, Trails, keep_trails, launch_enemy_wave, sighting
+from qarena.games.tanks.skills.waves import (
     Wave,
     crossing,
     direction_of,

@@ -3,11 +3,11 @@ import pytest
 from robocode.real_game import needs_robocode
 
 import qarena
-from qarena.lab.arena import Arena
-from qarena.lab.names import find
-from qarena.lab.players import TaskPlayer
-from qarena.lab.setup import Setup
-from qarena.robocode.replay import log_battle, replay
+from qarena.engines.robocode.agreement import log_battle, replay
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.lookup import find
+from qarena.lab.training.setup import Setup
 from qarena.tasks.champion import danger
 
 SHIPPED = qarena.load("champion")

@@ -1,7 +1,7 @@
 import pytest
 
 import qarena
-from qarena.lab.setup import Setup
+from qarena.lab.training.setup import Setup
 from qarena.tasks.league import MEMBERS
 
 

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qarena import tanks
+from qarena.compiler.kernels import Kernel
 from qarena.games import game_named
-from qarena.kernel.links import Kernel
-from qarena.lab.arena import Arena, Seated
-from qarena.lab.names import find
+from qarena.lab.arena.arena import Arena, Seated
+from qarena.lab.opponents.lookup import find
 from qarena.tanks import Motion, Robot, Trails, Wave
 
 GAME = game_named("tanks")

@@ -11,7 +11,7 @@ import qarena
 import qarena.envs
 from qarena.cli import curve
 from qarena.cli.main import main
-from qarena.lab.matches import Match
+from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.recipes import parse_value
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
@@ -165,7 +165,7 @@ def test_nothing_is_overwritten(run_main, here):
 
 def test_play_keeps_the_field_of_a_run_but_not_its_short_battles():
     run = qarena.train(rounds=0, field="600x500", settings={"game.battle_rounds": 1, "evaluation_rounds": 0})
-    settings = Match.of([run, "Corners"], {}).settings
+    settings = PlayRequest.of([run, "Corners"], {}).settings
     assert (settings.field, settings.battle_rounds) == ("600x500", 35)
 
 

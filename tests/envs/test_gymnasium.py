@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 import qarena
 import qarena.envs
+from qarena.compiler.kernels import Kernel
 from qarena.envs.controls import Controls
 from qarena.errors import InputError
-from qarena.kernel.links import Kernel
-from qarena.lab.arena import Arena
-from qarena.lab.players import TaskPlayer
-from qarena.lab.setup import Setup
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.training.setup import Setup
 
 GRID, TANK = "qarena/GridWorld-v0", "qarena/Tank-v0"
 UP, RIGHT, DOWN, LEFT = range(4)

@@ -9,10 +9,10 @@ from fuzz.fuzzing import capped
 from robocode.constructs import Case
 from robocode.three_ways import fill
 
-from qarena.kernel.source import run_source
+from qarena.compiler.source import run_source
 
 HEADER = """import math
-from qarena.kernel.primitives import clear, copy
+from qarena.core.primitives import clear, copy
 LIMIT, HUGE, SCALE, NEVER = 7, 2**33, 0.25, False
 PRIMES, POWERS, GRID = (2, 3, 5, 7, 11), [1, 1.5, 3], ((1, 2, 3), (4, 5, 6))
 MOVES, NAMED = ("ahead", "back", "left"), (("near", 100), ("far", 400))

@@ -15,10 +15,10 @@ import pytest
 from fuzz.fuzzing import ODD_VALUES, Hang, alter, capped, dice, mangled, read_or_refused
 
 import qarena
+from qarena.engines.robocode.battle_file import MAX_FILE_BYTES, read_battle
 from qarena.lab.recipes import MAX_RECIPE_BYTES, built_in, flattened, parse_value, read_recipe
-from qarena.lab.setup import Setup
-from qarena.robocode.battle_file import MAX_FILE_BYTES, read_battle
-from qarena.robocode.tables import read_table
+from qarena.lab.training.setup import Setup
+from qarena.qtables import read_table
 
 DATA = Path(__file__).parents[1] / "data"
 

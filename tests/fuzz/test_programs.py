@@ -10,9 +10,9 @@ from robocode.constructs import Case
 from robocode.real_game import needs_robocode
 from robocode.three_ways import assert_same, results_in_java, results_of
 
+from qarena.compiler.checker import check
+from qarena.compiler.source import module_source, run_source
 from qarena.errors import CodeError
-from qarena.kernel.checker import check
-from qarena.kernel.source import module_source, run_source
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 

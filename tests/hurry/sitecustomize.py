@@ -1,13 +1,15 @@
 """With this folder on PYTHONPATH, every training, evaluation, match and fit in that Python is cut short."""
 
-from qarena.lab import recipes
+from qarena.core import settings
 
 MOST = dict.fromkeys(("rounds", "evaluation_rounds", "learner.network.epochs"), 4)
 
-_validated = recipes.validated
+_validated = settings.validated
 
 
 def _shortened(kind, value, name=""):
+    from qarena.lab import recipes
+
     checked = _validated(kind, value, name)
     if kind is not recipes.Recipe:
         return checked
@@ -16,4 +18,4 @@ def _shortened(kind, value, name=""):
     return _validated(kind, recipes.with_settings(value, limits), name)
 
 
-recipes.validated = _shortened
+settings.validated = _shortened

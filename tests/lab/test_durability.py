@@ -16,7 +16,7 @@ from command import start
 
 import qarena
 from qarena import InputError
-from qarena.lab.runs import is_run, write_values
+from qarena.lab.runs.store import is_run, write_values
 from qarena.lab.watcher import Watcher
 
 NO_EVALUATION = {"evaluation_rounds": 0}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import qarena
-from qarena.lab.runs import shipped_runs
+from qarena.lab.runs.store import shipped_runs
 
 STORED = Path(__file__).parents[1] / "data" / "runs"
 RUNS = sorted(path for path in STORED.glob("format-*/*") if (path / "run.json").exists())

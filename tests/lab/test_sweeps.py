@@ -12,10 +12,10 @@ from command import qarena as command
 
 import qarena
 from qarena import InputError
-from qarena.lab.cluster import finish_packed
-from qarena.lab.folders import files_in
-from qarena.lab.runs import write_values
+from qarena.lab.runs.folders import files_in
+from qarena.lab.runs.store import write_values
 from qarena.lab.statistics import mean_and_reach, share_interval
+from qarena.lab.sweeps.cluster import finish_packed
 from qarena.lab.watcher import Watcher
 
 GRID = {"learner.alpha": [0.0, 0.1]}

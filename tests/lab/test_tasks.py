@@ -10,7 +10,7 @@ import pytest
 
 import qarena
 from qarena import CodeError, InputError
-from qarena.kernel import native
+from qarena.compiler import cache
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 QUICK = {"evaluation_rounds": 0, "rounds": 20}
@@ -236,7 +236,7 @@ def test_a_recipe_alone_picks_features_bins_actions_and_rewards_and_no_number_re
     run = qarena.train("own.toml", settings=QUICK)
     assert run.arrays["values"].shape == (2, 3, 4)
     assert run.space.actions[1] == "ahead, linear, 3"
-    monkeypatch.setattr(native, "_compile", lambda *_: pytest.fail("compiled again"))
+    monkeypatch.setattr(cache, "_compile", lambda *_: pytest.fail("compiled again"))
     changes = {"task.win": 3, "task.hold": 2, "task.bins.distance": 7, "task.state": ["distance"], "game.cooling": 0.3}
     changes |= {"task.actions.aim": ["lead-50", "mean"], "learner.rule": "sarsa", "learner.exploration": "boltzmann"}
     assert qarena.train("own.toml", settings=QUICK | changes).arrays["values"].shape == (7, 8)

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 import qarena
-from qarena.kernel.random import derive
-from qarena.lab.arena import Arena
-from qarena.lab.matches import Match
-from qarena.lab.players import TaskPlayer
-from qarena.lab.playing import play
-from qarena.lab.setup import Setup
-from qarena.lab.training import EVALUATION_STREAM
+from qarena.core.random import derive
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.playing import play
+from qarena.lab.opponents.request import PlayRequest
+from qarena.lab.training.setup import Setup
+from qarena.lab.training.trainer import EVALUATION_STREAM
 from qarena.learn.learner import Mode
 
 NO_EVALUATION = {"evaluation_rounds": 0}
@@ -123,8 +123,8 @@ def test_a_crash_into_a_wall_costs_the_true_damage():
 def test_the_evaluation_lets_opponents_learn_for_whole_battles_however_short_they_were_in_training():
     run = qarena.train(vs="Corners", rounds=20, settings={"game.battle_rounds": 1, "evaluation_rounds": 70})
     seed = derive(run.recipe.seed, EVALUATION_STREAM)
-    whole, short = (Match.of([run, "Corners"], {"game.battle_rounds": rounds}).settings for rounds in (35, 1))
-    lineup = Match.of([run, "Corners"], {}).lineup
+    whole, short = (PlayRequest.of([run, "Corners"], {"game.battle_rounds": rounds}).settings for rounds in (35, 1))
+    lineup = PlayRequest.of([run, "Corners"], {}).lineup
     steps = [play(lineup[0].game, settings, lineup, 70, seed)["steps"] for settings in (whole, short)]
     assert run.evaluations[0]["trained"]["steps"] == steps[0] != steps[1]
 

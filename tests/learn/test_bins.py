@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qarena import Angle, Choice, InputError, Range
-from qarena.kernel.axes import Space
-from qarena.kernel.seat import Seat
+from qarena.core.axes import Space
+from qarena.core.seat import Seat
 from qarena.learn.bins import bin_of, binnings, state_of
 
 FINITE = st.floats(allow_nan=False, allow_infinity=False)

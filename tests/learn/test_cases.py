@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from qarena import Angle, Choice, Flag, InputError, Range
-from qarena.kernel.axes import Space
+from qarena.core.axes import Space
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode
 from qarena.learn.network.layers import matrices

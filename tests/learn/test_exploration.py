@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qarena.kernel.seat import Seat
+from qarena.core.seat import Seat
 from qarena.learn.exploration import FADE, Exploration, Options, choose, exploration_for, faded, level, pick
 from qarena.learn.settings import LearnerSettings
 

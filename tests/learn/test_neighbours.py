@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qarena import CodeError, Record
-from qarena.kernel.checker import check
-from qarena.kernel.links import bind, call, library_kernel
-from qarena.kernel.primitives import clear
-from qarena.kernel.records import Buffer, as_array
+from qarena.compiler.checker import check
+from qarena.compiler.kernels import bind, library_kernel
+from qarena.core.links import call
+from qarena.core.primitives import clear
+from qarena.core.records import Buffer, as_array
 from qarena.learn.cases.neighbours import find_within
 from qarena.learn.cases.tree import FEWEST, LEAF, new_situations
 from qarena.neighbours import Neighbours, find_nearest, put, remember, situations

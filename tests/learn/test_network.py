@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qarena import Angle, Choice, Flag, InputError, Range
-from qarena.kernel.axes import Space
-from qarena.kernel.links import call
-from qarena.kernel.records import Buffer, Single, as_array
-from qarena.kernel.seat import Seat
+from qarena.core.axes import Space
+from qarena.core.links import call
+from qarena.core.records import Buffer, Single, as_array
+from qarena.core.seat import Seat
 from qarena.learn.inputs import encode, encoder_for
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode, Progress

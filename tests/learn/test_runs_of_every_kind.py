@@ -5,8 +5,8 @@ import pytest
 
 import qarena
 from qarena import InputError
-from qarena.kernel.checker import check
-from qarena.kernel.seat import Seat
+from qarena.compiler.checker import check
+from qarena.core.seat import Seat
 from qarena.learn.learner import Mode
 
 NETWORK = {"learner.values": "network", "learner.network": {"hidden": 32, "value_scale": 100, "replay": 2000}}

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from qarena import Choice, InputError, Range
-from qarena.kernel.axes import Space
-from qarena.kernel.links import call
+from qarena.core.axes import Space
+from qarena.core.links import call
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode, Progress
-from qarena.learn.rules import RULES
 from qarena.learn.settings import LearnerSettings
+from qarena.learn.targets import RULES
 
 
 def learner_for(states, actions, seed=0, **settings):

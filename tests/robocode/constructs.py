@@ -8,11 +8,11 @@ from typing import Annotated
 
 import numpy as np
 
-from qarena.kernel import random
-from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
-from qarena.kernel.links import Link, call
-from qarena.kernel.primitives import add64, clear, copy, fail, mul64, shr64
-from qarena.kernel.records import Buffer, Record, Single
+from qarena.core import random
+from qarena.core.geometry import absolute_angle, clamp, relative_angle
+from qarena.core.links import Link, call
+from qarena.core.primitives import add64, clear, copy, fail, mul64, shr64
+from qarena.core.records import Buffer, Record, Single
 
 LIMIT = 7
 HUGE = 2**40

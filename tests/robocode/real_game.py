@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from qarena.robocode.install import EngineError, compile_java, engine_jdk, find_robocode
+from qarena.engines.robocode.install import EngineError, compile_java, engine_jdk, find_robocode
 
 
 def _missing():

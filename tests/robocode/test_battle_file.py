@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from qarena.engines.robocode.battle_file import MAX_FILE_BYTES, Battle, Robot, Start, read_battle
 from qarena.errors import InputError
-from qarena.robocode.battle_file import MAX_FILE_BYTES, Battle, Robot, Start, read_battle
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 DUEL = "robocode.battle.selectedRobots=sample.Fire,sample.Walls\n"

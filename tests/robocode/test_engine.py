@@ -8,11 +8,11 @@ import pytest
 from robocode.real_game import build_robots, needs_robocode
 
 import qarena
+from qarena.engines.robocode import harness
+from qarena.engines.robocode.battle import play_battle
+from qarena.engines.robocode.entrants import data_folder
+from qarena.engines.robocode.install import EngineError, compile_java, engine_jdk, find_jdk, find_robocode
 from qarena.errors import InputError
-from qarena.robocode import harness
-from qarena.robocode.engine import play_battle
-from qarena.robocode.entrants import data_folder
-from qarena.robocode.install import EngineError, compile_java, engine_jdk, find_jdk, find_robocode
 
 pytestmark = needs_robocode
 

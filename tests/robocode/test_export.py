@@ -12,17 +12,16 @@ from command import qarena as command
 from robocode.real_game import needs_robocode
 
 import qarena
+from qarena.engines.robocode.agreement import log_battle, replay
+from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
+from qarena.engines.robocode.entrants import data_folder, robot_in
+from qarena.engines.robocode.export import checked_name, hand_written
+from qarena.engines.robocode.playing import play_in_engine
+from qarena.engines.robocode.saving import SAVED_FILE
 from qarena.errors import InputError
 from qarena.games.tanks import events
 from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
-from qarena.robocode.engine import GENEROUS_TURN_LIMIT, play_battle
-from qarena.robocode.entrants import data_folder, robot_in
-from qarena.robocode.export import checked_name
-from qarena.robocode.matches import play_in_engine
-from qarena.robocode.replay import log_battle, replay
-from qarena.robocode.saving import SAVED_FILE
-from qarena.robocode.translate import hand_written
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RECIPES = ["tank-classic", "tank-table", *(EXAMPLES / f"{name}.toml" for name in ("circler", "descendant", "duellist"))]

@@ -4,9 +4,9 @@ import json
 import pytest
 from robocode.real_game import needs_robocode
 
+from qarena.engines.robocode.recorder import record
 from qarena.errors import InputError
-from qarena.games.tanks.verify import verify_trace
-from qarena.robocode.recorder import record
+from qarena.games.tanks.classic.recordings.verify import verify_trace
 
 pytestmark = needs_robocode
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas
 import pytest
 
+from qarena import qtables as tables
 from qarena.errors import InputError
-from qarena.robocode import tables
-from qarena.robocode.tables import read_table
+from qarena.qtables import read_table
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 CLASSIC = (4, 20, 4, 2, 2, 6)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from qarena.errors import InputError
-from qarena.lab.spreadsheet import plain_text, spreadsheet_text
-from qarena.robocode.tables import read_table, write_table
+from qarena.files.spreadsheet import plain_text, spreadsheet_text
+from qarena.qtables import read_table, write_table
 
 SHAPES = arrays.array_shapes(min_dims=2, max_dims=4, max_side=3)
 NUMBERS = st.floats(allow_nan=False, allow_infinity=False) | st.sampled_from([0.0, 1.0, 2.0, 3.0, 1.234])

@@ -10,11 +10,11 @@ from robocode import constructs
 from robocode.real_game import needs_robocode
 from robocode.three_ways import PARTS, assert_same, results_in_java, results_of
 
+from qarena.compiler.checker.operations import ARITHMETIC, COMPARISONS, RULES
+from qarena.compiler.java import Translation
+from qarena.compiler.kernels import Kernel
+from qarena.core.records import Buffer, Record
 from qarena.errors import QarenaError
-from qarena.kernel.checker.operations import ARITHMETIC, COMPARISONS, RULES
-from qarena.kernel.links import Kernel
-from qarena.kernel.records import Buffer, Record
-from qarena.robocode.translate import Translation
 
 SEEDS = range(150)
 FOR_JAVA = (*constructs.ALL, constructs.longest_tuple)

@@ -8,10 +8,11 @@ import numpy as np
 from robocode import constructs
 from robocode.constructs import Case, Point
 
-from qarena.kernel.links import Kernel, Link, call
-from qarena.kernel.records import Buffer, Record, Single, as_array, fields
-from qarena.robocode.install import compile_java, find_jdk
-from qarena.robocode.translate import Translation, write_sources
+from qarena.compiler.java import Translation, write_sources
+from qarena.compiler.kernels import Kernel
+from qarena.core.links import Link, call
+from qarena.core.records import Buffer, Record, Single, as_array, fields
+from qarena.engines.robocode.install import compile_java, find_jdk
 
 AWKWARD_FLOATS = (0.0, -0.0, 0.5, -0.5, 1.5, 2.5, -2.5, 1.0, 3.0, 0.1, -0.3, math.pi, -math.tau, 1e-9, 1e9)
 PARTS = ("ints", "floats", "near")

@@ -1,9 +1,10 @@
 """Small helpers that set a scene and run the compiled game on it."""
 
+from qarena.compiler.kernels import library_kernel
+from qarena.core.links import call
 from qarena.games.game import Status
 from qarena.games.soccer.game import GAMES
-from qarena.games.soccer.pitch import place_ball, place_robot
-from qarena.kernel.links import call, library_kernel
+from qarena.games.soccer.physics.pitch import place_ball, place_robot
 
 # Out of everyone's way, and outside both goal areas.
 PARKED = [(-0.5, 0.58), (-0.3, 0.58), (-0.1, 0.58), (0.1, 0.58), (0.3, 0.58), (0.5, 0.58)]

@@ -2,12 +2,13 @@
 
 import math
 
-from qarena.games.soccer.physics import advance, command
-from qarena.games.soccer.pitch import new_pitch
-from qarena.games.soccer.placement import scatter
-from qarena.kernel.links import Link, call, library_kernel
-from qarena.kernel.random import Rng, below, uniform
-from qarena.kernel.records import Record
+from qarena.compiler.kernels import library_kernel
+from qarena.core.links import Link, call
+from qarena.core.random import Rng, below, uniform
+from qarena.core.records import Record
+from qarena.games.soccer.physics.pitch import new_pitch
+from qarena.games.soccer.physics.step import advance, command
+from qarena.games.soccer.rules.placement import scatter
 
 SCATTER_STEPS = 2000
 

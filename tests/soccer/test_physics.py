@@ -8,8 +8,8 @@ from soccer.soccer_scenes import Scene
 from soccer.soccer_soak import soaked
 
 import qarena
-from qarena.games.soccer.pitch import new_pitch
-from qarena.games.soccer.verify import TOLERANCES, verify_trace
+from qarena.games.soccer.physics.pitch import new_pitch
+from qarena.games.soccer.recordings.verify import TOLERANCES, verify_trace
 
 TRACES = Path(__file__).parents[1] / "data/soccer"
 

@@ -3,9 +3,9 @@ import math
 import pytest
 from soccer.soccer_scenes import Scene
 
-from qarena.games.soccer import referee
-from qarena.games.soccer.overlaps import find_contacts
-from qarena.games.soccer.restarts import restart
+from qarena.games.soccer.physics.overlaps import find_contacts
+from qarena.games.soccer.rules import referee
+from qarena.games.soccer.rules.restarts import restart
 
 BLUE, YELLOW = 0, 1
 FIVE_SECONDS, THREE_SECONDS = 200, 120

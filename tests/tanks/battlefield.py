@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from qarena.compiler.kernels import library_kernel
+from qarena.core.links import call
+from qarena.core.primitives import clear
 from qarena.games.game import Status
-from qarena.games.tanks.game import TankSettings, new_world
-from qarena.games.tanks.rounds import reset, step
+from qarena.games.tanks.classic.game import TankSettings, new_world
+from qarena.games.tanks.classic.rounds import reset, step
 from qarena.games.tanks.senses import perceive
-from qarena.kernel.links import call, library_kernel
-from qarena.kernel.primitives import clear
 
 DATA = Path(__file__).parents[1] / "data" / "tanks"
 TRACES = DATA / "traces"

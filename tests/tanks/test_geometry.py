@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tanks.battlefield import TRACES, Battlefield
 
+from qarena.core.geometry import relative_angle
 from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.robot import scan, set_radar_turn
-from qarena.kernel.geometry import relative_angle
 
 offsets = st.floats(-5000, 5000).map(lambda offset: round(offset, 9) + 0.0)
 

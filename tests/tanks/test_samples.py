@@ -5,9 +5,9 @@ import pytest
 from tanks.battlefield import DATA, Battlefield
 
 import qarena
+from qarena.core.seat import Seat
+from qarena.games.tanks.classic.samples import SAMPLES
 from qarena.games.tanks.events import DEATH
-from qarena.games.tanks.samples import SAMPLES
-from qarena.kernel.seat import Seat
 
 PAIRS = list(csv.DictReader((DATA / "sample-matrix.csv").read_text().splitlines()))
 ROUNDS = 500

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tanks.battlefield import Battlefield
 
 from qarena.games.tanks.robot import scan, set_ahead, set_fire, set_radar_turn, set_turn
-from qarena.games.tanks.skills import lock_radar
+from qarena.games.tanks.skills.common import lock_radar
 
 
 def shots_noticed(field, each_turn, turns):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tanks.battlefield import DATA, TRACES
 
 from qarena.errors import InputError
-from qarena.games.tanks.verify import verify_trace
-from qarena.games.trace_lines import MAX_BYTES
+from qarena.files.json_lines import MAX_BYTES
+from qarena.games.tanks.classic.recordings.verify import verify_trace
 
 ALL = sorted(TRACES.rglob("*.jsonl.gz"))
 SHORT = TRACES / "11_double_kill.jsonl.gz"

@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.table import Table
 
 from qarena.cli import curve
-from qarena.lab.history import WIN
-from qarena.lab.runs import Run
-from qarena.lab.sweeps import RANKING, Sweep
+from qarena.lab.runs.history import WIN
+from qarena.lab.runs.run import Run
+from qarena.lab.sweeps.sweep import RANKING, Sweep
 
 PIPED_WIDTH = 160
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from qarena.kernel.records import Buffer, Record
+from qarena.core.records import Buffer, Record
 
 
 class Command(Record):

@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from qarena.core.axes import Angle, Axis, Choice, Space
+from qarena.core.geometry import clamp, relative_angle
+from qarena.core.records import Buffer, Record, Single
+from qarena.core.seat import Seat
 from qarena.errors import InputError, unknown
-from qarena.kernel.axes import Angle, Axis, Choice, Space
-from qarena.kernel.geometry import clamp, relative_angle
-from qarena.kernel.records import Buffer, Record, Single
-from qarena.kernel.seat import Seat
 from qarena.learn.bins import ANGLE, Binning, binnings, state_of
 from qarena.learn.inputs import FURTHEST, Encoder, encode, encoder_for
 

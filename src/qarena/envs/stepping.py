@@ -1,11 +1,11 @@
 """The compiled side of every environment: the one loop, paused wherever an outside trainer has to choose."""
 
+from qarena.core.links import Link, call
+from qarena.core.primitives import fail
+from qarena.core.records import Buffer, Record
+from qarena.core.seat import Seat
 from qarena.envs.observations import View, show
-from qarena.kernel.links import Link, call
-from qarena.kernel.primitives import fail
-from qarena.kernel.records import Buffer, Record
-from qarena.kernel.seat import Seat
-from qarena.lab.loop import World, begin_round, occupant, tick
+from qarena.lab.arena.loop import World, begin_round, occupant, tick
 
 NEVER, NEXT_STEP, SAME_STEP = range(3)
 

@@ -14,19 +14,20 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from qarena.compiler.kernels import library_kernel
+from qarena.core.random import derive
+from qarena.core.records import Buffer, Record
+from qarena.core.seat import Seat
+from qarena.core.settings import validated
 from qarena.envs import stepping
 from qarena.envs.controls import Command, Controls
 from qarena.envs.observations import Observations
 from qarena.errors import InputError, unknown
-from qarena.kernel.links import library_kernel
-from qarena.kernel.random import derive
-from qarena.kernel.records import Buffer, Record
-from qarena.kernel.seat import Seat
-from qarena.lab.arena import Arena, Seated
-from qarena.lab.names import SELF, Who, named_settings
-from qarena.lab.players import TaskPlayer
-from qarena.lab.recipes import Recipe, validated
-from qarena.lab.setup import Setup
+from qarena.lab.arena.arena import Arena, Seated
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.lookup import SELF, Who, named_settings
+from qarena.lab.recipes import Recipe
+from qarena.lab.training.setup import Setup
 from qarena.pictures import Picture, picture_of
 
 RENDER_MODES = ["rgb_array"]

@@ -6,7 +6,7 @@ from qarena.errors import unknown
 from qarena.games.game import Game
 
 MODULES = {
-    "tanks": "qarena.games.tanks.game",
+    "tanks": "qarena.games.tanks.classic.game",
     "grid": "qarena.games.grid",
     "soccer": "qarena.games.soccer.game",
     "avoid": "qarena.games.soccer.game",

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import pydantic
 
-from qarena.kernel.random import Rng
-from qarena.kernel.records import Record
-from qarena.kernel.seat import Seat
-from qarena.kernel.settings import Settings
+from qarena.core.random import Rng
+from qarena.core.records import Record
+from qarena.core.seat import Seat
+from qarena.core.settings import Settings
 
 MAX_SEATS = 10
 MAX_TALLIES = 8

@@ -2,9 +2,9 @@
 
 import pydantic
 
+from qarena.core.random import below
+from qarena.core.records import Record
 from qarena.games.game import Game, GameSettings, Status
-from qarena.kernel.random import below
-from qarena.kernel.records import Record
 
 ROWS, COLUMNS = 2, 3
 GOAL_ROW, GOAL_COLUMN = 0, COLUMNS - 1

@@ -8,12 +8,14 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from qarena.kernel.records import fields
+from qarena.core.records import fields
+from qarena.core.settings import described
 from qarena.lab import recipes
-from qarena.lab.names import scripts
-from qarena.lab.runs import Run, shipped_runs
-from qarena.lab.setup import Setup
-from qarena.lab.task import Task
+from qarena.lab.opponents.lookup import scripts
+from qarena.lab.runs.run import Run
+from qarena.lab.runs.store import shipped_runs
+from qarena.lab.task.task import Task
+from qarena.lab.training.setup import Setup
 
 COMMENTED_FIELD = re.compile(r"^ +(\w+): *\w+[^#\n]*# *(.+)$", re.MULTILINE)
 
@@ -40,14 +42,14 @@ def details(recipe: str | Path) -> dict[str, Any]:
     setup = Setup.of(recipe, {})
     task, values = setup.task, setup.recipe.model_dump(mode="json")
     comments = dict(COMMENTED_FIELD.findall(_settings_source(task)))
-    described = dict(recipes.described(recipes.Recipe))
-    described |= {f"game.{name}": text for name, text in recipes.described(setup.game.settings)}
-    described |= {f"task.{name}": comments.get(name, "") for name in task.numbers}
+    summaries = dict(described(recipes.Recipe))
+    summaries |= {f"game.{name}": text for name, text in described(setup.game.settings)}
+    summaries |= {f"task.{name}": comments.get(name, "") for name in task.numbers}
     settings = []
-    for name in sorted(described, key=lambda name: name.rpartition(".")[0]):
+    for name in sorted(summaries, key=lambda name: name.rpartition(".")[0]):
         if name not in ("name", "summary", "game"):
             value = functools.reduce(dict.__getitem__, name.split("."), values)
-            settings.append({"name": name, "value": value, "summary": described[name]})
+            settings.append({"name": name, "value": value, "summary": summaries[name]})
     axes = task.offered_axes | task.space.axes
     features = [{"name": n, "used": n in task.space.axes, "bins": a.labels, "unit": a.unit} for n, a in axes.items()]
     actions = [{"name": name, "choices": list(choices)} for name, choices in task.factors.items()]

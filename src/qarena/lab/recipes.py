@@ -2,25 +2,24 @@
 
 import contextlib
 import copy
-import functools
 import json
 import os
 import re
-import reprlib
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pydantic
 from pydantic import Field
 
+from qarena.core.settings import Settings, validated
 from qarena.errors import InputError, unknown
+from qarena.files.disk import read_limited
 from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
-from qarena.kernel.files import read_limited
-from qarena.kernel.settings import Settings
-from qarena.lab.task_files import BUILT_IN
+from qarena.lab.task.files import BUILT_IN
+from qarena.lab.task.settings import TaskSettings
 from qarena.learn.settings import LearnerSettings
 
 DEFAULT = "tank-classic"
@@ -38,18 +37,6 @@ NEEDS = {
 
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){32}""")
 _LIST_ITEM = re.compile(r""""[^"]*"|'[^']*'|[^][,\s][^][,]*""")
-
-
-class TaskSettings(Settings):
-    """Any other key is a field of the task's own Settings."""
-
-    model_config = pydantic.ConfigDict(extra="allow")
-
-    source: str = Field("", description="A built-in task, or a .py file beside the recipe.")
-    hold: int = Field(1, ge=1, le=10**6, description="Turns from one decision to the next.")
-    state: list[str] | None = Field(None, min_length=1, description="The features to use, if not all of the task's.")
-    bins: dict[str, int | list[float]] = Field({}, description="For a feature: a count of bins, or their edges.")
-    actions: dict[str, list[str]] | list[str] = Field({}, description="The actions to use, if not all.")
 
 
 class Recipe(Settings):
@@ -81,45 +68,6 @@ class Recipe(Settings):
         values = dict(self.game)
         game = game_named(str(values.pop("name", "tanks")))
         return game, validated(game.settings, values, "game")
-
-
-def validated(kind: Any, value: Any, name: str = "") -> Any:
-    """`value` as a `kind`, or an InputError that names the setting."""
-    is_model = isinstance(kind, type) and issubclass(kind, pydantic.BaseModel)
-    try:
-        return (kind.model_validate if is_model else _adapter(kind).validate_python)(value)
-    except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-    # Where a setting may take several forms, pydantic adds the form that it tried to the place.
-    parts = [
-        part for part in problem["loc"] if isinstance(part, str) and "[" not in part and part not in ("int", "str")
-    ]
-    key = ".".join(filter(None, [name, *parts]))
-    if problem["type"] == "extra_forbidden":
-        known = [".".join(filter(None, [name, field])) for field, _ in described(kind)]
-        short = [full for full in known if full.endswith(f".{key}")]
-        raise (
-            InputError(f"Unknown setting {key!r}. Did you mean {short[0]!r}?")
-            if short
-            else unknown("setting", key, known)
-        )
-    cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
-    given = "" if isinstance(problem["input"], dict) else f" = {reprlib.repr(problem['input'])}"
-    raise InputError(f"{key or 'the recipe'}{given}: {cause}.")
-
-
-@functools.cache
-def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
-    return pydantic.TypeAdapter(kind, config=pydantic.ConfigDict(allow_inf_nan=False))
-
-
-def described(model: Any) -> Iterator[tuple[str, str]]:
-    """The dotted name and the description of each setting in a model."""
-    for name, field in model.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
-            yield from ((f"{name}.{inner}", text) for inner, text in described(field.annotation))
-        else:
-            yield name, field.description or ""
 
 
 def plain(value: Any) -> Any:

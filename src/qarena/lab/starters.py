@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from qarena.errors import InputError, unknown
-from qarena.lab.task_files import BUILT_IN
+from qarena.lab.task.files import BUILT_IN
 
 STARTERS = BUILT_IN / "starters"
 

@@ -1,6 +1,6 @@
 """Learners. They turn a seat's decisions into values, and know nothing of games."""
 
-from qarena.kernel.axes import Space
+from qarena.core.axes import Space
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode
 from qarena.learn.settings import LearnerSettings

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from qarena.kernel.axes import Angle, Axis, Range
-from qarena.kernel.geometry import absolute_angle
-from qarena.kernel.records import Buffer, Record
-from qarena.kernel.seat import Seat
+from qarena.core.axes import Angle, Axis, Range
+from qarena.core.geometry import absolute_angle
+from qarena.core.records import Buffer, Record
+from qarena.core.seat import Seat
 
 RANGE, ANGLE, CHOICE = range(3)
 

@@ -3,10 +3,10 @@
 import math
 from typing import Annotated
 
-from qarena.kernel.geometry import nearest_whole
-from qarena.kernel.random import uniform
-from qarena.kernel.records import Record
-from qarena.kernel.seat import MAX_ACTIONS, Seat
+from qarena.core.geometry import nearest_whole
+from qarena.core.random import uniform
+from qarena.core.records import Record
+from qarena.core.seat import MAX_ACTIONS, Seat
 from qarena.learn.settings import LearnerSettings
 
 FORBIDDEN = -math.inf
@@ -170,4 +170,4 @@ def choose(exploration: Exploration, options: Options, seat: Seat) -> int:
     weigh(exploration, options, seat.rounds_done)
     if options.advice.given:
         set_advice_aside(options)
-    return pick(options, uniform(seat.dice))
+    return pick(options, uniform(seat.learner_rng))

@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection
 from typing import Literal
 
-from qarena.kernel.axes import Angle, Axis, Choice, Range, Space
-from qarena.kernel.geometry import clamp
-from qarena.kernel.records import Buffer, Record
-from qarena.kernel.seat import Seat
+from qarena.core.axes import Angle, Axis, Choice, Range, Space
+from qarena.core.geometry import clamp
+from qarena.core.records import Buffer, Record
+from qarena.core.seat import Seat
 from qarena.learn.bins import Binning, bin_of, binnings
 
 SCALED, DIRECTION, ONE_HOT, BIN_NUMBER = range(4)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from qarena.kernel.axes import Space
+from qarena.core.axes import Space
 from qarena.learn.cases.learner import BlankLearner, CaseLearner
 from qarena.learn.learner import Learner
 from qarena.learn.network.learner import NetworkLearner

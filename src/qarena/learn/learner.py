@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from qarena.compiler.kernels import library_kernel
+from qarena.core.axes import Choice, Space
+from qarena.core.links import Link, call
+from qarena.core.random import derive
+from qarena.core.records import Record, as_array
+from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.kernel.axes import Choice, Space
-from qarena.kernel.links import Link, call, library_kernel
-from qarena.kernel.random import derive
-from qarena.kernel.records import Record, as_array
-from qarena.kernel.seat import Seat
 from qarena.learn.exploration import FORBIDDEN, Exploration, Options, exploration_for
 from qarena.learn.settings import LearnerSettings
 
@@ -121,7 +122,7 @@ class Agent:
 
     def __init__(self, learner: Learner, mode: Mode = Mode.LEARN) -> None:
         self.learner, self.seat = learner, Seat()
-        self.seat.dice.state = derive(learner.seed, 0)
+        self.seat.learner_rng.state = derive(learner.seed, 0)
         self.decision = learner.decision(self.seat, mode)
         self._decide = functools.partial(call, self.decision.link())
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from qarena.kernel.records import Record
-from qarena.kernel.seat import Seat
+from qarena.core.records import Record
+from qarena.core.seat import Seat
 
 MAX_STEPS = 64
 

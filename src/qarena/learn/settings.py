@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from qarena.kernel.settings import Settings
+from qarena.core.settings import Settings
 from qarena.learn.cases.settings import CaseSettings
 from qarena.learn.network.settings import NetworkSettings
 

@@ -6,18 +6,18 @@ from typing import cast
 
 import numpy as np
 
+from qarena.core.axes import Space
+from qarena.core.primitives import fail
+from qarena.core.random import uniform
+from qarena.core.records import Buffer, Record
+from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.kernel.axes import Space
-from qarena.kernel.primitives import fail
-from qarena.kernel.random import uniform
-from qarena.kernel.records import Buffer, Record
-from qarena.kernel.seat import Seat
 from qarena.learn.bins import Binning, binnings, state_of
+from qarena.learn.eligibility import Traces, fade_and_mark
 from qarena.learn.exploration import Exploration, Options, choose
 from qarena.learn.learner import Learner, Mode, Progress, Wiring
-from qarena.learn.rules import DOUBLE_Q, RULES, double_q, is_off_policy, next_worth
 from qarena.learn.settings import LearnerSettings
-from qarena.learn.traces import Traces, fade_and_mark
+from qarena.learn.targets import DOUBLE_Q, RULES, double_q, is_off_policy, next_worth
 
 MAX_CELLS = 50_000_000
 LARGEST_VALUE = 1e100
@@ -85,7 +85,7 @@ def train(training: Training, exploration: Exploration, thought: Thought, seat: 
 def update(training: Training, thought: Thought, next_row: int, seat: Seat) -> None:
     estimate, side = training.table.values[thought.cell], 0.0
     if training.rule == DOUBLE_Q:
-        side = 1.0 if uniform(seat.dice) < 0.5 else -1.0
+        side = 1.0 if uniform(seat.learner_rng) < 0.5 else -1.0
         estimate += side * training.gaps[thought.cell]
         split(training, thought, next_row, side)
         worth = double_q(thought.chooser, thought.judge)

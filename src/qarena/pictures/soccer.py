@@ -6,10 +6,10 @@ from typing import Any
 
 from qarena.games.soccer import field
 from qarena.games.soccer.field import HALF_LENGTH, HALF_WIDTH, ROBOTS, STEP_SECONDS, TEAM_SIZE
-from qarena.games.soccer.match import Match
-from qarena.games.soccer.pitch import BALL, Body
-from qarena.games.soccer.referee import CALLS, FREE_BALL, GOAL, PLAY_ON
+from qarena.games.soccer.physics.pitch import BALL, Body
 from qarena.games.soccer.robot import NO_SKILL
+from qarena.games.soccer.rules.match import Match
+from qarena.games.soccer.rules.referee import CALLS, FREE_BALL, GOAL, PLAY_ON
 from qarena.games.soccer.skills import SKILLS
 from qarena.pictures.shapes import CHALK, INK, NIGHT, PLAYER_COLOURS, Frame, Piece, Scene, Shape, Sprite, box, circle
 

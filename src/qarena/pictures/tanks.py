@@ -2,10 +2,10 @@
 
 import math
 
+from qarena.core.geometry import relative_angle
+from qarena.games.tanks.classic.world import Tank, World
 from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET
 from qarena.games.tanks.rules import START_ENERGY
-from qarena.games.tanks.world import Tank, World
-from qarena.kernel.geometry import relative_angle
 from qarena.pictures.shapes import (
     CHALK,
     INK,

@@ -1,7 +1,7 @@
 """Walk to the goal of the grid world. Entering it pays 100, and nothing else pays at all."""
 
 from qarena import Choice, Record
-from qarena.games.grid import COLUMNS, MOVES, ROWS, Walker, stays_inside
+from qarena.grid import COLUMNS, MOVES, ROWS, Walker, stays_inside
 
 STATE = {"row": Choice(ROWS), "column": Choice(COLUMNS)}
 ACTIONS = MOVES

@@ -5,7 +5,7 @@ import math
 from qarena import Range, Record, clamp, soccer
 from qarena.games.soccer.field import STEP_SECONDS, TOP_WHEEL_SPEED
 from qarena.games.soccer.rsoccer import BOUND, NAMES, PLACE_SCALE, SPEED_SCALE, SPIN_SCALE
-from qarena.games.soccer.vss import past_dead_zone
+from qarena.games.soccer.rules.vss import past_dead_zone
 from qarena.soccer import Mover, Robot
 
 SUMS = ("goal_score", "goals_blue", "goals_yellow", "move", "ball_grad", "energy")

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 import jinja2
 
 from qarena.errors import InputError, explaining_files
-from qarena.kernel.files import write_for_user
+from qarena.files.disk import write_for_user
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("qarena.views"),

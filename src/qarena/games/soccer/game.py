@@ -1,9 +1,10 @@
 """Three games over the one physics."""
 
 from qarena.games.game import Counterpart, Game
-from qarena.games.soccer import avoid, match, rsoccer, vss
+from qarena.games.soccer import rsoccer
 from qarena.games.soccer.field import TEAM_SIZE
 from qarena.games.soccer.robot import Robot
+from qarena.games.soccer.rules import avoid, match, vss
 from qarena.games.soccer.scripts import STRIKERS, TEAMS
 
 GAMES = {

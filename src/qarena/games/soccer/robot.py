@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from qarena.core.records import Record
 from qarena.games.soccer.field import STEP_SECONDS, TEAM_SIZE
-from qarena.games.soccer.pitch import BALL, Body, Pitch
-from qarena.kernel.records import Record
+from qarena.games.soccer.physics.pitch import BALL, Body, Pitch
 
 NO_SKILL = -1
 QUIET_STEPS = 4  # contacts flicker, so a touch is a new collision only after this many steps without one

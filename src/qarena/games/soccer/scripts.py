@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+from qarena.core.random import below
+from qarena.core.records import Record
+from qarena.core.seat import Seat
 from qarena.games.game import Script
 from qarena.games.soccer.field import in_own_area
 from qarena.games.soccer.robot import Robot
@@ -15,19 +18,16 @@ from qarena.games.soccer.skills import (
     perform,
     push,
 )
-from qarena.kernel.random import below
-from qarena.kernel.records import Record
-from qarena.kernel.seat import Seat
 
 RANDOM_HOLD = 4  # steps
 
 
-class Choice(Record):
+class SkillChoice(Record):
     skill: int
     steps_left: int
 
 
-def scripted(robot: Robot, choice: Choice, seat: Seat) -> None:
+def scripted(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
     nearer = distance(robot, robot.ball) <= distance(robot.mates[1], robot.ball)  # than the other field player
     if robot.number == 0:
         choice.skill = KEEP_GOAL
@@ -38,30 +38,30 @@ def scripted(robot: Robot, choice: Choice, seat: Seat) -> None:
     perform(robot, choice.skill)
 
 
-def random_skill(robot: Robot, choice: Choice, seat: Seat) -> None:
+def random_skill(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
     if seat.new_round or choice.steps_left == 0:
         choice.skill, choice.steps_left = below(seat.rng, len(SKILLS)), RANDOM_HOLD
     choice.steps_left -= 1
     perform(robot, choice.skill)
 
 
-def _always(skill: int) -> Callable[[Robot, Choice, Seat], None]:
-    def fixed_skill(robot: Robot, choice: Choice, seat: Seat) -> None:
+def _always(skill: int) -> Callable[[Robot, SkillChoice, Seat], None]:
+    def fixed_skill(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
         perform(robot, skill)
 
     return fixed_skill
 
 
-def pusher(robot: Robot, choice: Choice, seat: Seat) -> None:
+def pusher(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
     push(robot, TARGET_X, 0.0)
 
 
 TEAMS = {
-    "scripted": Script(scripted, Choice, "A keeper; of the others, the nearer shoots and the further intercepts."),
-    "random": Script(random_skill, Choice, "Each robot draws a new skill ten times a second."),
+    "scripted": Script(scripted, SkillChoice, "A keeper; of the others, the nearer shoots and the further intercepts."),
+    "random": Script(random_skill, SkillChoice, "Each robot draws a new skill ten times a second."),
     **{
-        name: Script(_always(skill), Choice, f"All three robots always {name.replace('_', ' ')}.")
+        name: Script(_always(skill), SkillChoice, f"All three robots always {name.replace('_', ' ')}.")
         for skill, name in enumerate(SKILLS)
     },
 }
-STRIKERS = {"pusher": Script(pusher, Choice, "Curves in behind the ball and pushes it at the goal.")}
+STRIKERS = {"pusher": Script(pusher, SkillChoice, "Curves in behind the ball and pushes it at the goal.")}

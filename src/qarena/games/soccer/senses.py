@@ -2,6 +2,9 @@
 
 import math
 
+from qarena.core.axes import Range
+from qarena.core.geometry import clamp, length
+from qarena.core.primitives import fail
 from qarena.games.soccer.field import (
     CORNER_CUT,
     GOAL_DEPTH,
@@ -13,9 +16,6 @@ from qarena.games.soccer.field import (
     TEAM_SIZE,
 )
 from qarena.games.soccer.robot import Mover, Robot
-from qarena.kernel.axes import Range
-from qarena.kernel.geometry import clamp, length
-from qarena.kernel.primitives import fail
 
 OTHERS = 2 * TEAM_SIZE - 1
 SENSOR_RANGE = 2.0 * ROBOT_SIZE

@@ -5,6 +5,7 @@ A robot is the same at both ends, so each skill drives with whichever face needs
 
 import math
 
+from qarena.core.geometry import clamp, length
 from qarena.games.soccer.field import (
     AREA_DEPTH,
     AREA_HALF_WIDTH,
@@ -15,7 +16,6 @@ from qarena.games.soccer.field import (
 )
 from qarena.games.soccer.robot import Robot
 from qarena.games.soccer.senses import ahead_of, distance, left_of
-from qarena.kernel.geometry import clamp, length
 
 SKILLS = ("shoot", "pass", "intercept", "keep_goal")
 SHOOT, PASS, INTERCEPT, KEEP_GOAL = range(len(SKILLS))

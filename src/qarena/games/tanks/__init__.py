@@ -1,1 +1,1 @@
-"""Classic Robocode 1.9.3.9. Tasks import from `robot`, `rules` and `senses`; the rest is the simulator."""
+"""Tanks. This folder has the body that every tank game shares; `classic` is the simulator of classic Robocode."""

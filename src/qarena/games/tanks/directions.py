@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from qarena.kernel.geometry import absolute_angle, nearest_whole
+from qarena.core.geometry import absolute_angle, nearest_whole
 
 _POINTS = 128
 _SECTOR = math.tau / _POINTS

@@ -1,6 +1,6 @@
 """What the game tells a robot about a turn."""
 
-from qarena.kernel.records import Record
+from qarena.core.records import Record
 
 MAX_EVENTS = 64
 

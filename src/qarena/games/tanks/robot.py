@@ -8,6 +8,8 @@ out. One whose argument is NaN is ignored.
 import math
 from typing import Annotated
 
+from qarena.core.geometry import clamp
+from qarena.core.records import Record
 from qarena.games.tanks.events import MAX_EVENTS, Event
 from qarena.games.tanks.rules import (
     MAX_POWER,
@@ -17,8 +19,6 @@ from qarena.games.tanks.rules import (
     MIN_POWER,
     gun_heat,
 )
-from qarena.kernel.geometry import clamp
-from qarena.kernel.records import Record
 
 
 class Enemy(Record):

@@ -2,6 +2,8 @@
 
 import math
 
+from qarena.core.geometry import absolute_angle, clamp, relative_angle
+from qarena.core.primitives import copy
 from qarena.games.tanks.directions import unit_vector
 from qarena.games.tanks.events import (
     BULLET_HIT,
@@ -29,8 +31,6 @@ from qarena.games.tanks.rules import (
     next_velocity,
     wall_damage,
 )
-from qarena.kernel.geometry import absolute_angle, clamp, relative_angle
-from qarena.kernel.primitives import copy
 
 RECENT_TURNS = 8
 """A sighting counts as recent for as long as the radar needs to go round."""

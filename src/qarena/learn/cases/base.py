@@ -5,9 +5,9 @@ Cases wrap another learner's decision. They apply the rules, advise it, let it c
 
 from typing import Annotated
 
-from qarena.kernel.links import Link, call
-from qarena.kernel.records import Buffer, Record, Single
-from qarena.kernel.seat import MAX_ACTIONS, Seat
+from qarena.core.links import Link, call
+from qarena.core.records import Buffer, Record, Single
+from qarena.core.seat import MAX_ACTIONS, Seat
 from qarena.learn.cases.neighbours import Neighbours, find_within, put
 from qarena.learn.cases.rule_cases import Rule, Verdict, apply_rules
 from qarena.learn.cases.tree import Situations
@@ -15,7 +15,7 @@ from qarena.learn.exploration import NO_ORDER, Advice, Options, Schedule, find_b
 from qarena.learn.inputs import Encoder, encode
 from qarena.learn.learner import Progress
 from qarena.learn.returns import MAX_STEPS, Trail, credit, has_ripe, take_oldest, wait
-from qarena.learn.rules import next_worth
+from qarena.learn.targets import next_worth
 
 SOFTENING = 0.1
 """A case counts by 1 / (distance + this), so that one at distance 0 does not silence the rest."""

@@ -5,11 +5,11 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from qarena.core.axes import Choice, Space
+from qarena.core.links import call
+from qarena.core.records import Buffer, Record, Single
+from qarena.core.seat import Seat
 from qarena.errors import InputError, unknown
-from qarena.kernel.axes import Choice, Space
-from qarena.kernel.links import call
-from qarena.kernel.records import Buffer, Record, Single
-from qarena.kernel.seat import Seat
 from qarena.learn.cases import base
 from qarena.learn.cases.base import CaseBase, Recall, Tally
 from qarena.learn.cases.rule_cases import compile_rules, title
@@ -18,8 +18,8 @@ from qarena.learn.exploration import NO_ORDER, Exploration, Options, Schedule, c
 from qarena.learn.inputs import encoder_for
 from qarena.learn.learner import Learner, Mode, Progress, Wiring
 from qarena.learn.returns import Trail
-from qarena.learn.rules import RULES
 from qarena.learn.settings import LearnerSettings
+from qarena.learn.targets import RULES
 
 MAX_NUMBERS = 100_000_000
 

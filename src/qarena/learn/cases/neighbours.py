@@ -19,9 +19,9 @@ Searches prune the tree by each node's bounding box, and are exact.
 import math
 from typing import Annotated, Any
 
-from qarena.kernel.guards import alike
-from qarena.kernel.primitives import fail
-from qarena.kernel.records import Record
+from qarena.compiler.guards import alike
+from qarena.core.primitives import fail
+from qarena.core.records import Record
 from qarena.learn.cases.tree import BUCKET, FORK, NONE, Situations, column_start, place, remove
 
 MAX_NEIGHBOURS = 128

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from qarena.core.axes import Angle, Axis, Range, Space
+from qarena.core.geometry import absolute_angle
+from qarena.core.primitives import fail
+from qarena.core.records import Buffer, Record, as_array
+from qarena.core.seat import Seat
 from qarena.errors import InputError, unknown
-from qarena.kernel.axes import Angle, Axis, Range, Space
-from qarena.kernel.geometry import absolute_angle
-from qarena.kernel.primitives import fail
-from qarena.kernel.records import Buffer, Record, as_array
-from qarena.kernel.seat import Seat
 from qarena.learn.bins import ANGLE, Binning, bin_of, binnings
 from qarena.learn.cases.settings import MAX_RULES, RuleCase
 

@@ -8,7 +8,7 @@ import functools
 import math
 from typing import Annotated, Any
 
-from qarena.kernel.records import Buffer, Record
+from qarena.core.records import Buffer, Record
 
 BUCKET = 64
 FEWEST = 16  # cases in a leaf, unless it is the only one

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from qarena.kernel.blas import PLAIN, TRANSPOSED, add_product, sgemm
-from qarena.kernel.links import Link
-from qarena.kernel.records import Buffer, Record, Single, as_array
+from qarena.core.links import Link
+from qarena.core.records import Buffer, Record, Single, as_array
+from qarena.learn.network.blas import PLAIN, TRANSPOSED, add_product, sgemm
 from qarena.learn.network.layers import RELU, TANH, Layer, Network, activate
 
 

@@ -5,11 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from qarena.compiler.kernels import library_kernel
+from qarena.core.axes import Space
+from qarena.core.links import call
+from qarena.core.records import Buffer, Record, Single, as_array
+from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.kernel.axes import Space
-from qarena.kernel.links import call, library_kernel
-from qarena.kernel.records import Buffer, Record, Single, as_array
-from qarena.kernel.seat import Seat
 from qarena.learn.inputs import Encoder, encode
 from qarena.learn.network.batches import Batch, add_gradient, copy_row, evaluate_all, new_batch
 from qarena.learn.network.layers import Network

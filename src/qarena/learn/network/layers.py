@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from qarena.core.axes import Space
+from qarena.core.records import Buffer, Record, Single, as_array
+from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.kernel.axes import Space
-from qarena.kernel.records import Buffer, Record, Single, as_array
-from qarena.kernel.seat import Seat
 from qarena.learn.exploration import Exploration, Options, choose
 from qarena.learn.inputs import Encoder, encode, encoder_for
 from qarena.learn.network.settings import NetworkSettings

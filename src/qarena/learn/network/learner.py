@@ -5,22 +5,22 @@ from typing import cast
 
 import numpy as np
 
+from qarena.core.axes import Choice, Space
+from qarena.core.random import Rng, derive
+from qarena.core.records import Buffer, Single, as_array
+from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.kernel.axes import Choice, Space
-from qarena.kernel.random import Rng, derive
-from qarena.kernel.records import Buffer, Single, as_array
-from qarena.kernel.seat import Seat
 from qarena.learn.exploration import Options, Schedule
 from qarena.learn.learner import Learner, Mode, Progress, Wiring
 from qarena.learn.network.batches import new_batch
 from qarena.learn.network.fitting import fit
 from qarena.learn.network.layers import Glance, new_network, play
 from qarena.learn.network.optimisers import new_optimiser
-from qarena.learn.network.replay import check_replay, new_replay
+from qarena.learn.network.replay_memory import check_replay, new_replay
 from qarena.learn.network.training import PROBES, Probes, Thought, Training, end_round, train, update
 from qarena.learn.returns import Trail
-from qarena.learn.rules import RULES
 from qarena.learn.settings import LearnerSettings
+from qarena.learn.targets import RULES
 
 REPLAY_STREAM = -2
 

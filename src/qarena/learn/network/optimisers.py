@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from qarena.kernel.records import Buffer, Record, Single, as_array
+from qarena.core.records import Buffer, Record, Single, as_array
 from qarena.learn.network.settings import NetworkSettings
 
 SQUARES_DECAY = 0.999

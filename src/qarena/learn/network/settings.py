@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from qarena.kernel.settings import Settings
+from qarena.core.settings import Settings
 from qarena.learn.returns import MAX_STEPS
 
 

@@ -2,19 +2,19 @@
 
 import math
 
-from qarena.kernel.links import Link, call
-from qarena.kernel.primitives import fail
-from qarena.kernel.random import uniform
-from qarena.kernel.records import Buffer, Record, Single
-from qarena.kernel.seat import Seat
+from qarena.core.links import Link, call
+from qarena.core.primitives import fail
+from qarena.core.random import uniform
+from qarena.core.records import Buffer, Record, Single
+from qarena.core.seat import Seat
 from qarena.learn.exploration import FORBIDDEN, Exploration, Options, Schedule, find_best, level, weigh
 from qarena.learn.learner import Progress
 from qarena.learn.network.batches import Batch, add_gradient, copy_row, evaluate_all
 from qarena.learn.network.layers import Glance, Network, play
 from qarena.learn.network.optimisers import Optimiser, descend
-from qarena.learn.network.replay import Replay, sample, store
+from qarena.learn.network.replay_memory import Replay, sample, store
 from qarena.learn.returns import Trail, credit, has_ripe, take_oldest, wait
-from qarena.learn.rules import DOUBLE_Q, EXPECTED_SARSA, double_q, next_worth
+from qarena.learn.targets import DOUBLE_Q, EXPECTED_SARSA, double_q, next_worth
 
 PROBES = 16
 PROBE_EVERY = 25

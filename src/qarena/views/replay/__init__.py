@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 from typing import ClassVar
 
-from qarena.lab.matches import Match
+from qarena.lab.opponents.request import PlayRequest
 from qarena.pictures.shapes import PLAYER_COLOURS
 from qarena.views.page import framed, rendered, save_as
 from qarena.views.replay.animation import gif
@@ -19,7 +19,7 @@ class Replay:
 
     suffixes: ClassVar[tuple[str, ...]] = (".html", ".gif")
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: PlayRequest) -> None:
         self.recording = record(match)
 
     @functools.cached_property

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from qarena.kernel.axes import Angle, Axis, Choice
+from qarena.core.axes import Angle, Axis, Choice
 from qarena.learn.bins import bin_of, binnings
 from qarena.pictures.shapes import CHALK, Piece
 from qarena.views.replay.recording import Diary, Recording

@@ -4,13 +4,14 @@ import warnings
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from qarena.compiler.kernels import Kernel
+from qarena.core.links import call
+from qarena.core.seat import Seat
 from qarena.games.game import DRAW
-from qarena.kernel.links import Kernel, call
-from qarena.kernel.seat import Seat
-from qarena.lab import loop
-from qarena.lab.arena import Arena
-from qarena.lab.matches import Match
-from qarena.lab.players import TaskPlayer
+from qarena.lab.arena import loop
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.request import PlayRequest
 from qarena.learn.learner import Learner, Wiring
 from qarena.pictures import picture_of
 from qarena.pictures.shapes import Frame, Scene
@@ -61,14 +62,14 @@ def _reasons(why: dict[str, Any]) -> tuple[str, ...]:
 
 
 class Recording(NamedTuple):
-    match: Match
+    match: PlayRequest
     scene: Scene
     frames: list[Frame]  # from time 0
     diaries: list[Diary]
     outcome: str
 
 
-def record(match: Match) -> Recording:
+def record(match: PlayRequest) -> Recording:
     """The last of the match's rounds, as `play` plays it."""
     arena = Arena(match.game, match.settings, [match.lineup], match.seed)
     for _ in arena.stints(match.rounds - 1):
@@ -90,7 +91,7 @@ def record(match: Match) -> Recording:
     return Recording(match, picture.scene, frames, diaries, _outcome(match, stage.world))
 
 
-def _outcome(match: Match, world: loop.World) -> str:
+def _outcome(match: PlayRequest, world: loop.World) -> str:
     if world.running:
         return "The recording ends here"
     if world.status.winner != DRAW:

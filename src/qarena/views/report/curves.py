@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
-from qarena.kernel.native import cores
-from qarena.lab.history import WIN
-from qarena.lab.runs import Run
+from qarena.core.machine import cores
+from qarena.lab.runs.history import WIN
+from qarena.lab.runs.run import Run
 from qarena.lab.statistics import reach_of
 from qarena.views.report.figure import FAINT, GREY, Figure, legend_below
 from qarena.views.report.groups import Group

@@ -15,7 +15,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from qarena.lab.spreadsheet import csv_bytes
+from qarena.files.spreadsheet import csv_bytes
 from qarena.views.page import save_as
 
 WIDTH, HEIGHT = 5.0, 3.2  # inches: a column of a paper

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qarena.errors import InputError
-from qarena.lab.runs import Run
-from qarena.lab.sweeps import MAX_RUNS, Sweep, open_stored
+from qarena.lab.runs.run import Run
+from qarena.lab.sweeps.sweep import MAX_RUNS, Sweep, open_stored
 from qarena.views.report.figure import COLOURS, FAINT, MARKERS
 
 Source = str | Path | Run | Sweep

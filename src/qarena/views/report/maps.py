@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from qarena.core.axes import Axis, Choice
 from qarena.errors import InputError, unknown
-from qarena.kernel.axes import Axis, Choice
-from qarena.lab.runs import Run
+from qarena.lab.runs.run import Run
 from qarena.views.report.figure import GREY, Figure, legend_below, printable
 
 USUAL_FEATURES, MOST_FEATURES = 4, 8

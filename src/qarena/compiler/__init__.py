@@ -1,0 +1,1 @@
+"""Checks a robot's plain Python, and turns it into machine code or Java."""

@@ -1,0 +1,161 @@
+"""The compiled form of each primitive."""
+
+import ctypes
+import math
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from qarena.compiler import guards
+from qarena.compiler.jit.records import ADDRESS, INT, STORED, BufferType, ListType, RecordType, copy_fields, numba_type
+from qarena.compiler.loader import FAILED
+from qarena.core import links, primitives, records
+
+DOUBLE = ir.DoubleType()
+FAILURE = ir.LiteralStructType([ADDRESS, INT, INT, DOUBLE, DOUBLE])  # native.Failure
+
+
+def _instruction(name: str, kind: Any) -> Any:
+    @intrinsic
+    def operation(typing: Any, a: Any, b: Any) -> Any:
+        return kind(kind, kind), lambda context, builder, signature, args: getattr(builder, name)(*args)
+
+    return operation
+
+
+@intrinsic
+def _clear(typing: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.memset(builder, args[0], INT(ctypes.sizeof(record.ctype)), 0)
+        for ctype, offset, value in records.defaults(record.ctype):
+            constant = context.get_constant(numba_type(ctype), ctype(value).value)
+            data = context.data_model_manager[STORED[ctype]].as_data(builder, constant)
+            builder.store(data, builder.bitcast(builder.gep(args[0], [INT(offset)]), data.type.as_pointer()))
+        return context.get_dummy_value()
+
+    return (types.none(record), emit) if isinstance(record, RecordType) else None
+
+
+@intrinsic
+def _copy(typing: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if all(ctype in STORED for ctype in records.fields(target.ctype).values()):
+            copy_fields(context, builder, target, *args)
+        else:
+            cgutils.raw_memmove(builder, *args, INT(ctypes.sizeof(target.ctype)), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), emit) if isinstance(target, RecordType) and source == target else None
+
+
+@intrinsic
+def _as_array(typing: Any, numbers: Any) -> Any:
+    kind = types.Array(STORED[numbers.element], 1, "C") if isinstance(numbers, ListType) else None
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, length = numbers.address_and_length(builder, args[0])
+        array = context.make_array(kind)(context, builder)
+        size = INT(ctypes.sizeof(numbers.element))
+        data = builder.bitcast(address, array.data.type)
+        context.populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
+        return array._getvalue()
+
+    return kind and (kind(numbers), emit)
+
+
+@intrinsic
+def as_float(typing: Any, number: Any) -> Any:
+    """`float`, since Numba's own refuses a bool."""
+    return types.float64(types.float64), lambda context, builder, signature, args: args[0]
+
+
+@intrinsic
+def _alike(typing: Any, items: Any) -> Any:
+    kind = items
+    if isinstance(items, types.BaseAnonymousTuple):
+        kind = types.UniTuple(typing.unify_types(*map(types.unliteral, items)), len(items))
+    return kind(items), lambda context, builder, signature, args: context.cast(builder, args[0], items, kind)
+
+
+@intrinsic
+def _from_the_end(typing: Any, items: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if not isinstance(items, ListType):
+            return args[0]
+        start, length = items.address_and_length(builder, args[0])
+        end = builder.gep(start, [builder.mul(length, INT(ctypes.sizeof(items.element)))])
+        return builder.insert_value(args[0], end, 0) if isinstance(items, BufferType) else end
+
+    return items(items), emit
+
+
+@intrinsic
+def _raise(typing: Any, message: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        text = cgutils.create_struct_proxy(types.unicode_type)(context, builder, value=args[0])
+        failure = cgutils.add_global_variable(builder.module, FAILURE, builder.module.get_unique_name("failure"))
+        failure.linkage, failure.initializer = "internal", FAILURE(None)
+        parts = [text.data, text.length, builder.sext(text.kind, INT), *args[1:]]
+        builder.store(cgutils.make_anonymous_struct(builder, parts), failure)
+        # Numba's calling convention: the second argument receives the error, and the result is a status.
+        slot = builder.function.args[1]
+        builder.store(builder.bitcast(failure, slot.type.pointee), slot)
+        builder.ret(ir.IntType(32)(FAILED))
+        builder.position_at_end(builder.append_basic_block("unreachable"))
+        return context.get_dummy_value()
+
+    return types.none(types.unicode_type, types.float64, types.float64), emit
+
+
+def _fail(message: str, first: float = 0.0, second: float = 0.0) -> None:
+    _raise(message, first, second)
+
+
+@intrinsic
+def _call(typing: Any, link: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = builder.bitcast(args[0], ADDRESS.as_pointer())
+        code, *bound = (builder.load(builder.gep(words, [INT(i)])) for i in range(1 + links.MAX_RECORDS))
+        kinds = [types.voidptr] * links.MAX_RECORDS
+        function = builder.bitcast(code, context.call_conv.get_function_type(types.none, kinds).as_pointer())
+        status, _ = context.call_conv.call_function(builder, function, types.none, kinds, bound)
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return types.none(link), emit
+
+
+@intrinsic
+def _call_fortran(typing: Any, routine: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def reference(kind: Any, value: Any) -> Any:
+            if isinstance(kind, types.Array):
+                return context.make_array(kind)(context, builder, value).data
+            narrow = types.int32 if isinstance(kind, types.Integer) else types.float32
+            return cgutils.alloca_once_value(builder, context.cast(builder, value, kind, narrow))
+
+        references = list(map(reference, arguments, cgutils.unpack_tuple(builder, args[1])))
+        function = ir.FunctionType(ir.VoidType(), [value.type for value in references])
+        builder.call(builder.load(builder.bitcast(args[0], function.as_pointer().as_pointer())), references)
+        return context.get_dummy_value()
+
+    return types.none(routine, arguments), emit
+
+
+COMPILED_FORMS: dict[Any, Any] = {
+    primitives.add64: _instruction("add", types.int64),
+    primitives.mul64: _instruction("mul", types.int64),
+    primitives.shr64: _instruction("lshr", types.int64),
+    primitives.clear: _clear,
+    primitives.copy: _copy,
+    primitives.fail: _fail,
+    records.as_array: _as_array,
+    guards.alike: _alike,
+    guards.from_the_end: _from_the_end,
+    links.call: _call,
+    links.call_fortran: _call_fortran,
+    math.fmod: _instruction("frem", types.float64),
+}

@@ -1,0 +1,46 @@
+"""The few operations that have one form in Python, one in Numba and one in Java. All else is translated."""
+
+import ctypes
+from typing import Any, NoReturn, TypeVar
+
+from qarena.core.records import Record
+from qarena.errors import CodeError
+
+R = TypeVar("R", bound=Record)
+
+
+def _signed(value: int) -> int:
+    return ctypes.c_int64(value).value
+
+
+def add64(a: int, b: int) -> int:
+    """a + b, wrapping at 64 bits."""
+    return _signed(a + b)
+
+
+def mul64(a: int, b: int) -> int:
+    """a * b, wrapping at 64 bits."""
+    return _signed(a * b)
+
+
+def shr64(a: int, bits: int) -> int:
+    """a shifted right, with zeros coming in."""
+    return _signed((a % 2**64) >> bits)
+
+
+def clear(record: Record) -> None:
+    """Put every field back to its default."""
+    copy(record, type(record)())
+
+
+def copy(target: R, source: R) -> None:
+    """Give `target` the values of `source`."""
+    memory: Any = (target, source)
+    ctypes.memmove(ctypes.byref(memory[0]), ctypes.byref(memory[1]), ctypes.sizeof(memory[0]))
+
+
+def fail(message: str, first: float = 0.0, second: float = 0.0) -> NoReturn:
+    """Stop with a CodeError. Up to two `{}` in the message are filled with the numbers."""
+    for number in (first, second):
+        message = message.replace("{}", f"{number:.15g}", 1)
+    raise CodeError(message)

@@ -1,0 +1,48 @@
+"""SplitMix64 random numbers. The state lives in a record, so results never depend on threads or chunks."""
+
+import math
+
+from qarena.core.primitives import add64, mul64, shr64
+from qarena.core.records import Record
+
+# The constants of Steele, Lea and Flood's generator, as signed 64-bit numbers.
+GOLDEN_GAMMA = 0x9E3779B97F4A7C15 - 2**64
+FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
+SECOND_MIXER = 0x94D049BB133111EB - 2**64
+
+
+class Rng(Record):
+    state: int
+
+
+def mix(bits: int) -> int:
+    """Scramble 64 bits, so that neighbouring inputs give unrelated outputs."""
+    bits = mul64(bits ^ shr64(bits, 30), FIRST_MIXER)
+    bits = mul64(bits ^ shr64(bits, 27), SECOND_MIXER)
+    return bits ^ shr64(bits, 31)
+
+
+def derive(seed: int, stream: int) -> int:
+    """The seed of an independent stream, numbered within `seed`."""
+    return mix(add64(mix(add64(seed, GOLDEN_GAMMA)), stream))
+
+
+def next_bits(rng: Rng) -> int:
+    rng.state = add64(rng.state, GOLDEN_GAMMA)
+    return mix(rng.state)
+
+
+def uniform(rng: Rng) -> float:
+    """A number in [0, 1)."""
+    return shr64(next_bits(rng), 11) * (1.0 / 9007199254740992.0)
+
+
+def below(rng: Rng, count: int) -> int:
+    """A whole number from 0 to count - 1, for counts up to 2**31."""
+    return shr64(shr64(next_bits(rng), 32) * count, 32)
+
+
+def normal(rng: Rng) -> float:
+    """A draw from the standard normal distribution (Box and Muller)."""
+    radius = math.sqrt(-2.0 * math.log(1.0 - uniform(rng)))
+    return radius * math.cos(math.tau * uniform(rng))

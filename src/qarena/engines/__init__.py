@@ -1,0 +1,1 @@
+"""The real games: playing in them, exporting to them and recording them."""

@@ -1,0 +1,1 @@
+"""Classic Robocode, the real engine."""

@@ -1,0 +1,106 @@
+"""Play battles in the real Robocode engine, headless and under its security manager."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from qarena.engines.robocode.battle_file import check_setting
+from qarena.engines.robocode.entrants import Entrant, data_folder, resolve
+from qarena.engines.robocode.harness import fresh_home, run_harness, turn_limit_in
+from qarena.engines.robocode.install import EngineError
+from qarena.engines.robocode.results import BattleResult, Round, Tally
+from qarena.errors import InputError
+
+MAX_ROBOTS = 100
+GENEROUS_TURN_LIMIT = 0.1
+"""Seconds. The limit is wall time, so a busy machine skips turns at the engine's own few milliseconds."""
+
+
+def play_battle(
+    entrants: Sequence[Entrant],
+    rounds: int,
+    field: tuple[int, int] = (800, 600),
+    cooling: float = 0.1,
+    inactivity: int = 450,
+    seed: int = 0,
+    starts: Sequence[tuple[float | None, float | None, float | None]] = (),
+    home: Path | None = None,
+    on_round: Callable[[Round], object] | None = None,
+    keep_console: bool = False,
+    battle_rounds: int | None = None,
+    turn_limit: float | None = None,
+) -> BattleResult:
+    """Play one battle between samples (class names, such as "sample.Fire") and jars (paths).
+
+    `seed` fixes the engine's randomness and `Utils.getRandom()`, but not a robot's `Math.random()`.
+    `starts` holds (x, y, heading in degrees) for the first robots; a None is drawn once for the battle.
+    With `home`, robots from jars start with the files in their `data_folder`, which gets what they saved
+    once the battle has finished. Nothing else in `home` is touched.
+    With `battle_rounds`, the rounds are split into battles of that many, whose results are added up.
+    `turn_limit` replaces the engine's own estimate of the seconds that a robot may take for a turn.
+
+    Raises InputError if a robot does not load, and EngineError if the engine is missing, hangs or crashes.
+    """
+    if not 2 <= len(entrants) <= MAX_ROBOTS:
+        raise InputError(f"A battle takes 2 to {MAX_ROBOTS} robots, not {len(entrants)}.")
+    width, height = field
+    settings = {
+        "rounds": rounds,
+        "width": width,
+        "height": height,
+        "cooling": cooling,
+        "inactivity": inactivity,
+    }
+    for setting, value in settings.items():
+        check_setting(setting, value)
+    if cooling < 0.1 or inactivity < 1:
+        raise InputError("Without its window, Robocode needs a cooling rate from 0.1 and an inactivity from 1.")
+    names, jars = resolve(entrants)
+    request = {setting: str(value) for setting, value in settings.items()}
+    request |= {"robots": " ".join(names), "seed": str(seed % 2**63), "starts": _positions(starts)}
+    request["battle_rounds"] = str(min(battle_rounds or rounds, rounds))
+
+    tally = Tally(entrants, on_round, keep_console)
+    with fresh_home(list(jars.values()), round(turn_limit * 1e9) if turn_limit else None) as scratch:
+        if home is not None:
+            _copy_data(list(jars), home, scratch)
+        with closing(run_harness("Play", request, scratch)) as lines:
+            for line in lines:
+                tally.add(json.loads(line))
+        if len(tally.rounds) != rounds:
+            raise EngineError(f"Robocode gave up after {len(tally.rounds)} of {rounds} rounds. {tally.fault}")
+        if home is not None:
+            _copy_data(list(jars), scratch, home)
+        limit = turn_limit_in(scratch) / 1e9
+    return BattleResult(tuple(tally.robots), tuple(tally.rounds), tally.turns, tally.seconds, limit)
+
+
+def _positions(starts: Sequence[tuple[float | None, float | None, float | None]]) -> str:
+    """Starts as the engine reads them. It drops all but digits and points, so: no signs, no exponents."""
+    written = []
+    for x, y, heading in starts:
+        pose = (x, y, None if heading is None else heading % 360)
+        if not all(part is None or 0 <= part < float("inf") for part in pose):
+            raise InputError(f"A robot cannot start at {(x, y, heading)}.")
+        written.append(",".join("?" if part is None else f"{part:.20f}" for part in pose))
+    return ",".join(f"({pose})" for pose in written)
+
+
+def _copy_data(class_names: Sequence[str], source_home: Path, target_home: Path) -> None:
+    """Replace these robots' data folders in one home with those in another, each in one step."""
+    for name in class_names:
+        source, target = data_folder(source_home, name), data_folder(target_home, name)
+        if not source.is_dir():
+            continue
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+                copy = shutil.copytree(source, Path(scratch, "new"))
+                if target.exists():
+                    target.rename(Path(scratch, "old"))
+                copy.rename(target)
+        except OSError as error:
+            raise InputError(f"Cannot copy the saved data of {name} to {target}: {error}") from None

@@ -1,0 +1,178 @@
+"""Read Robocode's .battle files as the game reads them."""
+
+import codecs
+import difflib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import javaproperties
+
+from qarena.errors import InputError
+from qarena.files.disk import read_limited
+
+MAX_FILE_BYTES = 100_000
+
+_KEYS = {
+    "width": "robocode.battleField.width",
+    "height": "robocode.battleField.height",
+    "rounds": "robocode.battle.numRounds",
+    "cooling": "robocode.battle.gunCoolingRate",
+    "inactivity": "robocode.battle.rules.inactivityTime",
+    "sentry_border": "robocode.battle.sentryBorderSize",
+    "hide_names": "robocode.battle.hideEnemyNames",
+    "robots": "robocode.battle.selectedRobots",
+    "starts": "robocode.battle.initialPositions",
+}
+_OBSOLETE_KEYS = {
+    "robocode.battle.rules.gunCoolingRate": _KEYS["cooling"],
+    "robocode.sentryBorderSize": _KEYS["sentry_border"],
+}
+
+# What the game's New Battle dialog accepts.
+_JAVA_INT_MAX = 2**31 - 1
+_RANGES: dict[str, tuple[float, float]] = {
+    "width": (400, 5000),
+    "height": (400, 5000),
+    "rounds": (1, _JAVA_INT_MAX),
+    "cooling": (0, 0.7),
+    "inactivity": (0, _JAVA_INT_MAX),
+    "sentry_border": (50, _JAVA_INT_MAX),
+}
+
+
+class Robot(NamedTuple):
+    """A robot as a battle file names it. A development build is one that is not packed in a jar."""
+
+    class_name: str
+    version: str | None = None
+    development: bool = False
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.class_name, self.version))) + "*" * self.development
+
+
+class Start(NamedTuple):
+    """Where a robot starts every round, with its heading in degrees. A None is drawn once for the battle."""
+
+    x: float | None = None
+    y: float | None = None
+    heading: float | None = None
+
+
+@dataclass(frozen=True)
+class Battle:
+    """A battle file's settings, with the game's defaults.
+
+    `starts` belongs to the first robots; any others are placed anew each round. `warnings` tells where the
+    game, and so this reading, ignores something that the file says.
+    """
+
+    robots: tuple[Robot, ...]
+    starts: tuple[Start, ...] = ()
+    width: int = 800
+    height: int = 600
+    rounds: int = 10
+    cooling: float = 0.1
+    inactivity: int = 450
+    sentry_border: int = 100
+    hide_names: bool = False
+    warnings: tuple[str, ...] = ()
+
+
+def check_setting(name: str, value: float) -> None:
+    """Refuse a value that the game does not allow for the numeric field `name` of a Battle."""
+    low, high = _RANGES[name]
+    if name == "cooling" and not low < value <= high:
+        raise InputError(f"The cooling rate must be above {low} and at most {high}, not {value}.")
+    if not low <= value <= high:
+        raise InputError(f"The {name.replace('_', ' ')} must be from {low:,} to {high:,}, not {value}.")
+
+
+def read_battle(path: Path) -> Battle:
+    """Read a battle file. Its robots need not exist: that matters only when the battle is played."""
+    content = read_limited(path, MAX_FILE_BYTES)
+    try:
+        return _battle(_properties(content))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _properties(content: bytes) -> dict[str, str]:
+    if b"\0" in content:
+        raise InputError("This is not plain text. If it was saved as UTF-16, save it as Latin-1 or UTF-8.")
+    try:
+        entries = javaproperties.loads(content.removeprefix(codecs.BOM_UTF8))
+    except javaproperties.InvalidUEscapeError as error:
+        raise InputError(f"{error}. A \\u must be followed by four hexadecimal digits.") from None
+    return {key: value.strip() for key, value in entries.items()}
+
+
+def _battle(entries: dict[str, str]) -> Battle:
+    warnings = [_ignored(key) for key in entries if key not in _KEYS.values()]
+    numbers = {name: _number(name, entries[_KEYS[name]]) for name in _RANGES if _KEYS[name] in entries}
+    robots = tuple(_robot(text) for text in entries.get(_KEYS["robots"], "").split(",") if text.strip())
+    if not robots:
+        raise InputError(f"The battle has no robots. List them as {_KEYS['robots']}=sample.Fire,sample.Walls")
+
+    hide_names = entries.get(_KEYS["hide_names"], "false").lower()
+    if hide_names not in ("true", "false"):
+        warnings.append(f"{_KEYS['hide_names']} is {hide_names!r}, which Robocode takes for false.")
+
+    # Commas part the robots, except inside brackets.
+    poses = re.findall(r"(?=.)((?:[^,(]*+\([^)]*+\))?[^,]*),?", entries.get(_KEYS["starts"], ""))
+    if len(poses) > len(robots):
+        warnings.append(f"{_KEYS['starts']} has {len(poses)} starts for {len(robots)} robots.")
+    starts = tuple(
+        Start(*(_coordinate(text, warnings) for text in pose.split(",")[:3])) for pose in poses[: len(robots)]
+    )
+    return Battle(
+        robots,
+        starts,
+        width=int(numbers.get("width", Battle.width)),
+        height=int(numbers.get("height", Battle.height)),
+        rounds=int(numbers.get("rounds", Battle.rounds)),
+        cooling=numbers.get("cooling", Battle.cooling),
+        inactivity=int(numbers.get("inactivity", Battle.inactivity)),
+        sentry_border=int(numbers.get("sentry_border", Battle.sentry_border)),
+        hide_names=hide_names == "true",
+        warnings=tuple(warnings),
+    )
+
+
+def _ignored(key: str) -> str:
+    if key in _OBSOLETE_KEYS:
+        return f"{key} is obsolete, and Robocode ignores it. The key is now {_OBSOLETE_KEYS[key]}."
+    nearest = difflib.get_close_matches(key, _KEYS.values(), n=1)
+    return f"Robocode ignores the key {key!r}." + (f" Did you mean {nearest[0]}?" if nearest else "")
+
+
+def _number(name: str, text: str) -> float:
+    whole = name != "cooling"
+    try:
+        value = int(text) if whole else float(text)
+        check_setting(name, value)
+    except InputError as error:
+        raise InputError(f"{_KEYS[name]}: {error}") from None
+    except ValueError:
+        kind = "a whole number" if whole else "a number with a decimal point"
+        raise InputError(f"{_KEYS[name]} must be {kind}, not {text!r}.") from None
+    return value
+
+
+def _robot(text: str) -> Robot:
+    text = text.strip()
+    class_name, *version = text.removesuffix("*").split() or [text]
+    return Robot(class_name, " ".join(version) or None, text.endswith("*"))
+
+
+def _coordinate(text: str, warnings: list[str]) -> float | None:
+    """One number of a start. The game drops all but digits and points, so it takes -90 for 90."""
+    written = text.strip("() \t")
+    kept = re.sub(r"[^0-9.]", "", written)
+    value = float(kept) if re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+", kept) else None
+    if written not in ("", "?") and (value is None or kept != written):
+        reading = "?" if value is None else kept
+        warnings.append(f"{_KEYS['starts']} holds {written!r}, which Robocode takes for {reading}.")
+    return value

@@ -1,0 +1,144 @@
+"""Pack a tank as a jar for stock Robocode: its translated Python, its values, and a shell around them."""
+
+import gzip
+import io
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import javaproperties
+
+from qarena.compiler.java import PACKAGE, Translation, write_sources
+from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
+from qarena.core.seat import Seat
+from qarena.engines.onboard import Host, Onboard, board
+from qarena.engines.robocode import saving
+from qarena.engines.robocode.install import compile_java
+from qarena.errors import InputError
+from qarena.files.disk import write_for_user
+from qarena.games.tanks.events import Event, Shot
+from qarena.games.tanks.robot import Robot
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.runs.run import Run
+from qarena.learn.learner import Mode
+
+MAX_DATA_BYTES = 120_000_000
+"""It is in memory twice while it loads, and Robocode starts with 512 MB."""
+MAX_NAME_LENGTH = 32  # Robocode's limit, for the package and for the class
+DATA_FILE = "program.gz"
+ROBOCODE_VERSION = "1.9.3.9"
+
+_SHELL = ("Shell", "Storage")
+_USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
+_RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
+
+
+def export_jar(run: Run, path: Path, name: str | None = None, learn: bool = False) -> str:
+    """Write `run` as a robot, and return its class name. With `learn`, its table goes on learning in the game."""
+    name = checked_name(name) if name is not None else default_name(run.name)
+    if learn and run.recipe.learner.values != "table":
+        raise InputError(f"Only a table can learn in the real game, and {run.folder} is not one. Leave out --learn.")
+    if learn and run.recipe.learner.cases.learn:
+        raise InputError(f"{run.folder} has learned cases, which cannot grow in the real game. Leave out --learn.")
+    player = run.player()
+    player = replace(player, mode=Mode.LEARN) if learn else player
+    write_jar(player, board(checked_tank(player), run.checkpoint.rounds), path, name)
+    return name
+
+
+def checked_tank(player: TaskPlayer) -> TaskPlayer:
+    if player.game.name != "tanks":
+        raise InputError(f"{player.name} plays {player.game.name}. Only a tank can be a Robocode robot.")
+    return player
+
+
+def default_name(wish: str) -> str:
+    return f"qarena.{identifier(class_name(wish))[:MAX_NAME_LENGTH]}"
+
+
+def checked_name(name: str) -> str:
+    package, _, robot = name.rpartition(".")
+    parts = name.split(".")
+    if not package or not all(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", part) for part in parts):
+        problem = "it must be a package and a class, in English letters, digits and _, such as me.MyRobot"
+    elif keywords := KEYWORDS.intersection(parts):
+        problem = f"{min(keywords)} is a word of Java's"
+    elif max(len(package), len(robot)) > MAX_NAME_LENGTH:
+        problem = f"Robocode allows {MAX_NAME_LENGTH} characters for the package, and as many for the class"
+    elif name.lower().startswith(_RESERVED_NAMES) or robot == PACKAGE.partition(".")[0]:
+        problem = "Java, Robocode or the exported code uses that name. Choose another package or class"
+    else:
+        return name
+    raise InputError(f"A robot cannot be called {name!r}: {problem}.")
+
+
+def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> None:
+    """A file at `path` is replaced whole or not at all."""
+    translation = Translation(onboard._asdict(), whole=(Host, Robot, Seat, Event, Shot), taken=_USED_BY_SHELL)
+    data = translation.data()
+    if len(data) > MAX_DATA_BYTES:
+        raise InputError(f"{player.name} holds {len(data):,} bytes of values, and a robot may hold {MAX_DATA_BYTES:,}.")
+    packed = _packed(data)
+    learned = player.learner.arrays if player.learner and player.mode is Mode.LEARN else {}
+    saving.check_quota(player.name, learned, len(packed))
+
+    sources = translation.sources() | {part: hand_written(part) for part in _SHELL}
+    sources["Saved"] = saving.java_class(translation, learned, stamp=zlib.crc32(data))
+    files = _built(sources, name)
+    stem = name.replace(".", "/")
+    files[f"{stem}.properties"] = _properties(name, player.name)
+    files[f"{stem}.data/{DATA_FILE}"] = packed
+    with write_for_user(path) as file:
+        file.write(_zipped(files))
+
+
+def hand_written(name: str) -> str:
+    """The source of one of our own classes in `PACKAGE`."""
+    return (Path(__file__).parent / "java" / "exported" / f"{name}.java").read_text("utf-8")
+
+
+def _packed(data: bytes) -> bytes:
+    """Gzipped, for its checksum. Deflating many random floats takes seconds and saves 4%, so they are only stored."""
+    sample = b"".join(data[start : start + 2**12] for start in range(0, len(data), 2**17))
+    is_worth_deflating = len(data) < 2**20 or len(zlib.compress(sample, 1)) < 0.9 * len(sample)
+    return gzip.compress(data, compresslevel=int(is_worth_deflating), mtime=0)
+
+
+def _built(sources: Mapping[str, str], name: str) -> dict[str, bytes]:
+    """Each source and class file, by its path in the jar."""
+    package, _, robot = name.rpartition(".")
+    summary = f"Exported by qarena. Its Python is translated in the package {PACKAGE}: start at Shell and Program."
+    main = [f"package {package};", "", *comment(summary), *braced(f"public class {robot} extends {PACKAGE}.Shell", [])]
+    with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
+        folder = Path(scratch)
+        write_sources(sources, folder)
+        write_sources({robot: "\n".join([*main, ""])}, folder, package)
+        compile_java(folder, folder)
+        files = (file for file in sorted(folder.rglob("*")) if file.is_file())
+        return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+def _properties(name: str, origin: str) -> bytes:
+    properties = {
+        "robot.classname": name,
+        "robot.version": "1.0",
+        "robot.description": f"{origin}, exported by qarena",
+        "robot.java.source.included": "true",
+        "robocode.version": ROBOCODE_VERSION,
+    }
+    return javaproperties.dumps(properties, timestamp=False).encode("ascii")
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    """With no dates in it, so that the same run always gives the same jar."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as jar:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            jar.writestr(entry, data, zipfile.ZIP_STORED if name.endswith(".gz") else zipfile.ZIP_DEFLATED)
+    return content.getvalue()

@@ -1,0 +1,185 @@
+"""All that the physics keeps: the bodies, the materials and the contacts between them."""
+
+import math
+from typing import Annotated
+
+from qarena.core.primitives import clear
+from qarena.core.random import Rng, uniform
+from qarena.core.records import Record
+from qarena.games.soccer.field import (
+    BALL_RADIUS,
+    CORNER_CUT,
+    GOAL_DEPTH,
+    GOAL_HALF_WIDTH,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    ROBOT_SIZE,
+    ROBOTS,
+    STEP_SECONDS,
+)
+
+SUBSTEPS = 3
+SUBSTEP_SECONDS = STEP_SECONDS / SUBSTEPS
+
+ROBOT_MASS, ROBOT_INERTIA = 0.153, 1.72e-4
+BALL_MASS = 0.043
+SPHERE_INERTIA = 0.4  # times mass and squared radius
+
+# Bodies are numbered: the blue robots, the yellow robots, the ball, then four walls for each quadrant.
+BALL = ROBOTS
+FIRST_WALL = BALL + 1
+SIDE_WALL, END_WALL, GOAL_BACK, CORNER_PIECE = range(4)
+WALLS_PER_QUADRANT = 4
+WALL_HALF_SIZE = 0.5
+BODIES = FIRST_WALL + 4 * WALLS_PER_QUADRANT
+MAX_PAIRS = math.comb(FIRST_WALL, 2) + FIRST_WALL * WALLS_PER_QUADRANT
+
+
+class Materials(Record):
+    """Grip and rolling are rSim's, as measured. Contacts are fitted to its traces, since ours are flat."""
+
+    grip: float = 7.6  # m/s2 that the two wheels can give along the heading
+    side_grip: float = 9.81
+    half_track: float = 0.0388
+    ball_grip: float = 9.81  # m/s2 while the ball slides
+    rolling_drag: float = 0.14  # m/s2 once it rolls
+    wall_bounce: float = 0.52  # of the ball; nothing else bounces
+    robot_wall_friction: float = 0.2
+    robot_robot_friction: float = 0.1
+    ball_wall_friction: float = 1.0
+    ball_robot_friction: float = 0.5
+    wall_roll_friction: float = 0.19  # upright friction, which brakes the ball's rolling
+    robot_roll_friction: float = 0.1
+    stiffness: float = 0.2  # the share of an overlap that is undone in a substep
+
+
+class Body(Record):
+    """The ball, or a square: a robot, or a wall, which nothing can move."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    cos: float = 1.0  # of the heading
+    sin: float
+    omega: float
+    half_size: float
+    inverse_mass: float
+    inverse_inertia: float
+    # How far it went in the last step.
+    moved_x: float
+    moved_y: float
+    turned: float
+
+
+class Wheels(Record):
+    left: float  # the target speeds of the rims, in m/s
+    right: float
+    # The impulses that the floor has given so far in this substep, per kilogram of robot.
+    left_push: float
+    right_push: float
+    side_push: float
+    loaded: bool  # the robot touches something in this substep
+    blocked: bool  # it touched a wall or a robot in this step
+
+
+class Pair(Record):
+    first: int
+    second: int
+
+
+class Contact(Record):
+    """A point where two bodies overlap. The normal points from the first to the second."""
+
+    first: int
+    second: int
+    normal_x: float
+    normal_y: float
+    # Each body's lever about its centre, for an impulse along the normal and along the tangent.
+    first_normal_arm: float
+    second_normal_arm: float
+    first_tangent_arm: float
+    second_tangent_arm: float
+    normal_mass: float
+    tangent_mass: float
+    coupling: float  # the sliding that a unit of impulse along the normal causes
+    friction: float
+    parting_speed: float  # the least at which the bodies must separate
+    normal_impulse: float
+    tangent_impulse: float
+
+
+class Pitch(Record):
+    materials: Materials
+    bodies: Annotated[list[Body], BODIES]
+    wheels: Annotated[list[Wheels], ROBOTS]
+    # The velocity at which the ball's spin would roll it.
+    roll_x: float
+    roll_y: float
+    pair_count: int
+    pairs: Annotated[list[Pair], MAX_PAIRS]
+    contact_count: int
+    contacts: Annotated[list[Contact], 2 * MAX_PAIRS]
+
+
+def first_wall_near(x: float, y: float) -> int:
+    """The number of the first of the four walls in a point's quadrant."""
+    return FIRST_WALL + WALLS_PER_QUADRANT * ((x < 0.0) + 2 * (y < 0.0))
+
+
+def new_pitch() -> Pitch:
+    """A pitch with its walls built. The robots and the ball have yet to be placed."""
+    pitch, half, slant = Pitch(), WALL_HALF_SIZE, math.sqrt(0.5)
+    centres = {
+        SIDE_WALL: (HALF_LENGTH / 2, HALF_WIDTH + half),
+        END_WALL: (HALF_LENGTH + half, GOAL_HALF_WIDTH + half),
+        GOAL_BACK: (HALF_LENGTH + GOAL_DEPTH + half, 0.0),
+        CORNER_PIECE: (HALF_LENGTH - CORNER_CUT / 2 + half * slant, HALF_WIDTH - CORNER_CUT / 2 + half * slant),
+    }
+    for east, north in ((1, 1), (-1, 1), (1, -1), (-1, -1)):
+        for kind, (x, y) in centres.items():
+            wall = pitch.bodies[first_wall_near(east, north) + kind]
+            wall.x, wall.y, wall.half_size = east * x, north * y, half
+            if kind == CORNER_PIECE:
+                wall.cos = wall.sin = slant
+    return pitch
+
+
+def place_robot(pitch: Pitch, index: int, x: float, y: float, heading: float) -> None:
+    """Put a robot down at rest."""
+    robot = pitch.bodies[index]
+    clear(robot)
+    clear(pitch.wheels[index])
+    robot.x, robot.y, robot.cos, robot.sin = x, y, math.cos(heading), math.sin(heading)
+    robot.half_size = ROBOT_SIZE / 2.0
+    robot.inverse_mass, robot.inverse_inertia = 1.0 / ROBOT_MASS, 1.0 / ROBOT_INERTIA
+
+
+def place_ball(pitch: Pitch, x: float, y: float) -> None:
+    """Put the ball down at rest."""
+    ball = pitch.bodies[BALL]
+    clear(ball)
+    ball.x, ball.y, ball.half_size = x, y, BALL_RADIUS
+    ball.inverse_mass = 1.0 / BALL_MASS
+    ball.inverse_inertia = 1.0 / (SPHERE_INERTIA * BALL_MASS * BALL_RADIUS**2)
+    pitch.roll_x = pitch.roll_y = 0.0
+
+
+def either_way(rng: Rng, limit: float) -> float:
+    """A number from -limit to limit, by lot."""
+    return limit * (2.0 * uniform(rng) - 1.0)
+
+
+def vary(materials: Materials, variation: float, rng: Rng) -> None:
+    """Draw new materials. Contacts, the least certain, are off by up to `variation`, and the rest by less."""
+    clear(materials)
+    materials.grip *= 1.0 + either_way(rng, variation / 5.0)
+    materials.side_grip *= 1.0 + either_way(rng, variation / 5.0)
+    materials.half_track *= 1.0 + either_way(rng, variation / 10.0)
+    materials.wall_bounce *= 1.0 + either_way(rng, variation / 5.0)
+    materials.robot_wall_friction *= 1.0 + either_way(rng, variation)
+    materials.robot_robot_friction *= 1.0 + either_way(rng, variation)
+    materials.ball_wall_friction *= 1.0 + either_way(rng, variation)
+    materials.ball_robot_friction *= 1.0 + either_way(rng, variation)
+    materials.wall_roll_friction *= 1.0 + either_way(rng, variation)
+    materials.robot_roll_friction *= 1.0 + either_way(rng, variation)

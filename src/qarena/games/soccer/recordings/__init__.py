@@ -1,0 +1,1 @@
+"""Checking the physics against recordings of rSim."""

@@ -1,0 +1,1 @@
+"""The simulator of classic Robocode. A turn starts in `rounds.py`."""

@@ -1,0 +1,1 @@
+"""Checking the simulator against rounds that were recorded in Robocode."""

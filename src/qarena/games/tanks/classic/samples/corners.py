@@ -1,0 +1,77 @@
+"""sample.Corners."""
+
+from qarena.games.tanks.classic.samples.calls import (
+    DONE,
+    SKIP,
+    ahead,
+    degrees,
+    fire,
+    gun_right,
+    rescan,
+    resume,
+    right,
+    stop,
+    wrapped,
+)
+from qarena.games.tanks.classic.samples.driver import Routines, sample
+from qarena.games.tanks.events import Event
+from qarena.games.tanks.robot import Robot
+
+APPROACH_STEPS = 5
+SWEEP_STEPS = 30
+
+
+class Memory(Routines):
+    corner: float  # the heading in which it sets off; kept from round to round
+    opponents: int
+    wary: bool  # it stops to fire
+
+
+def run(robot: Robot, mind: Memory, step: int) -> int:
+    match step:
+        case 0:
+            mind.opponents, mind.wary = robot.others, False
+            return right(robot, wrapped(mind.corner - degrees(robot.heading)))
+        case 1 | 3:
+            mind.wary = True
+            return ahead(robot, 5000.0)
+        case 2:
+            return right(robot, -90.0)
+        case 4:
+            return gun_right(robot, -90.0)
+    sweep = (step - APPROACH_STEPS) // SWEEP_STEPS
+    return gun_right(robot, -3.0 if sweep % 2 == 0 else 3.0)
+
+
+def on_scan(robot: Robot, mind: Memory, event: Event, step: int) -> int:
+    match step:
+        case 0:
+            return stop(robot) if mind.wary else SKIP
+        case 1:
+            return fire(robot, _power(robot, event.distance))
+        case 2 if mind.wary:
+            return rescan(robot)
+        case 3:
+            return resume(robot)
+    return DONE
+
+
+def _power(robot: Robot, distance: float) -> float:
+    if distance > 200.0 or robot.energy < 15.0:
+        return 1.0
+    return 2.0 if distance > 50.0 else 3.0
+
+
+def on_death(robot: Robot, mind: Memory) -> None:
+    if mind.opponents - robot.others < 0.75 * mind.opponents:
+        mind.corner = -90.0 if mind.corner == 180.0 else mind.corner + 90.0
+
+
+SCRIPT = sample(
+    "Makes for a corner and sweeps its gun; tries another after a poor round.",
+    run,
+    plain=True,
+    memory=Memory,
+    on_scan=on_scan,
+    on_death=on_death,
+)

@@ -1,0 +1,1 @@
+"""A library for tank tasks, which they import from `qarena.tanks`."""

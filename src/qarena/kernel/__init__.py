@@ -1,1 +1,0 @@
-"""Records, random numbers, geometry, and the machinery that checks and compiles plain Python."""

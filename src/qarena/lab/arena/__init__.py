@@ -1,0 +1,1 @@
+"""The one loop, and the players that sit in it."""

@@ -1,0 +1,134 @@
+"""Setting up worlds for the loop, and running it in stints short enough to show progress and to stop."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.compiler.kernels import library_kernel
+from qarena.core.links import Link, call
+from qarena.core.random import derive
+from qarena.core.records import Buffer, Record
+from qarena.core.seat import Seat
+from qarena.errors import InputError
+from qarena.games.game import Game, GameSettings
+from qarena.lab.arena import loop
+from qarena.learn.learner import Learner, Wiring
+
+STINT_SECONDS = 0.05
+LOG_ROUNDS = 2048
+ROUND_DTYPE = np.dtype(loop.Round)
+
+
+class Seated(NamedTuple):
+    turn: Link
+    memory: Record  # all that the player keeps for this seat
+    decision: Wiring | None = None
+
+
+class Player(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def game(self) -> Game: ...
+
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        """Take a seat, with fresh memory."""
+
+
+Lineup = Sequence[Player]
+
+
+@dataclass
+class Stage:
+    """The Python side of one world."""
+
+    world: loop.World
+    state: Record  # the game's own record
+    bodies: Sequence[Sequence[Record]]  # by player
+    seated: list[Seated] = field(default_factory=list)  # as in world.occupants
+
+
+def check_lineup(game: Game, lineup: Lineup) -> None:
+    if stranger := next((player for player in lineup if player.game.name != game.name), None):
+        raise InputError(f"{stranger.name} plays {stranger.game.name}, so it cannot join a game of {game.name}.")
+    if len(lineup) not in game.players:
+        fewest, most = game.players[0], game.players[-1]
+        allowed = f"{fewest} to {most} players" if fewest < most else f"{most} player{'s' * (most > 1)}"
+        raise InputError(f"A round of {game.name} takes {allowed}, not {len(lineup)}.")
+
+
+def set_stage(world: loop.World, game: Game, settings: GameSettings, lineups: Sequence[Lineup]) -> Stage:
+    state = game.new_world(settings, len(lineups[0]))
+    stage = Stage(world, state, game.bodies(state))
+    world.seats, world.battle_rounds = sum(map(len, stage.bodies)), settings.battle_rounds
+    world.occupants = Buffer[loop.Occupant].of(world.seats * len(lineups))
+    places = [
+        (player, body) for lineup in lineups for player, team in zip(lineup, stage.bodies, strict=True) for body in team
+    ]
+    step = library_kernel(game.step)
+    with step.compiling_aside(state, world.status):  # it takes about as long as all the rest
+        for occupant, (player, body) in zip(world.occupants, places, strict=True):
+            stage.seated.append(player.sit(body, occupant.seat))
+            occupant.turn = stage.seated[-1].turn
+        world.reset = library_kernel(game.reset).bind(state, world.status)
+    world.step = step.bind(state, world.status)
+    return stage
+
+
+class Arena:
+    """Worlds of one game, ready to run. Setting it up compiles whatever is not cached."""
+
+    def __init__(
+        self,
+        game: Game,
+        settings: GameSettings,
+        lineups: Sequence[Lineup],
+        seed: int,
+        worlds: int = 1,
+        learner: Learner | None = None,
+    ) -> None:
+        for lineup in lineups:
+            check_lineup(game, lineup)
+        self.record = loop.ArenaState(worlds=Buffer[loop.World].of(worlds))
+        self.stages = [set_stage(world, game, settings, lineups) for world in self.record.worlds]
+        for number, world in enumerate(self.record.worlds):
+            world.seed, world.first_lineup = derive(seed, number), number
+        self.report = learner and learner.report(self.record.progress)
+        if self.report:
+            self.record.learning, self.record.report = True, self.report.link()
+        self.seconds = 0.0
+        """Wall time spent in the loop."""
+        self._log = np.zeros(LOG_ROUNDS, ROUND_DTYPE)
+        lines: Any = loop.Round
+        self._stint = loop.Stint(log=Buffer[loop.Round]((lines * LOG_ROUNDS).from_buffer(self._log)))
+        self._run = library_kernel(loop.run).bind(self.record, self._stint)
+
+    def run(self, rounds: int, steps: int) -> NDArray[Any]:
+        """Go on for at most `steps`, or until `rounds` have ended in all. Returns the rounds that ended."""
+        self._stint.rounds, self._stint.steps = rounds, self.record.steps + steps
+        started = time.perf_counter()
+        call(self._run)
+        self.seconds += time.perf_counter() - started
+        return self._log[: self._stint.logged].copy()
+
+    def stints(self, rounds: int) -> Iterator[NDArray[Any]]:
+        """Run until `rounds` have ended in all, pausing often. Yields the rounds that ended since the last pause."""
+        steps = 256
+        while self.record.rounds < rounds:
+            before = self.seconds
+            yield self.run(rounds, steps)
+            steps = max(1, int(min(8 * steps, 2**24, steps * STINT_SECONDS / max(self.seconds - before, 1e-6))))
+
+    def records(self) -> list[Record]:
+        """Every record that the loop changes."""
+        found: list[Record] = [self.record, *(self.report.all_records() if self.report else ())]
+        for stage in self.stages:
+            found.append(stage.state)
+            for seated in stage.seated:
+                found += [seated.memory, *(seated.decision.all_records() if seated.decision else ())]
+        return found

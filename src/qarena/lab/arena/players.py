@@ -1,0 +1,47 @@
+"""The two kinds of player: a game's own script, and a task with its learner."""
+
+from dataclasses import dataclass
+
+from qarena.compiler.kernels import library_kernel
+from qarena.core.records import Record
+from qarena.core.seat import Seat
+from qarena.games.game import Game, Script
+from qarena.lab.arena.arena import Seated
+from qarena.lab.task.task import Task
+from qarena.learn.learner import Learner, Mode
+
+
+@dataclass(frozen=True)
+class ScriptPlayer:
+    name: str
+    game: Game
+    script: Script
+
+    @property
+    def summary(self) -> str:
+        return self.script.summary
+
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        memory = self.script.memory()
+        return Seated(library_kernel(self.script.turn).bind(body, memory, seat), memory)
+
+
+@dataclass(frozen=True)
+class TaskPlayer:
+    name: str
+    task: Task
+    learner: Learner | None = None
+    """None for a task that never decides, or one whose `seat.decide` the caller sets."""
+    mode: Mode = Mode.GREEDY
+
+    @property
+    def game(self) -> Game:
+        return self.task.game
+
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        mind = self.task.new_mind()
+        turn = self.task.kernel.bind(body, mind, seat)
+        decision = self.learner.decision(seat, self.mode) if self.learner else None
+        if decision:
+            seat.decide = decision.link()
+        return Seated(turn, mind, decision)

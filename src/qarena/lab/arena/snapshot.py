@@ -1,0 +1,57 @@
+"""Everything that the loop has in hand, mid-round, as bytes: so that a resumed run goes on exactly."""
+
+import ctypes
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.core.links import is_plain
+from qarena.core.records import Buffer, Record, address_of, fields, layout, offset_of
+from qarena.errors import InputError
+
+
+def _spans(kind: Any, address: int) -> Iterator[tuple[int, int]]:
+    """(address, bytes) of all plain data within reach. Pointers hold only in this process, so they are left out."""
+    if is_plain(kind):
+        yield address, ctypes.sizeof(kind)
+    elif issubclass(kind, Buffer):
+        buffer: Any = kind.from_address(address)
+        if len(buffer):
+            yield from _spans(buffer.element * len(buffer), address_of(buffer.data.contents))
+    elif issubclass(kind, ctypes.Array):
+        for start in range(address, address + ctypes.sizeof(kind), ctypes.sizeof(kind._type_)):
+            yield from _spans(kind._type_, start)
+    elif issubclass(kind, Record):
+        for name, member in fields(kind).items():
+            yield from _spans(member, address + offset_of(kind, name))
+
+
+class Snapshot:
+    """Saves and restores `records`, leaving out the arrays that are stored apart."""
+
+    def __init__(self, records: Iterable[Record], apart: Iterable[NDArray[Any]]) -> None:
+        self._records = list(records)
+        skipped = {array.ctypes.data for array in apart}
+        spans = dict.fromkeys(span for record in self._records for span in _spans(type(record), address_of(record)))
+        self._spans = [(address, size) for address, size in spans if address not in skipped]
+        kinds: list[type] = [type(record) for record in self._records]
+        shape = [list(map(layout, kinds)), [size for _, size in self._spans]]
+        self.layout = hashlib.sha256(repr(shape).encode()).hexdigest()
+        """Differs when another version of qarena has other records, and so cannot use the bytes."""
+
+    def _views(self) -> Iterator[NDArray[np.uint8]]:
+        return (np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(address)) for address, size in self._spans)
+
+    def take(self) -> NDArray[np.uint8]:
+        return np.concatenate(list(self._views()))
+
+    def restore(self, data: NDArray[np.uint8]) -> None:
+        if data.dtype != np.uint8 or data.shape != (sum(size for _, size in self._spans),):
+            raise InputError("The snapshot in the run's values.npz is damaged, so training cannot go on from it.")
+        start = 0
+        for view in self._views():
+            view[:] = data[start : start + len(view)]
+            start += len(view)

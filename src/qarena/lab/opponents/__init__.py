@@ -1,0 +1,1 @@
+"""From the names that users give to the players that they mean."""

@@ -1,0 +1,71 @@
+"""From what users call a player to the player."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from qarena.errors import InputError, unknown
+from qarena.games import MODULES, game_named
+from qarena.games.game import Game
+from qarena.lab.arena.arena import Player
+from qarena.lab.arena.players import ScriptPlayer
+from qarena.lab.opponents.league import LeaguePlayer, league
+from qarena.lab.recipes import plain
+from qarena.lab.runs.run import Run
+from qarena.lab.runs.store import is_run, shipped_runs
+
+SELF = "self"
+"""As an opponent in training: more seats for the learner itself."""
+SAMPLES = "samples"
+"""As an opponent in training: all of the game's scripts."""
+LEAGUE = "league"
+"""As an opponent in training: all of the tank league's sparring partners."""
+
+Who = str | Path | Run
+BuiltIn = ScriptPlayer | LeaguePlayer
+
+
+def scripts(first: Game | None = None) -> Iterator[BuiltIn]:
+    """Every built-in script. Games are imported only as far as the caller reads."""
+    for name in sorted(MODULES, key=lambda name: first is None or name != first.name):
+        game = game_named(name)
+        yield from (ScriptPlayer(called, game, script) for called, script in game.scripts.items())
+        yield from league() if name == "tanks" else ()
+
+
+def is_jar(who: Who) -> bool:
+    return not isinstance(who, Run) and Path(who).suffix.lower() == ".jar" and not Path(who).is_dir()
+
+
+def find(who: Who, game: Game | None = None) -> BuiltIn | Run:
+    """A script, in any letter case and with or without `sample.`; or a run, by its folder or its shipped name."""
+    if is_jar(who):
+        raise InputError(f"{who}: the simulator cannot run Java. A jar plays with `qarena play --engine robocode`.")
+    if not isinstance(who, str):
+        return who if isinstance(who, Run) else Run(who)
+    wanted = who.strip().lower().removeprefix("sample.")
+    if Path(who).name == who and (script := next((s for s in scripts(game) if s.name.lower() == wanted), None)):
+        return script
+    if Path(who).exists() or wanted in shipped_runs() or Path(who).name != who:
+        return Run(who)
+    nearby = [str(path) for path in (*Path().glob("*"), *Path("runs").glob("*")) if is_run(path)]
+    known = [script.name for script in scripts(game) if game is None or script.game.name == game.name]
+    raise unknown("player" if game is None else "opponent", who, [*known, *shipped_runs(), *nearby])
+
+
+def player_for(found: BuiltIn | Run, debug: bool = False) -> Player:
+    return found.player(debug) if isinstance(found, Run) else found
+
+
+def named_settings(
+    settings: Mapping[str, Any] | None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    field: Any = None,
+    cooling: float | None = None,
+    vs: Who | Sequence[Who] | None = None,
+) -> dict[str, Any]:
+    """`settings`, with those that callers may give by a short name."""
+    opponents = None if vs is None else [vs] if isinstance(vs, Who) else list(vs) or None
+    named = {"rounds": rounds, "seed": seed, "game.field": field, "game.cooling": cooling, "opponents": opponents}
+    return dict(plain({**(settings or {}), **{key: value for key, value in named.items() if value is not None}}))

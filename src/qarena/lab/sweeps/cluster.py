@@ -1,0 +1,84 @@
+"""Finishing runs on a Dask cluster. A run travels there and back as its files, so no disk is shared."""
+
+import importlib.metadata
+import itertools
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from qarena.errors import InputError, QarenaError
+from qarena.files.disk import write_atomically
+from qarena.lab.runs import store
+from qarena.lab.runs.folders import files_in, locked
+from qarena.lab.runs.run import Run
+from qarena.lab.training.setup import Setup
+from qarena.lab.training.trainer import finish
+from qarena.lab.watcher import Watcher
+
+CONNECT_SECONDS = 15
+POLL_SECONDS = 0.2
+SPARE_JOBS = 8
+"""Sent beyond the cluster's threads. Sending all at once would hold every run in memory."""
+# The order matters on the way back: a checkpoint must never be ahead of the history.
+RESULT_FILES = (store.HISTORY, store.VALUES, store.EVALUATION)
+
+Files = dict[str, bytes]
+
+
+def finish_packed(name: str, files: Files, version: str) -> Files:
+    """What a worker does."""
+    if (here := importlib.metadata.version("qarena")) != version:
+        raise QarenaError(f"A worker has qarena {here}, and this machine {version}. Install the same on all.")
+    with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
+        folder = Path(scratch, name)
+        for path, content in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+        run = Run(folder)
+        try:
+            finish(run, Setup.stored(run), Watcher(), jobs=1)
+        except InputError as error:  # its last line would say that the run is saved here
+            cause = str(error).partition(f"\n{folder}")[0]
+            raise type(error)(f"{cause}\nThat was in the run {name}.") from None
+        return {path: (folder / path).read_bytes() for path in RESULT_FILES if (folder / path).exists()}
+
+
+def _packed(run: Run) -> Files:
+    return {path.as_posix(): (run.folder / path).read_bytes() for path in files_in(run)}
+
+
+def _unpack(run: Run, files: Files) -> None:
+    with locked(run.folder):
+        for name in (name for name in RESULT_FILES if name in files):
+            with write_atomically(run.folder / name) as file:
+                file.write(files[name])
+
+
+def run_on_cluster(address: str, unfinished: Iterator[Run], watcher: Watcher) -> None:
+    """Finish each run. Dask gives a lost worker's runs to another, and they come out the same."""
+    try:
+        import distributed
+    except ImportError:
+        raise QarenaError('--cluster needs Dask. Install qarena with its "cluster" extra.') from None
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address} ({error}).") from None
+    with client:
+        sent: dict[Any, Run] = {}
+        version = importlib.metadata.version("qarena")
+        while not watcher.stop.is_set():
+            room = sum(client.nthreads().values()) + SPARE_JOBS - len(sent)
+            for run in itertools.islice(unfinished, max(room, 0)):
+                sent[client.submit(finish_packed, run.name, _packed(run), version, pure=False)] = run
+            if not sent:
+                return
+            watcher.stop.wait(0 if any(future.done() for future in sent) else POLL_SECONDS)
+            for future in [future for future in sent if future.done()]:
+                try:
+                    _unpack(sent.pop(future), future.result())
+                except (dask.KilledWorker, dask.CancelledError) as error:
+                    raise QarenaError(f"The cluster lost a run ({error}). Repeat the command to go on.") from None
+                watcher.advance(1)

@@ -1,0 +1,1 @@
+"""A task: its files, its declarations, and the turn that calls its functions."""

@@ -1,0 +1,149 @@
+"""A recipe made ready: its game, task and opponents found and checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from qarena.core.settings import validated
+from qarena.errors import InputError, explaining_files
+from qarena.games.game import Game, GameSettings
+from qarena.lab.arena.arena import Arena, Lineup, Player, check_lineup
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.league import league
+from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, BuiltIn, find, player_for
+from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
+from qarena.lab.runs import store
+from qarena.lab.runs.folders import copy_run, creating
+from qarena.lab.runs.run import Run
+from qarena.lab.task.files import TaskFiles
+from qarena.lab.task.freezing import files_of, names_of
+from qarena.lab.task.task import Task
+from qarena.learn.kinds import fit_to_table, new_learner
+from qarena.learn.learner import Learner, Mode
+from qarena.tasks.league import MEMBERS
+
+TRIAL_STEPS = 2000
+FROM_TABLE = "learner.network.from_table"
+
+Opponent = BuiltIn | Run | None
+"""None stands for the learner itself."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    recipe: Recipe  # with every default filled in
+    game: Game
+    game_settings: GameSettings
+    task: Task
+    opponents: list[Opponent]
+
+    @classmethod
+    @explaining_files()
+    def of(cls, recipe: str | Path, settings: Mapping[str, Any], task: Any = None, debug: bool = False) -> "Setup":
+        """`task` replaces the recipe's: a .py file, or a module, class or dictionary with its definitions."""
+        path = locate(recipe)
+        if isinstance(task, str | Path):
+            settings, task = {**settings, "task.source": str(task)}, None
+        read, asked = read_recipe(path, settings), flattened(settings)
+
+        def base(key: str) -> Path:
+            """A path in the recipe starts at the recipe, and one that the caller gave at the working folder."""
+            return Path() if key in asked else path.parent
+
+        game, game_settings = read.game_and_settings()
+        if task is not None:
+            files, names = files_of(task), names_of(task)
+        elif read.task.source:
+            files = TaskFiles.find(read.task.source, base("task.source"))
+            names = files.run()
+        else:
+            raise InputError(f"{path}: the recipe names no task. Set `source` under [task].")
+        made = Task(game, read.task, files, names, debug)
+        if not made.space.actions:
+            raise InputError(f"{files.main}: the task has no ACTIONS, so there is nothing to learn.")
+        opponents = _opponents(read.opponents, game, base("opponents"))
+        filled: dict[str, Any] = {
+            "game": {"name": game.name, **game_settings.model_dump(mode="json")},
+            "task": {"source": files.main, **made.numbers},
+            "opponents": [_stored_name(number, opponent) for number, opponent in enumerate(opponents)],
+            "evaluation_rounds": game.evaluation_rounds if read.evaluation_rounds is None else read.evaluation_rounds,
+        }
+        if (table := read.learner.network.from_table) and store.is_run(base(FROM_TABLE) / table):
+            filled[FROM_TABLE] = str(base(FROM_TABLE) / table)
+        return cls(validated(Recipe, with_settings(read.model_dump(), filled)), game, game_settings, made, opponents)
+
+    @classmethod
+    def stored(cls, run: Run, debug: bool = False) -> "Setup":
+        game, game_settings = run.recipe.game_and_settings()
+        names = [name if Path(name).name == name else str(run.folder / name) for name in run.recipe.opponents]
+        return cls(run.recipe, game, game_settings, run.task(debug), _opponents(names, game, Path()))
+
+    def lineups(self, player: Player, itself: Player | None = None) -> list[Lineup]:
+        """`player` with each opponent in turn, or with all at once."""
+        others = [player_for(opponent) if opponent else itself or player for opponent in self.opponents]
+        lineups: list[Lineup] = [[player, other] for other in others]
+        if self.recipe.melee or not others:
+            lineups = [[player, *others]]
+        for lineup in lineups:
+            check_lineup(self.game, lineup)
+        return lineups
+
+    def with_seed(self, seed: int) -> "Setup":
+        return replace(self, recipe=validated(Recipe, self.recipe.model_dump() | {"seed": seed}))
+
+    def new_learner(self) -> Learner:
+        return new_learner(self.task.space, self.recipe.learner, self.recipe.seed)
+
+    def first_learner(self) -> Learner:
+        """What training starts from: a new learner, fitted to a table if the recipe names one."""
+        learner = self.new_learner()
+        if table := self.recipe.learner.network.from_table:
+            try:
+                fit_to_table(learner, Run(table).learner)
+            except InputError as error:
+                raise InputError(f"{FROM_TABLE} = {table!r}: {error}") from None
+        return learner
+
+    def runs_used(self) -> list[Run]:
+        """The other runs that the result depends on."""
+        table = self.recipe.learner.network.from_table
+        return [other for other in self.opponents if isinstance(other, Run)] + ([Run(table)] if table else [])
+
+    def try_out(self, learner: Learner) -> None:
+        """Play a few turns, so that most mistakes show before a folder is made."""
+        lineups = self.lineups(TaskPlayer("", self.task, learner, Mode.UNIFORM))
+        Arena(self.game, self.game_settings, lineups, self.recipe.seed).run(1, TRIAL_STEPS)
+
+    def create(self, folder: Path, learner: Learner, trained: bool = False) -> Run:
+        """Store the setup and the learner's present values as a new run."""
+        trained = trained or bool(self.recipe.learner.network.from_table)
+        with creating(folder, self.recipe, learner, trained, self.game.tallies):
+            (folder / store.TASK).mkdir()
+            for name, text in self.task.files.texts.items():
+                (folder / store.TASK / name).write_text(text, "utf-8")
+            for name, opponent in zip(self.recipe.opponents, self.opponents, strict=True):
+                if isinstance(opponent, Run):  # a copy, since the original may move or go on learning
+                    copy_run(opponent, folder / name, without=(store.OPPONENTS, store.HISTORY, store.EVALUATION))
+        return Run(folder)
+
+
+def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:
+    found: list[Opponent] = []
+    for name in names:
+        if name.lower() == SAMPLES:
+            found += [find(script, game) for script in game.scripts]
+        elif name.lower() == LEAGUE:
+            found += league()
+        elif name.lower() == SELF:
+            found.append(None)
+        else:
+            is_path = Path(name).name != name or name.lower() not in map(str.lower, [*game.scripts, *MEMBERS])
+            found.append(find(beside / name if is_path and store.is_run(beside / name) else name, game))
+    return found
+
+
+def _stored_name(number: int, opponent: Opponent) -> str:
+    if isinstance(opponent, Run):
+        return f"{store.OPPONENTS}/{number}/{opponent.name}"
+    return opponent.name if opponent else SELF

@@ -1,0 +1,219 @@
+"""Each mistake is refused with its file, its line and its cause. tests/robocode/constructs.py has what is accepted."""
+
+import textwrap
+from typing import Annotated
+
+import pytest
+
+from qarena.compiler.checker import check
+from qarena.compiler.checker.program import Call, reachable, walk
+from qarena.compiler.kernels import Kernel
+from qarena.compiler.source import run_source
+from qarena.core.links import call
+from qarena.core.random import Rng
+from qarena.core.records import Buffer, Record
+from qarena.errors import CodeError
+
+
+class Body(Record):
+    distance: float
+    shots: int
+    rng: Rng
+    other: Rng
+    seen: Annotated[list[float], 4]
+    extra: Buffer[float]
+
+
+HEADER = """import enum, math, random, statistics, time
+import numpy as np
+from qarena.core.geometry import clamp
+from qarena.core.primitives import copy, fail
+from qarena.core.random import Rng, below, uniform
+LIMIT, PAIR, REWARDS, EDGES, EMPTY = 4, (1, 2), {"hit": 1}, np.zeros(3), []
+Move = enum.Enum("Move", "AHEAD BACK")
+def twice(x): return 2 * x
+def nothing(robot): robot.shots += 1
+def drawn(robot): return uniform(robot.rng)
+def changed(robot): robot.shots += 1; return robot.seen
+def starred(*numbers): return 1
+"""
+
+
+def loaded(text):
+    """The function `turn` of a file, and the line that is marked with `# here`."""
+    source = HEADER + textwrap.dedent(text)
+    line = next(number for number, line in enumerate(source.splitlines(), 1) if line.endswith("# here"))
+    return run_source(source, "robots/mine.py")["turn"], line
+
+
+def in_turn(body):
+    marked = body if "# here" in body else f"{body}  # here"
+    return loaded("def turn(robot):\n" + textwrap.indent(marked, "    "))
+
+
+def message_for(function):
+    with pytest.raises(CodeError) as raised:
+        check(function, [Body])
+    return str(raised.value)
+
+
+MISTAKES = {
+    # Names
+    "x = robot.distanse": "robot has no field 'distanse'. Did you mean 'distance'?",
+    "robot.zzz = 1": "It has: distance, shots, rng",
+    "x = LIMT": "'LIMT' is not defined. Did you mean 'LIMIT'?",
+    "x = math.sqr(2)": "math has no 'sqr'. Did you mean 'sqrt'?",
+    "x = robot.distance.x": "robot.distance is a float, which has no field 'x'",
+    "x = robot.distance()": "robot.distance is a float, not a function",
+    "x = twice + 1": "twice is a function. Call it",
+    # Kinds
+    "robot.shots = robot.shots / 2": "a float is stored in robot.shots, which holds an int. Say int(...)",
+    "robot.shots += 0.5": "a float is stored in robot.shots",
+    "robot.distance = 1, 2": "robot.distance holds a float, not a tuple of 2",
+    "robot.rng = robot.other": "Say copy(target, source)",
+    "copy(robot.rng, robot)": "copy() works on records of one type",
+    "x = robot.seen[robot.distance]": "an index needs an int, not a float",
+    "for i in range(robot.shots / 2): pass": "range() needs an int, not a float",
+    "for i in range(0, 4, 0): pass": "the step of a range cannot be 0",
+    "x = robot.distance[0]": "a float has no items",
+    "x = 1 if robot.shots else robot.rng": "cannot be an int in one case and a Rng record in another",
+    "if robot.rng: pass": "a condition needs a number, not a Rng record",
+    "x = robot.shots == 'ahead'": "an int cannot be compared with a text",
+    "robot.set_ahead(5)": "a record has no methods. Call a function, as in set_ahead(robot, ...)",
+    "robot.seen[below(robot.rng, 2)] **= 2": "put the call on a line of its own",
+    "x = robot.distance & 1": "& needs an int",
+    "x = ~(robot.shots > 1)": "Say `not`",
+    "x = robot.shots ** -1": "Make the base a float",
+    "x = 18446744073709551616": "does not fit in 64 bits",
+    "a, b, c = PAIR": "3 values are needed, not a tuple of 2",
+    "x = nothing(robot)": "nothing(robot) returns nothing",
+    "robot.shots == 1": "does nothing",
+    # Constant indices
+    "x = robot.seen[4]": "index 4 is out of range for robot.seen, which has 4 items",
+    "robot.seen[-5] = 1": "index -5 is out of range",
+    "x = robot.seen[LIMIT]": "index 4 is out of range",
+    "x = PAIR[2]": "index 2 is out of range for PAIR",
+    "x = PAIR[True]": "write the index True as 1",
+    "changed(robot)[robot.shots] = 1": "give changed(robot) a name",
+    # Flow
+    "if robot.shots:\n    x = 1\nrobot.shots = x  # here": "x may have no value here",
+    "for i in range(robot.shots):\n    pass\nrobot.shots = i  # here": "i may have no value here",
+    "while robot.shots:\n    robot.shots = x  # here\n    x = 1": "x may have no value here",
+    "LIMIT += 1": "LIMIT is used before it is given a value",
+    "if robot.shots:\n    return 1\nrobot.shots = 1  # here": "returns an int on some paths and nothing on this",
+    "if robot.shots:\n    return  # here\nreturn 1": "nothing on this one",
+    "x = " + "+".join("1" * 400): "nests more than 100 deep",
+    "x = " + " or ".join("1" * 400): "nests more than 100 deep",
+    "turn(robot)": "a function cannot call itself (turn -> turn)",
+    # Calls
+    "x = twice()": "twice(x): missing a required argument: 'x'",
+    "x = twice(1, 2)": "twice(x): too many positional arguments",
+    "x = twice(1, y=1)": "unexpected keyword argument 'y'",
+    "x = starred(1)": "has a * among its parameters",
+    "x = clamp(high=drawn(robot), low=drawn(robot), value=0)": "in the order of the parameters",
+    "x = math.atan2(1)": "atan2() takes 2 arguments here, not 1",
+    "x = round(robot.distance, 1)": "round(x * 10) / 10",
+    "x = max(robot.distance)": "takes several numbers, or a list or tuple of them",
+    "x = sum(PAIR, 1)": "takes one list or tuple of numbers",
+    "for x in zip(PAIR, PAIR, strict=True): pass": "no named arguments",
+    "fail(3)": "fail() takes a text",
+    "x = uniform(robot)": "uniform() cannot be called like this: rng has no field 'state'",
+    "x = below(robot.rng, 2.5)": "below() cannot be called like this: shr64() needs an int, not a float",
+    # What to write instead
+    "x = random.random()": "random.random() cannot be used in a robot's code; add a parameter `rng`",
+    "x = random.choice(PAIR)": "add a parameter `rng`",
+    "x = np.random.rand()": "add a parameter `rng`",
+    "x = np.sin(1.0)": "use math",
+    "x = np.clip(1, 2, 3)": "use math",
+    "x = time.time()": "the game's own clock",
+    "print(robot.shots)": "run with --debug",
+    "x = any(PAIR)": "write a for loop",
+    "x = statistics.mean(PAIR)": "sum(items) / len(items)",
+    "x = [i for i in PAIR]": "a comprehension cannot be used",
+    "x = []": "Annotated[list[float], 8]",
+    "x = [0] * 4": "Annotated[list[float], 8]",
+    "x = [1, 2]; x[0] = 3": "x[0] cannot be changed",
+    "robot.seen.append(1)": "a list of 4 has no methods here",
+    "x = robot.seen[1:]": "a slice cannot be used",
+    "x = REWARDS[robot.shots]": "with a constant key",
+    "x = REWARDS['hot']": "REWARDS['hot'] fails with KeyError",
+    "REWARDS['hit'] += 1": "cannot be changed",
+    "x = Move.AHED": "Did you mean 'AHEAD'?",
+    "x = robot.shots == Move.AHEAD": "make Move an IntEnum",
+    "x = Rng.state": "a record must come in as a parameter",
+    "x = EDGES[robot.shots]": ".tolist()",
+    "x = None": "None cannot be used",
+    "x = robot.shots is 1.5": "compare numbers with ==",
+    "x = robot.shots in range(3)": "low <= x < high",
+    "global LIMIT": "keep what changes in a field of Memory",
+    "raise ValueError": "call fail(",
+    "def inner(): pass": "move it to the top level",
+    "for i in PAIR:  # here\n    pass\nelse:\n    pass": "a loop cannot have an else",
+    "match robot.shots:\n    case other:  # here\n        pass": "a case is a number",
+    "del robot": "`del robot` cannot be used",
+}
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+@pytest.mark.parametrize("code", MISTAKES, ids=lambda code: code[:80])
+def test_a_mistake_is_named_with_its_file_and_line(code):
+    turn, line = in_turn(code)
+    message = message_for(turn)
+    assert message.startswith(f"mine.py:{line}: ")
+    assert MISTAKES[code] in message
+
+
+def test_the_message_follows_the_calls_through_the_users_functions():
+    turn, line = loaded("""
+        def inner(value):
+            return uniform(value)  # here
+        def middle(robot):
+            return inner(robot.rng) + inner(robot.seen)
+        def turn(robot):
+            middle(robot)
+        """)
+    assert message_for(turn).splitlines() == [
+        f"mine.py:{line}: uniform() cannot be called like this: rng is a list of 4, which has no field 'state'",
+        f"  called from middle at mine.py:{line + 2}",
+        f"  called from turn at mine.py:{line + 4}",
+    ]
+
+
+def test_a_result_that_the_library_cannot_use_is_blamed_on_the_users_function():
+    state, line = loaded("def turn(robot):  # here\n    return PAIR")
+    names = {"__name__": "qarena.adapter", "state": state}
+    adapter = run_source("def adapter(robot):\n    a, b, c = state(robot)", "adapter", names)["adapter"]
+    assert message_for(adapter).startswith(f"mine.py:{line}: turn() returns a tuple of 2, but 3 values are needed")
+
+
+def test_a_function_is_typed_once_for_each_set_of_argument_kinds():
+    program = check(in_turn("robot.distance = twice(1) + twice(robot.shots) + twice(0.5)")[0], [Body])
+    assert [node.kind for node in walk(program.body) if isinstance(node, Call)] == [int, int, float]
+    assert len(reachable(program)) == 3
+
+
+def test_only_a_kernel_that_asks_for_it_is_checked():
+    turn, line = in_turn("robot.shots = 2.5")
+    with pytest.raises(CodeError, match=f"mine.py:{line}: a float is stored"):
+        Kernel(turn, checked=True).bind(Body())
+    body = Body()
+    call(Kernel(turn).bind(body))
+    assert body.shots == 2
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("robot.distance = robot.extra[0]", "index 0 is out of range for robot.extra, which has 0 items"),
+        ("robot.distance = robot.extra[-1]", "index -1 is out of range for robot.extra, which has 0 items"),
+        ("robot.distance = 2 ** (robot.shots - 1)", "an int to the power -1 is not an int"),
+        ("robot.shots **= robot.shots - 1", "an int to the power -1 is not an int"),
+        ("for i in range(0, 4, robot.shots): pass", "the step of a range cannot be 0"),
+        ("assert robot.shots > 0", "assert robot.shots > 0 failed"),
+    ],
+)
+def test_what_only_running_can_show_is_named_with_its_line_too(code, cause):
+    turn, line = in_turn(code)
+    with pytest.raises(CodeError) as raised:
+        call(Kernel(turn, checked=True).bind(Body()))
+    assert str(raised.value).startswith(f"mine.py:{line}: {cause}")
