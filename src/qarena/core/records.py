@@ -208,3 +208,9 @@ def as_array(numbers: Any) -> NDArray[Any]:
     items = (buffer.element * len(buffer)).from_address(address_of(buffer.data.contents))
     items.owner = buffer  # so that the memory lives as long as the view
     return np.ctypeslib.as_array(items)
+
+
+def field_view(record: Record, field: str) -> NDArray[Any]:
+    """A NumPy view of one of a record's numbers, as an array of length 1."""
+    kind = type(record)
+    return np.ctypeslib.as_array((fields(kind)[field] * 1).from_buffer(record, offset_of(kind, field)))

@@ -98,6 +98,13 @@ class Learner(abc.ABC):
             "followed_case": False,
         }
 
+    def experience(self) -> dict[str, NDArray[Any]]:
+        """Views of what training has gathered besides `arrays`, such as a replay memory.
+
+        Playing needs none of it. A run stores it by these names, so they are part of the stored format.
+        """
+        return {}
+
     def cases(self) -> list[dict[str, Any]]:
         """Its rule cases, then its learned cases."""
         return []

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from qarena.core.axes import Choice, Space
 from qarena.core.links import call
-from qarena.core.records import Buffer, Record, Single
+from qarena.core.records import Buffer, Record, Single, field_view
 from qarena.core.seat import Seat
 from qarena.errors import InputError, unknown
 from qarena.learn.cases import base
@@ -120,6 +120,9 @@ class CaseLearner(Learner):
             raise InputError("its cases name actions or choices that the task does not have")
         self.base.situations = new_situations(len(self.base.born), self.base.encoder.width)
         call(Wiring(base.reindex, (self.base, self._recall(), Seat())).link())
+
+    def experience(self) -> dict[str, NDArray[Any]]:
+        return self.inner.experience() | {"next_eviction": field_view(self.base, "hand")}
 
     def _recall(self) -> Recall:
         return Recall(point=Buffer[float].of(self.base.encoder.width), trail=Trail(steps=self.settings.cases.steps))

@@ -1,13 +1,14 @@
 """The network as a learner."""
 
 import functools
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qarena.core.axes import Choice, Space
 from qarena.core.random import Rng, derive
-from qarena.core.records import Buffer, Single, as_array
+from qarena.core.records import Buffer, Single, as_array, field_view
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.exploration import Options, Schedule
@@ -85,6 +86,21 @@ class NetworkLearner(Learner):
         )
         training.update = Wiring(update, (training, self.exploration(Mode.LEARN))).link()
         return training
+
+    def experience(self) -> dict[str, NDArray[Any]]:
+        training, replay, optimiser = self.training, self.training.replay, self.training.optimiser
+        columns = ("inputs", "actions", "returns", "discounts", "next_inputs", "next_actions", "next_forbidden")
+        views = {f"replay_{column}": as_array(getattr(replay, column)) for column in columns}
+        if training.target_every:
+            views["target_parameters"] = as_array(training.target)
+        return views | {
+            "replay_stored": field_view(replay, "stored"),
+            "replay_rng": field_view(replay.rng, "state"),
+            "optimiser_steps": field_view(optimiser, "steps"),
+            "optimiser_means": as_array(optimiser.means),
+            "optimiser_squares": as_array(optimiser.squares),
+            "largest_return": field_view(training, "largest_return"),
+        }
 
     def decision(self, seat: Seat, mode: Mode) -> Wiring:
         glance, steps = Glance(signals=Buffer[float].of(self.network.units)), self.settings.network.steps
