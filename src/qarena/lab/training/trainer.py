@@ -1,22 +1,18 @@
 """Training a stored run up to its goal, with checkpoints, and then judging it."""
 
 import dataclasses
-import shlex
 import time
-from typing import Any
 
-from qarena.core.random import derive
-from qarena.errors import InputError, Interrupted, QarenaError
-from qarena.lab.arena.arena import Arena, Lineup
+from qarena.errors import InputError, QarenaError
+from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.arena.playing import play
 from qarena.lab.arena.snapshot import Snapshot
-from qarena.lab.opponents.request import requested
 from qarena.lab.runs import store
 from qarena.lab.runs.folders import locked
 from qarena.lab.runs.history import HistoryWriter
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import Checkpoint
+from qarena.lab.training.evaluation import evaluate, opponents_name, raise_if_stopped
 from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
@@ -24,12 +20,7 @@ from qarena.learn.learner import Mode
 CHECKPOINT_SECONDS = 2.0
 CHECKPOINT_PATIENCE = 50
 """Training goes on for at least this many times as long as the last checkpoint took to write."""
-EVALUATION_STREAM = -1
 SNAPSHOT = "snapshot"
-
-
-def _opponents_name(lineup: Lineup) -> str:
-    return " + ".join(player.name for player in lineup[1:])
 
 
 class _Trainer:
@@ -43,7 +34,7 @@ class _Trainer:
         learners = [other.learner for lineup in lineups for other in lineup if isinstance(other, TaskPlayer)]
         apart = [array for learner in learners if learner for array in learner.arrays.values()]
         self.snapshot = Snapshot(self.arena.records(), apart)
-        names = [_opponents_name(lineup) for lineup in lineups]
+        names = [opponents_name(lineup) for lineup in lineups]
         self.history = HistoryWriter(
             run.folder / store.HISTORY, self.start.history_bytes, names, setup.game.tallies, run.learner.figures
         )
@@ -93,36 +84,6 @@ class _Trainer:
         self.save()
 
 
-def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list[dict[str, Any]]:
-    """The frozen run and the untrained control against each opponent, on the same starts, none met in training."""
-    rounds, seed = setup.recipe.evaluation_rounds or 0, derive(setup.recipe.seed, EVALUATION_STREAM)
-    _, settings = requested(setup.game, [run], {}).game_and_settings()
-    trained = TaskPlayer(run.name, setup.task, run.learner, run.mode)
-    control = TaskPlayer("untrained", setup.task, setup.new_learner(), Mode.UNIFORM)
-    lineups = setup.lineups(trained) if rounds else []
-    if len(lineups) > 1:  # an opponent may be listed several times, to be met more often
-        lineups = list(dict(zip(setup.recipe.opponents, lineups, strict=True)).values())
-
-    def advance(count: int) -> None:
-        _raise_if_stopped(run, watcher)
-        watcher.advance(count)
-
-    def result(lineup: Lineup) -> dict[str, Any]:
-        return play(setup.game, settings, lineup, rounds, seed, jobs, advance)
-
-    watcher.begin("Evaluating", 2 * rounds * len(lineups))
-    return [
-        {"opponent": _opponents_name(lineup), "trained": result(lineup), "control": result([control, *lineup[1:]])}
-        for lineup in lineups
-    ]
-
-
-def _raise_if_stopped(run: Run, watcher: Watcher) -> None:
-    if watcher.stop.is_set():
-        done, folder = run.checkpoint.rounds, shlex.quote(str(run.folder))
-        raise Interrupted(f"Stopped, and saved after {done:,} rounds. Go on with: qarena train --resume {folder}")
-
-
 def is_finished(run: Run) -> bool:
     judged = bool(run.evaluations) or not run.recipe.evaluation_rounds
     return run.checkpoint.rounds >= run.checkpoint.goal and judged
@@ -135,7 +96,7 @@ def finish(run: Run, setup: Setup, watcher: Watcher, more_rounds: int | None = N
         if more_rounds or run.checkpoint.rounds < run.checkpoint.goal:
             _Trainer(run, setup, more_rounds).train(watcher)
             run = Run(run.folder)
-        _raise_if_stopped(run, watcher)
+        raise_if_stopped(run, watcher)
         if not is_finished(run):
             run.store_evaluations(evaluate(run, setup, watcher, jobs))
     return run

@@ -1,0 +1,51 @@
+"""Judging a trained run beside its untrained control."""
+
+import shlex
+from typing import Any
+
+from qarena.core.random import derive
+from qarena.errors import Interrupted
+from qarena.lab.arena.arena import Lineup
+from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.playing import play
+from qarena.lab.opponents.request import requested
+from qarena.lab.runs.run import Run
+from qarena.lab.training.setup import Setup
+from qarena.lab.watcher import Watcher
+from qarena.learn.learner import Mode
+
+EVALUATION_STREAM = -1
+
+
+def opponents_name(lineup: Lineup) -> str:
+    return " + ".join(player.name for player in lineup[1:])
+
+
+def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list[dict[str, Any]]:
+    """The frozen run and the untrained control against each opponent, on the same starts, none met in training."""
+    rounds, seed = setup.recipe.evaluation_rounds or 0, derive(setup.recipe.seed, EVALUATION_STREAM)
+    _, settings = requested(setup.game, [run], {}).game_and_settings()
+    trained = TaskPlayer(run.name, setup.task, run.learner, run.mode)
+    control = TaskPlayer("untrained", setup.task, setup.new_learner(), Mode.UNIFORM)
+    lineups = setup.lineups(trained) if rounds else []
+    if len(lineups) > 1:  # an opponent may be listed several times, to be met more often
+        lineups = list(dict(zip(setup.recipe.opponents, lineups, strict=True)).values())
+
+    def advance(count: int) -> None:
+        raise_if_stopped(run, watcher)
+        watcher.advance(count)
+
+    def result(lineup: Lineup) -> dict[str, Any]:
+        return play(setup.game, settings, lineup, rounds, seed, jobs, advance)
+
+    watcher.begin("Evaluating", 2 * rounds * len(lineups))
+    return [
+        {"opponent": opponents_name(lineup), "trained": result(lineup), "control": result([control, *lineup[1:]])}
+        for lineup in lineups
+    ]
+
+
+def raise_if_stopped(run: Run, watcher: Watcher) -> None:
+    if watcher.stop.is_set():
+        done, folder = run.checkpoint.rounds, shlex.quote(str(run.folder))
+        raise Interrupted(f"Stopped, and saved after {done:,} rounds. Go on with: qarena train --resume {folder}")
