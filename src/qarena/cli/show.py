@@ -75,13 +75,13 @@ def _learning_curve(run: Run) -> None:
 
 
 def _fit(run: Run) -> None:
-    errors = run.arrays["fit_errors"]
+    errors = run.learner.fit_errors()
     epochs = sorted({max(1, len(errors) * tenth // 10) for tenth in range(11)})
     _table("Fit to the table", ("epoch", "RMS error"), [(n, f"{errors[n - 1]:.4g}") for n in epochs], numbers_from=0)
 
 
 def trained(run: Run) -> None:
-    if run.recipe.learner.network.from_table:
+    if run.recipe.learner.source_run():
         _fit(run)
     if run.checkpoint.rounds:
         _learning_curve(run)

@@ -21,10 +21,3 @@ def new_learner(space: Space, settings: LearnerSettings, seed: int = 0) -> Learn
     learner, cases = KINDS[settings.values](space, settings, seed), settings.cases
     has_cases = settings.values == "cases" or cases.learn or (cases.rules and cases.use_rules)
     return CaseLearner(learner) if has_cases else learner
-
-
-def fit_to_table(learner: Learner, table: Learner) -> None:
-    """Fit the network of a learner whose settings name a table, and keep each epoch's error among its arrays."""
-    network = learner.inner if isinstance(learner, CaseLearner) else learner
-    assert isinstance(network, NetworkLearner)
-    learner.arrays["fit_errors"][:] = network.fit(table)

@@ -35,12 +35,12 @@ class Progress(Record):
     cases: float
 
 
-class Wiring(NamedTuple):
+class Procedure(NamedTuple):
     """A function and its records: all that it takes to run it here, or to export it."""
 
     function: Callable[..., None]
     records: tuple[Record, ...]
-    inner: "Wiring | None" = None
+    inner: "Procedure | None" = None
     """What it calls through a link."""
 
     def all_records(self) -> tuple[Record, ...]:
@@ -50,6 +50,14 @@ class Wiring(NamedTuple):
         return library_kernel(self.function).bind(*self.records)
 
 
+class QTable(NamedTuple):
+    """The value and the visits of each cell, with an axis for each feature and a last one for the action."""
+
+    values: NDArray[np.float64]
+    visits: NDArray[np.int64]
+    learned: NDArray[np.bool_]  # the cells whose values say something
+
+
 class Learner(abc.ABC):
     """Trained values, and the means to seat them. Any number of seats may share one learner."""
 
@@ -57,23 +65,27 @@ class Learner(abc.ABC):
     """The fields of `Progress` that it fills."""
     arrays: dict[str, NDArray[Any]]
     """All that it has learned, as a run stores it. Compiled code shares this memory: change it in place."""
+    reads_bins = False
+    """Whether it sees only the bin of each feature. A replay then shows the bins."""
+    learns_when_exported = False
+    """Whether it can go on learning in a real game, and save its `arrays` there."""
 
     def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
         self.space, self.settings, self.seed = space, settings, seed
 
     @abc.abstractmethod
-    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+    def decision(self, seat: Seat, mode: Mode) -> Procedure:
         """What `seat.decide` is to run. Only `Mode.LEARN` writes to anything that seats share."""
 
     @abc.abstractmethod
-    def report(self, progress: Progress) -> Wiring:
+    def report(self, progress: Progress) -> Procedure:
         """What to run at the end of each training round."""
 
     @abc.abstractmethod
-    def options(self, decision: Wiring) -> Options:
+    def options(self, decision: Procedure) -> Options:
         """The values and chances behind the latest choice of one of its decisions."""
 
-    def explain(self, decision: Wiring) -> dict[str, Any]:
+    def explain(self, decision: Procedure) -> dict[str, Any]:
         """Why one of its decisions made its latest choice, as JSON can hold it.
 
         `options` has each action's `value` (None if it was not `allowed`) and `chance`, and where cases had a say
@@ -104,6 +116,18 @@ class Learner(abc.ABC):
         Playing needs none of it. A run stores it by these names, so they are part of the stored format.
         """
         return {}
+
+    def q_table(self) -> QTable | None:
+        """Return the table that holds its values, or None if it has no table."""
+        return None
+
+    def start_from(self, other: "Learner") -> None:
+        """Take its first values from the learner of the run that `settings.source_run` names."""
+        raise InputError(f"a {self.settings.values} learner cannot start from another run.")
+
+    def fit_errors(self) -> NDArray[np.float64]:
+        """Return the RMS error after each epoch of the fit that `start_from` made."""
+        return self.arrays.get("fit_errors", np.zeros(0))
 
     def cases(self) -> list[dict[str, Any]]:
         """Its rule cases, then its learned cases."""

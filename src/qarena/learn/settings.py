@@ -32,6 +32,17 @@ class LearnerSettings(Settings):
     network: NetworkSettings = Field({}, validate_default=True)
     cases: CaseSettings = Field({}, validate_default=True)
 
+    def why_idle(self, key: str) -> str | None:
+        """Say why the setting with this dotted name does nothing, or return None if it counts."""
+        has_cases = self.values == "cases" or self.cases.learn or self.cases.rules
+        if key.startswith("learner.network.") and self.values != "network":
+            return f"learner.values is {self.values}"
+        return "there are no cases" if key.startswith("learner.cases.") and not has_cases else None
+
+    def source_run(self) -> tuple[str, str] | None:
+        """Return the name and the value of the setting that names a run to start from, if there is one."""
+        return ("learner.network.from_table", self.network.from_table) if self.network.from_table else None
+
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:
         if self.trace_decay and self.values != "table":

@@ -15,7 +15,7 @@ from qarena.errors import InputError
 from qarena.learn.bins import Binning, binnings, state_of
 from qarena.learn.eligibility import Traces, fade_and_mark
 from qarena.learn.exploration import Exploration, Options, choose
-from qarena.learn.learner import Learner, Mode, Progress, Wiring
+from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable
 from qarena.learn.settings import LearnerSettings
 from qarena.learn.targets import DOUBLE_Q, RULES, double_q, is_off_policy, next_worth
 
@@ -134,6 +134,8 @@ def end_round(training: Training, progress: Progress) -> None:
 
 class TableLearner(Learner):
     figures = ("change",)
+    reads_bins = True
+    learns_when_exported = True
 
     def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
         super().__init__(space, settings, seed)
@@ -166,14 +168,18 @@ class TableLearner(Learner):
             touched=Buffer[int].of(cells),
         )
 
-    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+    def q_table(self) -> QTable:
+        values, visits = self.arrays["values"], self.arrays["visits"]
+        return QTable(values, visits, visits > 0)
+
+    def decision(self, seat: Seat, mode: Mode) -> Procedure:
         if mode is Mode.LEARN:
-            return Wiring(train, (self.training, self.exploration(mode), Thought(), seat))
-        return Wiring(play, (self.table, self.exploration(mode), Options(), seat))
+            return Procedure(train, (self.training, self.exploration(mode), Thought(), seat))
+        return Procedure(play, (self.table, self.exploration(mode), Options(), seat))
 
-    def report(self, progress: Progress) -> Wiring:
-        return Wiring(end_round, (self.training, progress))
+    def report(self, progress: Progress) -> Procedure:
+        return Procedure(end_round, (self.training, progress))
 
-    def options(self, decision: Wiring) -> Options:
+    def options(self, decision: Procedure) -> Options:
         kept = decision.records[2]
         return kept.options if isinstance(kept, Thought) else cast(Options, kept)

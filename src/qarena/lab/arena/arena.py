@@ -16,7 +16,7 @@ from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena import loop
-from qarena.learn.learner import Learner, Wiring
+from qarena.learn.learner import Learner, Procedure
 
 STINT_SECONDS = 0.05
 LOG_ROUNDS = 2048
@@ -26,7 +26,7 @@ ROUND_DTYPE = np.dtype(loop.Round)
 class Seated(NamedTuple):
     turn: Link
     memory: Record  # all that the player keeps for this seat
-    decision: Wiring | None = None
+    decision: Procedure | None = None
 
 
 class Player(Protocol):

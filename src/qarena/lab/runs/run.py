@@ -165,7 +165,7 @@ class Run:
         first = evaluations[0] if evaluations else {}
         progress = self.checkpoint.model_dump(include={"rounds", "steps", "seconds"})
         results = {"evaluation": first.get("trained"), "control": first.get("control"), "evaluations": evaluations}
-        fit = {"fit_errors": self.arrays["fit_errors"].tolist()} if self.recipe.learner.network.from_table else {}
+        fit = {"fit_errors": self.learner.fit_errors().tolist()} if self.recipe.learner.source_run() else {}
         return {"run": str(self.folder), **progress, **results, **fit}
 
     def task(self, debug: bool = False) -> Task:

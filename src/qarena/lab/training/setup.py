@@ -19,12 +19,11 @@ from qarena.lab.runs.run import Run
 from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.freezing import files_of, names_of
 from qarena.lab.task.task import Task
-from qarena.learn.kinds import fit_to_table, new_learner
+from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
 from qarena.tasks.league import MEMBERS
 
 TRIAL_STEPS = 2000
-FROM_TABLE = "learner.network.from_table"
 
 Opponent = BuiltIn | Run | None
 """None stands for the learner itself."""
@@ -69,8 +68,9 @@ class Setup:
             "opponents": [_stored_name(number, opponent) for number, opponent in enumerate(opponents)],
             "evaluation_rounds": game.evaluation_rounds if read.evaluation_rounds is None else read.evaluation_rounds,
         }
-        if (table := read.learner.network.from_table) and store.is_run(base(FROM_TABLE) / table):
-            filled[FROM_TABLE] = str(base(FROM_TABLE) / table)
+        if source := read.learner.source_run():
+            key, folder = source
+            filled[key] = str(base(key) / folder) if store.is_run(base(key) / folder) else folder
         return cls(validated(Recipe, with_settings(read.model_dump(), filled)), game, game_settings, made, opponents)
 
     @classmethod
@@ -96,19 +96,20 @@ class Setup:
         return new_learner(self.task.space, self.recipe.learner, self.recipe.seed)
 
     def first_learner(self) -> Learner:
-        """What training starts from: a new learner, fitted to a table if the recipe names one."""
+        """What training starts from: a new learner, started from another run if the recipe names one."""
         learner = self.new_learner()
-        if table := self.recipe.learner.network.from_table:
+        if source := self.recipe.learner.source_run():
+            key, folder = source
             try:
-                fit_to_table(learner, Run(table).learner)
+                learner.start_from(Run(folder).learner)
             except InputError as error:
-                raise InputError(f"{FROM_TABLE} = {table!r}: {error}") from None
+                raise InputError(f"{key} = {folder!r}: {error}") from None
         return learner
 
     def runs_used(self) -> list[Run]:
         """The other runs that the result depends on."""
-        table = self.recipe.learner.network.from_table
-        return [other for other in self.opponents if isinstance(other, Run)] + ([Run(table)] if table else [])
+        source = self.recipe.learner.source_run()
+        return [other for other in self.opponents if isinstance(other, Run)] + ([Run(source[1])] if source else [])
 
     def try_out(self, learner: Learner) -> None:
         """Play a few turns, so that most mistakes show before a folder is made."""
@@ -117,7 +118,7 @@ class Setup:
 
     def create(self, folder: Path, learner: Learner, trained: bool = False) -> Run:
         """Store the setup and the learner's present values as a new run."""
-        trained = trained or bool(self.recipe.learner.network.from_table)
+        trained = trained or self.recipe.learner.source_run() is not None
         with creating(folder, self.recipe, learner, trained, self.game.tallies):
             (folder / store.TASK).mkdir()
             for name, text in self.task.files.texts.items():

@@ -16,7 +16,7 @@ from qarena.learn.cases.rule_cases import compile_rules, title
 from qarena.learn.cases.tree import new_situations
 from qarena.learn.exploration import NO_ORDER, Exploration, Options, Schedule, choose
 from qarena.learn.inputs import encoder_for
-from qarena.learn.learner import Learner, Mode, Progress, Wiring
+from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable
 from qarena.learn.returns import Trail
 from qarena.learn.settings import LearnerSettings
 from qarena.learn.targets import RULES
@@ -49,14 +49,14 @@ class BlankLearner(Learner):
         super().__init__(space, settings, seed)
         self.arrays = {}
 
-    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+    def decision(self, seat: Seat, mode: Mode) -> Procedure:
         blank = Blank(actions=len(self.space.actions), value=self.settings.initial_value)
-        return Wiring(guess, (blank, self.exploration(mode), Options(), seat))
+        return Procedure(guess, (blank, self.exploration(mode), Options(), seat))
 
-    def report(self, progress: Progress) -> Wiring:
-        return Wiring(report_nothing, (progress,))
+    def report(self, progress: Progress) -> Procedure:
+        return Procedure(report_nothing, (progress,))
 
-    def options(self, decision: Wiring) -> Options:
+    def options(self, decision: Procedure) -> Options:
         return cast(Options, decision.records[2])
 
 
@@ -69,6 +69,7 @@ class CaseLearner(Learner):
         self.inner, self.arrays, self.figures = inner, dict(inner.arrays), inner.figures
         self.written = own.rules if own.use_rules else []
         self.learns = own.learn or self.settings.values == "cases"
+        self.reads_bins, self.learns_when_exported = inner.reads_bins, inner.learns_when_exported and not self.learns
         self.base = CaseBase(actions=len(self.space.actions), rules=compile_rules(self.space, self.written))
         if self.learns:
             self.figures = (*inner.figures, "cases")
@@ -119,7 +120,13 @@ class CaseLearner(Learner):
         if any(((numbers < 0) | (numbers >= count)).any() for numbers, count in numbered):
             raise InputError("its cases name actions or choices that the task does not have")
         self.base.situations = new_situations(len(self.base.born), self.base.encoder.width)
-        call(Wiring(base.reindex, (self.base, self._recall(), Seat())).link())
+        call(Procedure(base.reindex, (self.base, self._recall(), Seat())).link())
+
+    def q_table(self) -> QTable | None:
+        return self.inner.q_table()
+
+    def start_from(self, other: Learner) -> None:
+        self.inner.start_from(other)
 
     def experience(self) -> dict[str, NDArray[Any]]:
         return self.inner.experience() | {"next_eviction": field_view(self.base, "hand")}
@@ -135,20 +142,22 @@ class CaseLearner(Learner):
             return Schedule(start=own.trust, decay_rounds=own.decay_rounds, decay_to=own.decay_to)
         return Schedule(start=own.trust * (own.decay_to if own.decay_rounds else 1.0))
 
-    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+    def decision(self, seat: Seat, mode: Mode) -> Procedure:
         inner, recall = self.inner.decision(seat, mode), self._recall()
         recall.decide, recall.trust = inner.link(), self._trust(mode)
         trains = self.learns and mode is Mode.LEARN
         recall.consults = trains or (
             self.learns and mode is Mode.GREEDY and (self.base.follow or recall.trust.start > 0)
         )
-        return Wiring(base.train if trains else base.play, (self.base, recall, self.inner.options(inner), seat), inner)
+        return Procedure(
+            base.train if trains else base.play, (self.base, recall, self.inner.options(inner), seat), inner
+        )
 
-    def report(self, progress: Progress) -> Wiring:
+    def report(self, progress: Progress) -> Procedure:
         inner = self.inner.report(progress)
-        return Wiring(base.end_round, (self.base, Tally(report=inner.link()), progress), inner)
+        return Procedure(base.end_round, (self.base, Tally(report=inner.link()), progress), inner)
 
-    def options(self, decision: Wiring) -> Options:
+    def options(self, decision: Procedure) -> Options:
         return cast(Options, decision.records[2])
 
     def cases(self) -> list[dict[str, Any]]:
@@ -163,7 +172,7 @@ class CaseLearner(Learner):
         ]
         return rules + [self._case(number) for number in range(self.base.situations.count)]
 
-    def explain(self, decision: Wiring) -> dict[str, Any]:
+    def explain(self, decision: Procedure) -> dict[str, Any]:
         explanation, recall = super().explain(decision), cast(Recall, decision.records[1])
         found, advice = recall.found, self.options(decision).advice
         applied = [number for number in range(len(self.written)) if recall.verdict.applied[number]]

@@ -12,7 +12,7 @@ from qarena.core.records import Buffer, Single, as_array, field_view
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.exploration import Options, Schedule
-from qarena.learn.learner import Learner, Mode, Progress, Wiring
+from qarena.learn.learner import Learner, Mode, Procedure, Progress
 from qarena.learn.network.batches import new_batch
 from qarena.learn.network.fitting import fit
 from qarena.learn.network.layers import Glance, new_network, play
@@ -34,6 +34,7 @@ class NetworkLearner(Learner):
     def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
         super().__init__(space, settings, seed)
         self.network = new_network(space, settings.network, settings.initial_value, seed)
+        self.reads_bins = settings.network.inputs == "bins"
         check_replay(self.network, settings.network.replay)
         # Arrays that own their memory, since callers may keep them longer than the network.
         parameters, scale = as_array(self.network.parameters).copy(), as_array(self.network.scale).copy()
@@ -42,18 +43,18 @@ class NetworkLearner(Learner):
         if settings.network.from_table:
             self.arrays["fit_errors"] = np.zeros(settings.network.epochs)
 
-    def fit(self, table: Learner) -> list[float]:
-        """Fit the network to the visited cells of a table's learner. Returns the RMS error after each epoch."""
-        if "values" not in table.arrays:
+    def start_from(self, other: Learner) -> None:
+        """Fit the network to the cells that another learner's table has learned."""
+        if (table := other.q_table()) is None:
             raise InputError("that run holds no table.")
-        if _outline(table.space) != _outline(self.space):
-            features, actions = ", ".join(table.space.axes), len(table.space.actions)
+        if _outline(other.space) != _outline(self.space):
+            features, actions = ", ".join(other.space.axes), len(other.space.actions)
             raise InputError(
                 f"the table has other features or actions ({features}; {actions} actions). "
                 "Give the network the same task.state and task.actions."
             )
-        values, visited = table.arrays["values"], table.arrays["visits"] > 0
-        return fit(self.network, self.settings.network, table.space, values, visited, self.seed)
+        errors = fit(self.network, self.settings.network, other.space, table.values, table.learned, self.seed)
+        self.arrays["fit_errors"][:] = errors
 
     @functools.cached_property
     def training(self) -> Training:
@@ -84,7 +85,7 @@ class NetworkLearner(Learner):
             own_next_values=Buffer[float].of(room * network.actions),
             probes=probes,
         )
-        training.update = Wiring(update, (training, self.exploration(Mode.LEARN))).link()
+        training.update = Procedure(update, (training, self.exploration(Mode.LEARN))).link()
         return training
 
     def experience(self) -> dict[str, NDArray[Any]]:
@@ -102,18 +103,18 @@ class NetworkLearner(Learner):
             "largest_return": field_view(training, "largest_return"),
         }
 
-    def decision(self, seat: Seat, mode: Mode) -> Wiring:
+    def decision(self, seat: Seat, mode: Mode) -> Procedure:
         glance, steps = Glance(signals=Buffer[float].of(self.network.units)), self.settings.network.steps
         if mode is not Mode.LEARN:
-            return Wiring(play, (self.network, self.exploration(mode), glance, seat))
+            return Procedure(play, (self.network, self.exploration(mode), glance, seat))
         inputs = Buffer[Single].of(steps * self.network.encoder.width)
         thought = Thought(glance=glance, trail=Trail(steps=steps), inputs=inputs)
-        return Wiring(train, (self.training, self.exploration(mode), thought, seat))
+        return Procedure(train, (self.training, self.exploration(mode), thought, seat))
 
-    def report(self, progress: Progress) -> Wiring:
-        return Wiring(end_round, (self.training, progress))
+    def report(self, progress: Progress) -> Procedure:
+        return Procedure(end_round, (self.training, progress))
 
-    def options(self, decision: Wiring) -> Options:
+    def options(self, decision: Procedure) -> Options:
         kept = decision.records[2]
         return (kept.glance if isinstance(kept, Thought) else cast(Glance, kept)).options
 

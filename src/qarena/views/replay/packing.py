@@ -52,8 +52,7 @@ def _feature(name: str, axis: Axis, values: Any, binned: bool) -> dict[str, Any]
 
 def _diary(diary: Diary) -> dict[str, Any]:
     steps, observations, rewards, actions, values, reasons = zip(*diary.decisions, strict=True)
-    space, settings = diary.learner.space, diary.learner.settings
-    binned = settings.values == "table" or (settings.values == "network" and "bin" in settings.network.inputs)
+    space, binned = diary.learner.space, diary.learner.reads_bins
     features = zip(space.axes.items(), np.array(observations).T, strict=True)
     return {
         "name": diary.name,

@@ -12,7 +12,7 @@ from qarena.lab.arena import loop
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.request import PlayRequest
-from qarena.learn.learner import Learner, Wiring
+from qarena.learn.learner import Learner, Procedure
 from qarena.pictures import picture_of
 from qarena.pictures.shapes import Frame, Scene
 
@@ -38,7 +38,7 @@ class Diary:
     learner: Learner
     decisions: list[Decision] = field(default_factory=list)
 
-    def follow(self, seat: Seat, decision: Wiring, world: loop.World) -> None:
+    def follow(self, seat: Seat, decision: Procedure, world: loop.World) -> None:
         """Step in between the seat and its learner."""
         decide = decision.link()
 

@@ -87,8 +87,8 @@ def _points(run: Run) -> dict[str, Numbers]:
 
 
 def _fit_curves(group: Group) -> dict[str, Curve]:
-    ends = _ends(group.runs[0].recipe.learner.network.epochs)
-    return _curves(group, ends, [{"fit_error": run.arrays["fit_errors"][ends - 1]} for run in group.runs])
+    ends = _ends(len(group.runs[0].learner.fit_errors()))
+    return _curves(group, ends, [{"fit_error": run.learner.fit_errors()[ends - 1]} for run in group.runs])
 
 
 def _curves(group: Group, ends: NDArray[np.int64], seeds: Sequence[Mapping[str, Numbers]]) -> dict[str, Curve]:
@@ -167,6 +167,6 @@ def curve_figures(groups: Sequence[Group]) -> dict[str, Figure]:
     with ThreadPoolExecutor(min(cores(), MOST_READERS)) as pool:
         reading = [(group, pool.map(_points, group.runs)) for group in groups if group.runs[0].checkpoint.rounds]
         each = [_curves(group, _round_ends(group.runs[0]), list(seeds)) for group, seeds in reading]
-    each += [_fit_curves(group) for group in groups if group.runs[0].recipe.learner.network.from_table]
+    each += [_fit_curves(group) for group in groups if group.runs[0].recipe.learner.source_run()]
     by_name = {name: [curves[name] for curves in each if name in curves] for name in MEASURES}
     return {name: _figure(name, curves) for name, curves in by_name.items() if curves}

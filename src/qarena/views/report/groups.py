@@ -86,10 +86,8 @@ def _text(value: Any) -> str:
 
 def _settings(run: Run) -> dict[str, str]:
     settings = run.settings | {"rounds": run.checkpoint.rounds}  # a run may have been stopped, or resumed
-    learner = run.recipe.learner
-    has_cases = learner.values == "cases" or learner.cases.learn or learner.cases.rules
-    idle = ("learner.network.",) * (learner.values != "network") + ("learner.cases.",) * (not has_cases)
-    return {key: _text(value) for key, value in settings.items() if not key.startswith(("seed", "summary", *idle))}
+    shown = [key for key in settings if key not in ("seed", "summary") and not run.recipe.learner.why_idle(key)]
+    return {key: _text(settings[key]) for key in shown}
 
 
 def differing(groups: Sequence[Group]) -> list[str]:
@@ -99,7 +97,8 @@ def differing(groups: Sequence[Group]) -> list[str]:
 
 
 def _name(groups: Sequence[Group]) -> None:
-    keys = differing(groups)
+    # A setting that only some of them have follows from another one, as the temperature does from the exploration.
+    keys = [key for key in differing(groups) if len({g.settings[key] for g in groups if key in g.settings}) > 1]
     for group in groups:
         group.label = group.runs[0].name if len(group.runs) == 1 else group.runs[0].recipe.name
         if 1 <= len(keys) <= MOST_SETTINGS_IN_A_LABEL:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from qarena.core.axes import Axis, Choice
 from qarena.errors import InputError, unknown
 from qarena.lab.runs.run import Run
+from qarena.learn.learner import QTable
 from qarena.views.report.figure import GREY, Figure, legend_below, printable
 
 USUAL_FEATURES, MOST_FEATURES = 4, 8
@@ -38,9 +39,9 @@ class Map(NamedTuple):
 class _TablePolicy:
     caption = "The greedy action in most visits. Blank: never visited."
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, table: QTable) -> None:
         self.run, self.names = run, list(run.space.axes)
-        values, visits = run.arrays["values"], run.arrays["visits"]
+        values, visits = table.values, table.visits
         self.counted = bool(visits.any())  # an imported table may come without visits
         tried = visits > 0 if self.counted else values != 0
         self.best = np.where(tried, values, -np.inf).argmax(axis=-1)
@@ -156,7 +157,8 @@ def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str
         _check(run, features)
     if not run.checkpoint.trained:
         return {}
-    policy = _TablePolicy(run) if "values" in run.arrays else _AskedPolicy(run)
+    table = run.learner.q_table()
+    policy = _TablePolicy(run, table) if table else _AskedPolicy(run)
     picked = features or sorted(axes, key=policy.sway, reverse=True)[:USUAL_FEATURES]
     maps = {}
     for pair in itertools.combinations(picked, 2):
