@@ -19,6 +19,7 @@ from qarena.engines.onboard import board
 from qarena.engines.robocode.battle import play_battle
 from qarena.engines.robocode.export import write_jar
 from qarena.games import game_named
+from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.statistics import Z, mean_and_reach
 from qarena.lab.training.setup import Setup
@@ -67,7 +68,7 @@ def main():
     print("| Opponent | Score share | Rounds won | Each battle |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         jar, player = Path(folder, "champion.jar"), champion_without(asked.without)
-        write_jar(player, board(player, 0), jar, "qarena.Champion")
+        write_jar(player, board(player, Robot()), jar, "qarena.Champion")
         for name, entrant in opponents.items():
             battles = [play_battle([jar, entrant], ROUNDS, seed=n, turn_limit=limit) for n in range(asked.battles)]
             shares.append([battle.robots[0].score / sum(robot.score for robot in battle.robots) for battle in battles])

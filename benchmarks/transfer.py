@@ -21,12 +21,14 @@ from pathlib import Path
 import numpy as np
 
 import qarena
-from qarena.engines.robocode.agreement import log_battle, replay
 from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
 from qarena.engines.robocode.playing import play_in_engine
 from qarena.lab.runs.history import WIN
 from qarena.lab.runs.store import is_run, shipped_runs
 from qarena.lab.watcher import Watcher
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from robocode.agreement import log_battle, replay
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 ROBOTS = [

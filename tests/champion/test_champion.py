@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from robocode.agreement import log_battle, replay
 from robocode.real_game import needs_robocode
 
 import qarena
-from qarena.engines.robocode.agreement import log_battle, replay
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.lookup import find

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from qarena.engines.robocode.battle_file import MAX_FILE_BYTES, Battle, Robot, Start, read_battle
+from qarena.engines.robocode.battle_file import MAX_FILE_BYTES, BattleFile, ListedRobot, ListedStart, read_battle
 from qarena.errors import InputError
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
@@ -20,44 +20,43 @@ def read(tmp_path):
 
 
 def test_a_file_saved_by_the_game():
-    robots = (Robot("lab.part2.TableTank", development=True), Robot("sample.Tracker"))
-    assert read_battle(INPUTS / "saved-by-game.battle") == Battle(robots, rounds=20_000)
+    robots = (ListedRobot("lab.part2.TableTank", development=True), ListedRobot("sample.Tracker"))
+    assert read_battle(INPUTS / "saved-by-game.battle") == BattleFile(robots, rounds=20_000)
 
 
 def test_the_defaults_are_the_games(read):
     battle = read(DUEL)
     assert (battle.width, battle.height, battle.rounds, battle.cooling) == (800, 600, 10, 0.1)
-    assert (battle.inactivity, battle.sentry_border, battle.hide_names) == (450, 100, False)
+    assert battle.inactivity == 450
 
 
 def test_fixed_starts_and_versions():
-    assert read_battle(INPUTS / "fixed-starts.battle") == Battle(
+    assert read_battle(INPUTS / "fixed-starts.battle") == BattleFile(
         robots=(
-            Robot("lab.TableTank", "2.1b", development=True),
-            Robot("sample.Walls", "1.0"),
-            Robot("sample.SpinBot"),
-            Robot("sample.Fire"),
+            ListedRobot("lab.TableTank", "2.1b", development=True),
+            ListedRobot("sample.Walls", "1.0"),
+            ListedRobot("sample.SpinBot"),
+            ListedRobot("sample.Fire"),
         ),
-        starts=(Start(120, 80.5, 270), Start(900, 600, None), Start(None, None, None)),
+        starts=(ListedStart(120, 80.5, 270), ListedStart(900, 600, None), ListedStart(None, None, None)),
         width=1000,
         height=700,
         rounds=35,
         cooling=0.25,
         inactivity=900,
-        hide_names=True,
     )
 
 
 def test_a_file_edited_by_hand():
-    robots = (Robot("lab.Señal", "0.3", development=True), Robot("sample.RamFire"))
-    expected = Battle(robots, width=600, height=400, rounds=5000, cooling=0.2)
+    robots = (ListedRobot("lab.Señal", "0.3", development=True), ListedRobot("sample.RamFire"))
+    expected = BattleFile(robots, width=600, height=400, rounds=5000, cooling=0.2)
     assert read_battle(INPUTS / "hand-edited.battle") == expected
 
 
 def test_obsolete_keys_are_ignored_with_a_warning():
     battle = read_battle(INPUTS / "legacy-keys.battle")
     assert [robot.class_name for robot in battle.robots] == ["sample.Corners"] * 2 + ["sample.Crazy"]
-    assert (battle.width, battle.height, battle.cooling, battle.sentry_border) == (800, 800, 0.1, 100)
+    assert (battle.width, battle.height, battle.cooling) == (800, 800, 0.1)
     cooling, border = battle.warnings
     assert "robocode.battle.rules.gunCoolingRate is obsolete" in cooling
     assert "robocode.sentryBorderSize is obsolete" in border
@@ -71,7 +70,7 @@ def test_a_misspelt_key_gets_a_warning_with_the_right_one(read):
 
 def test_a_start_loses_its_sign_as_in_the_game_and_says_so(read):
     battle = read(DUEL + "robocode.battle.initialPositions=(50, 60, -90), (east,70),")
-    assert battle.starts == (Start(50, 60, 90), Start(None, 70, None))
+    assert battle.starts == (ListedStart(50, 60, 90), ListedStart(None, 70, None))
     assert [warning.split(" holds ")[1] for warning in battle.warnings] == [
         "'-90', which Robocode takes for 90.",
         "'east', which Robocode takes for ?.",

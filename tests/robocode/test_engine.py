@@ -197,7 +197,7 @@ def test_an_interrupt_ends_the_engine():
 def test_the_engine_ends_when_python_is_killed(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     script = (
-        "from qarena.robocode.engine import play_battle\n"
+        "from qarena.engines.robocode.battle import play_battle\n"
         "play_battle(['sample.Fire', 'sample.Walls'], 100_000, on_round=lambda _: print(flush=True))"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as python:

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from command import json_of
 from command import qarena as command
+from robocode.agreement import log_battle, replay
 from robocode.real_game import needs_robocode
 
 import qarena
-from qarena.engines.robocode.agreement import log_battle, replay
 from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
 from qarena.engines.robocode.entrants import data_folder, robot_in
 from qarena.engines.robocode.export import checked_name, hand_written

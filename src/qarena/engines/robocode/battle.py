@@ -11,7 +11,7 @@ from qarena.engines.robocode.battle_file import check_setting
 from qarena.engines.robocode.entrants import Entrant, data_folder, resolve
 from qarena.engines.robocode.harness import fresh_home, run_harness, turn_limit_in
 from qarena.engines.robocode.install import EngineError
-from qarena.engines.robocode.results import BattleResult, Round, Tally
+from qarena.engines.robocode.results import BattleResult, RoundResult, Scorekeeper
 from qarena.errors import InputError
 
 MAX_ROBOTS = 100
@@ -28,7 +28,7 @@ def play_battle(
     seed: int = 0,
     starts: Sequence[tuple[float | None, float | None, float | None]] = (),
     home: Path | None = None,
-    on_round: Callable[[Round], object] | None = None,
+    on_round: Callable[[RoundResult], object] | None = None,
     keep_console: bool = False,
     battle_rounds: int | None = None,
     turn_limit: float | None = None,
@@ -63,23 +63,23 @@ def play_battle(
     request |= {"robots": " ".join(names), "seed": str(seed % 2**63), "starts": _positions(starts)}
     request["battle_rounds"] = str(min(battle_rounds or rounds, rounds))
 
-    tally = Tally(entrants, on_round, keep_console)
+    keeper = Scorekeeper(entrants, on_round, keep_console)
     with fresh_home(list(jars.values()), round(turn_limit * 1e9) if turn_limit else None) as scratch:
         if home is not None:
             _copy_data(list(jars), home, scratch)
         with closing(run_harness("Play", request, scratch)) as lines:
             for line in lines:
-                tally.add(json.loads(line))
-        if len(tally.rounds) != rounds:
-            raise EngineError(f"Robocode gave up after {len(tally.rounds)} of {rounds} rounds. {tally.fault}")
+                keeper.add(json.loads(line))
+        if len(keeper.rounds) != rounds:
+            raise EngineError(f"Robocode gave up after {len(keeper.rounds)} of {rounds} rounds. {keeper.fault}")
         if home is not None:
             _copy_data(list(jars), scratch, home)
         limit = turn_limit_in(scratch) / 1e9
-    return BattleResult(tuple(tally.robots), tuple(tally.rounds), tally.turns, tally.seconds, limit)
+    return BattleResult(tuple(keeper.robots), tuple(keeper.rounds), keeper.turns, keeper.seconds, limit)
 
 
 def _positions(starts: Sequence[tuple[float | None, float | None, float | None]]) -> str:
-    """Starts as the engine reads them. It drops all but digits and points, so: no signs, no exponents."""
+    """Write starts as the engine reads them. It drops all but digits and points, so: no signs, no exponents."""
     written = []
     for x, y, heading in starts:
         pose = (x, y, None if heading is None else heading % 360)

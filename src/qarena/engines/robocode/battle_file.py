@@ -11,6 +11,7 @@ import javaproperties
 
 from qarena.errors import InputError
 from qarena.files.disk import read_limited
+from qarena.games.tanks.classic.game import MAX_COOLING, MAX_SIDE, MIN_SIDE
 
 MAX_FILE_BYTES = 100_000
 
@@ -20,6 +21,7 @@ _KEYS = {
     "rounds": "robocode.battle.numRounds",
     "cooling": "robocode.battle.gunCoolingRate",
     "inactivity": "robocode.battle.rules.inactivityTime",
+    # Robocode reads these two, but they change nothing for robots that are no sentries and read no names.
     "sentry_border": "robocode.battle.sentryBorderSize",
     "hide_names": "robocode.battle.hideEnemyNames",
     "robots": "robocode.battle.selectedRobots",
@@ -33,16 +35,15 @@ _OBSOLETE_KEYS = {
 # What the game's New Battle dialog accepts.
 _JAVA_INT_MAX = 2**31 - 1
 _RANGES: dict[str, tuple[float, float]] = {
-    "width": (400, 5000),
-    "height": (400, 5000),
+    "width": (MIN_SIDE, MAX_SIDE),
+    "height": (MIN_SIDE, MAX_SIDE),
     "rounds": (1, _JAVA_INT_MAX),
-    "cooling": (0, 0.7),
+    "cooling": (0, MAX_COOLING),
     "inactivity": (0, _JAVA_INT_MAX),
-    "sentry_border": (50, _JAVA_INT_MAX),
 }
 
 
-class Robot(NamedTuple):
+class ListedRobot(NamedTuple):
     """A robot as a battle file names it. A development build is one that is not packed in a jar."""
 
     class_name: str
@@ -50,10 +51,11 @@ class Robot(NamedTuple):
     development: bool = False
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.class_name, self.version))) + "*" * self.development
+        name = f"{self.class_name} {self.version}" if self.version else self.class_name
+        return f"{name}*" if self.development else name
 
 
-class Start(NamedTuple):
+class ListedStart(NamedTuple):
     """Where a robot starts every round, with its heading in degrees. A None is drawn once for the battle."""
 
     x: float | None = None
@@ -62,27 +64,25 @@ class Start(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Battle:
+class BattleFile:
     """A battle file's settings, with the game's defaults.
 
     `starts` belongs to the first robots; any others are placed anew each round. `warnings` tells where the
     game, and so this reading, ignores something that the file says.
     """
 
-    robots: tuple[Robot, ...]
-    starts: tuple[Start, ...] = ()
+    robots: tuple[ListedRobot, ...]
+    starts: tuple[ListedStart, ...] = ()
     width: int = 800
     height: int = 600
     rounds: int = 10
     cooling: float = 0.1
     inactivity: int = 450
-    sentry_border: int = 100
-    hide_names: bool = False
     warnings: tuple[str, ...] = ()
 
 
 def check_setting(name: str, value: float) -> None:
-    """Refuse a value that the game does not allow for the numeric field `name` of a Battle."""
+    """Refuse a value that the game does not allow for the numeric field `name` of a BattleFile."""
     low, high = _RANGES[name]
     if name == "cooling" and not low < value <= high:
         raise InputError(f"The cooling rate must be above {low} and at most {high}, not {value}.")
@@ -90,7 +90,7 @@ def check_setting(name: str, value: float) -> None:
         raise InputError(f"The {name.replace('_', ' ')} must be from {low:,} to {high:,}, not {value}.")
 
 
-def read_battle(path: Path) -> Battle:
+def read_battle(path: Path) -> BattleFile:
     """Read a battle file. Its robots need not exist: that matters only when the battle is played."""
     content = read_limited(path, MAX_FILE_BYTES)
     try:
@@ -109,34 +109,28 @@ def _properties(content: bytes) -> dict[str, str]:
     return {key: value.strip() for key, value in entries.items()}
 
 
-def _battle(entries: dict[str, str]) -> Battle:
+def _battle(entries: dict[str, str]) -> BattleFile:
     warnings = [_ignored(key) for key in entries if key not in _KEYS.values()]
     numbers = {name: _number(name, entries[_KEYS[name]]) for name in _RANGES if _KEYS[name] in entries}
     robots = tuple(_robot(text) for text in entries.get(_KEYS["robots"], "").split(",") if text.strip())
     if not robots:
         raise InputError(f"The battle has no robots. List them as {_KEYS['robots']}=sample.Fire,sample.Walls")
 
-    hide_names = entries.get(_KEYS["hide_names"], "false").lower()
-    if hide_names not in ("true", "false"):
-        warnings.append(f"{_KEYS['hide_names']} is {hide_names!r}, which Robocode takes for false.")
-
     # Commas part the robots, except inside brackets.
     poses = re.findall(r"(?=.)((?:[^,(]*+\([^)]*+\))?[^,]*),?", entries.get(_KEYS["starts"], ""))
     if len(poses) > len(robots):
         warnings.append(f"{_KEYS['starts']} has {len(poses)} starts for {len(robots)} robots.")
     starts = tuple(
-        Start(*(_coordinate(text, warnings) for text in pose.split(",")[:3])) for pose in poses[: len(robots)]
+        ListedStart(*(_coordinate(text, warnings) for text in pose.split(",")[:3])) for pose in poses[: len(robots)]
     )
-    return Battle(
+    return BattleFile(
         robots,
         starts,
-        width=int(numbers.get("width", Battle.width)),
-        height=int(numbers.get("height", Battle.height)),
-        rounds=int(numbers.get("rounds", Battle.rounds)),
-        cooling=numbers.get("cooling", Battle.cooling),
-        inactivity=int(numbers.get("inactivity", Battle.inactivity)),
-        sentry_border=int(numbers.get("sentry_border", Battle.sentry_border)),
-        hide_names=hide_names == "true",
+        width=int(numbers.get("width", BattleFile.width)),
+        height=int(numbers.get("height", BattleFile.height)),
+        rounds=int(numbers.get("rounds", BattleFile.rounds)),
+        cooling=numbers.get("cooling", BattleFile.cooling),
+        inactivity=int(numbers.get("inactivity", BattleFile.inactivity)),
         warnings=tuple(warnings),
     )
 
@@ -161,14 +155,14 @@ def _number(name: str, text: str) -> float:
     return value
 
 
-def _robot(text: str) -> Robot:
+def _robot(text: str) -> ListedRobot:
     text = text.strip()
     class_name, *version = text.removesuffix("*").split() or [text]
-    return Robot(class_name, " ".join(version) or None, text.endswith("*"))
+    return ListedRobot(class_name, " ".join(version) or None, text.endswith("*"))
 
 
 def _coordinate(text: str, warnings: list[str]) -> float | None:
-    """One number of a start. The game drops all but digits and points, so it takes -90 for 90."""
+    """Read one number of a start. The game drops all but digits and points, so it takes -90 for 90."""
     written = text.strip("() \t")
     kept = re.sub(r"[^0-9.]", "", written)
     value = float(kept) if re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+", kept) else None

@@ -10,6 +10,7 @@ from qarena.games import game_named
 
 
 def players_and_settings(path: Path) -> tuple[list[str], dict[str, Any]]:
+    """Return the players that a battle file names, and its settings by their dotted names."""
     battle = read_battle(path)
     for warning in battle.warnings:
         warnings.warn(warning, stacklevel=3)

@@ -18,7 +18,7 @@ _MAX_PROPERTIES_BYTES = 100_000
 
 
 def resolve(entrants: Sequence[Entrant]) -> tuple[list[str], dict[str, Path]]:
-    """Each entrant's class name, and the jar to install for every class that is not a sample."""
+    """Return each entrant's class name, and the jar to install for every class that is not a sample."""
     samples = [f"sample.{file.stem}" for file in sorted(find_robocode().samples.glob("*.properties"))]
     names: list[str] = []
     jars: dict[str, Path] = {}
@@ -41,7 +41,7 @@ def resolve(entrants: Sequence[Entrant]) -> tuple[list[str], dict[str, Path]]:
 
 
 def robot_in(jar: Path) -> str:
-    """The class name of the one robot in `jar`, as its .properties file gives it."""
+    """Return the class name of the one robot in `jar`, as its .properties file gives it."""
     names = set()
     try:
         if jar.stat().st_size > MAX_JAR_BYTES:
@@ -66,6 +66,6 @@ def robot_in(jar: Path) -> str:
 
 
 def data_folder(home: Path, class_name: str) -> Path:
-    """Where, in a Robocode home, the robot from a jar keeps the files that it saves."""
+    """Return the folder of a Robocode home in which the robot from a jar keeps the files that it saves."""
     *package, name = class_name.split(".")
     return home.joinpath("robots", ".data", *package, f"{name}.data")

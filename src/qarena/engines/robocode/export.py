@@ -46,7 +46,7 @@ def export_jar(run: Run, path: Path, name: str | None = None, learn: bool = Fals
         raise InputError(f"{run.folder} has learned cases, which cannot grow in the real game. Leave out --learn.")
     player = run.player()
     player = replace(player, mode=Mode.LEARN) if learn else player
-    write_jar(player, board(checked_tank(player), run.checkpoint.rounds), path, name)
+    write_jar(player, board(checked_tank(player), Robot(), run.checkpoint.rounds), path, name)
     return name
 
 
@@ -77,7 +77,7 @@ def checked_name(name: str) -> str:
 
 
 def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> None:
-    """A file at `path` is replaced whole or not at all."""
+    """Write the jar of the robot `name`. A file at `path` is replaced whole or not at all."""
     translation = Translation(onboard._asdict(), whole=(Host, Robot, Seat, Event, Shot), taken=_USED_BY_SHELL)
     data = translation.data()
     if len(data) > MAX_DATA_BYTES:
@@ -97,19 +97,19 @@ def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> No
 
 
 def hand_written(name: str) -> str:
-    """The source of one of our own classes in `PACKAGE`."""
+    """Return the source of one of our own classes in `PACKAGE`."""
     return (Path(__file__).parent / "java" / "exported" / f"{name}.java").read_text("utf-8")
 
 
 def _packed(data: bytes) -> bytes:
-    """Gzipped, for its checksum. Deflating many random floats takes seconds and saves 4%, so they are only stored."""
+    """Gzip `data` for the checksum. Random floats are only stored: deflating them takes seconds and saves 4%."""
     sample = b"".join(data[start : start + 2**12] for start in range(0, len(data), 2**17))
     is_worth_deflating = len(data) < 2**20 or len(zlib.compress(sample, 1)) < 0.9 * len(sample)
-    return gzip.compress(data, compresslevel=int(is_worth_deflating), mtime=0)
+    return gzip.compress(data, compresslevel=1 if is_worth_deflating else 0, mtime=0)
 
 
 def _built(sources: Mapping[str, str], name: str) -> dict[str, bytes]:
-    """Each source and class file, by its path in the jar."""
+    """Compile the sources, and return each source and class file by its path in the jar."""
     package, _, robot = name.rpartition(".")
     summary = f"Exported by qarena. Its Python is translated in the package {PACKAGE}: start at Shell and Program."
     main = [f"package {package};", "", *comment(summary), *braced(f"public class {robot} extends {PACKAGE}.Shell", [])]
@@ -134,7 +134,7 @@ def _properties(name: str, origin: str) -> bytes:
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """With no dates in it, so that the same run always gives the same jar."""
+    """Pack the files with no dates, so that the same run always gives the same jar."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as jar:
         for name, data in files.items():

@@ -50,7 +50,7 @@ def _engine_cache(cache: Path) -> Path:
 
 
 def built_jar(name: str) -> Path:
-    """The jar of the sources in java/`name`, compiled on first use."""
+    """Return the jar of the sources in java/`name`, which is compiled on first use."""
     sources = _JAVA_SOURCES / name
     digest = hashlib.sha256(class_path().encode(errors="replace"))
     for source in sorted(sources.iterdir()):
@@ -68,7 +68,7 @@ def built_jar(name: str) -> Path:
 
 @contextmanager
 def fresh_home(jars: Sequence[Path], turn_limit: int | None = None) -> Iterator[Path]:
-    """A temporary home for the engine that holds the sample robots and `jars`, and nothing else.
+    """Make a temporary home for the engine that holds the sample robots and `jars`, and nothing else.
 
     `turn_limit` is in nanoseconds. Without it the engine's own estimate holds, which takes it 5 s and is
     therefore kept for later battles.
@@ -92,13 +92,13 @@ def fresh_home(jars: Sequence[Path], turn_limit: int | None = None) -> Iterator[
 
 
 def turn_limit_in(home: Path) -> int:
-    """The nanoseconds that a robot had for each turn of the battle just played in `home`."""
+    """Return the nanoseconds that a robot had for each turn of the battle just played in `home`."""
     with (home / _SETTINGS).open("rb") as settings:
         return int(javaproperties.load(settings)[_TURN_LIMIT])
 
 
 def run_harness(program: str, request: Mapping[str, str], home: Path) -> Generator[str]:
-    """The lines of JSON that the harness's class `program` prints. Closing the generator ends the engine."""
+    """Yield the lines of JSON that the harness's class `program` prints. Closing the generator ends the engine."""
     (home / "request.properties").write_text(javaproperties.dumps(request), encoding="ascii")
     log = home / "engine.log"
     with log.open("wb") as errors, _start(_command(program), home, errors) as process:

@@ -16,6 +16,7 @@ from qarena.engines.robocode.results import BattleResult
 from qarena.errors import InputError
 from qarena.games import game_named
 from qarena.games.tanks.classic.game import TankSettings
+from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.arena import Player
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import Totals
@@ -31,7 +32,7 @@ def play_in_engine(
     watcher: Watcher,
     turn_limit: float | None = None,
 ) -> dict[str, Any]:
-    """What playing in the simulator gives, and for each player its `skipped_turns`, `errors` and `messages`."""
+    """Return what playing in the simulator does, with each player's `skipped_turns`, `errors` and `messages`."""
     game = game_named("tanks")
     found = [Path(str(who)) if is_jar(who) else find(who) for who in players]
     lineup = [who if isinstance(who, Path) else player_for(who) for who in found]
@@ -70,7 +71,7 @@ def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:
     if not isinstance(player, TaskPlayer):
         return f"sample.{player.name}"
     jar = folder / f"{number}.jar"
-    write_jar(player, board(player, 0), jar, default_name(f"Player{number} {player.name}"))
+    write_jar(player, board(player, Robot()), jar, default_name(f"Player{number} {player.name}"))
     return jar
 
 

@@ -20,7 +20,7 @@ _ERROR = re.compile(
 
 
 @dataclass(frozen=True)
-class Round:
+class RoundResult:
     """One round. `winner` is the sole survivor's index or -1, and `turns` is the turn that decided it."""
 
     winner: int
@@ -54,19 +54,21 @@ class BattleResult:
     """
 
     robots: tuple[RobotResult, ...]
-    rounds: tuple[Round, ...]
+    rounds: tuple[RoundResult, ...]
     turns: int
     seconds: float
     turn_limit: float
 
 
-class Tally:
+class Scorekeeper:
+    """It takes the harness's reports one by one, and keeps the results so far."""
+
     def __init__(
-        self, entrants: Sequence[Entrant], on_round: Callable[[Round], object] | None, keep_console: bool
+        self, entrants: Sequence[Entrant], on_round: Callable[[RoundResult], object] | None, keep_console: bool
     ) -> None:
         self.entrants, self.on_round, self.keep_console = entrants, on_round, keep_console
         self.robots: list[RobotResult] = []
-        self.rounds: list[Round] = []
+        self.rounds: list[RoundResult] = []
         self.turns, self.seconds = 0, 0.0
         self.fault = ""
 
@@ -84,15 +86,16 @@ class Tally:
             case "console":
                 self._read_console(report["robot"], report["text"].splitlines())
             case "round":
-                self._count_round(Round(report["winner"], report["turns"], tuple(report["scores"])))
+                self._count_round(RoundResult(report["winner"], report["turns"], tuple(report["scores"])))
             case "end":
                 self.turns, self.seconds = self.turns + report["turns"], self.seconds + report["seconds"]
 
-    def _count_round(self, played: Round) -> None:
+    def _count_round(self, played: RoundResult) -> None:
         self.rounds.append(played)
         for index, robot in enumerate(self.robots):
-            robot.wins += index == played.winner
             robot.score += played.scores[index]
+            if index == played.winner:
+                robot.wins += 1
         if self.on_round:
             self.on_round(played)
 

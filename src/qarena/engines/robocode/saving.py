@@ -35,7 +35,7 @@ def check_quota(name: str, learned: Arrays, bundled: int) -> None:
 
 
 def java_class(translation: Translation, learned: Arrays, stamp: int) -> str:
-    """The source of `Saved`, which tells `Storage` what to keep. `stamp` tells this export from others."""
+    """Return the source of `Saved`, which tells `Storage` what to keep. `stamp` tells this export from others."""
     lines = [f"Storage storage = new Storage(robot, {literal(stamp)}, program.host, {_header((2,), 'i8')});"]
     for name, array in learned.items():
         buffer = Buffer[float](array) if array.dtype.kind == "f" else Buffer[int](array)

@@ -67,6 +67,13 @@ def occupant(world: World, number: int) -> Occupant:
     return world.occupants[world.lineup * world.seats + number]
 
 
+def ready_seat(seat: Seat, luck: int, number: int, new_battle: bool, rounds_done: int) -> None:
+    """Prepare the seat of this `number` for a round's first turn, and seed its random numbers from `luck`."""
+    seat.rng.state, seat.learner_rng.state = derive(luck, 2 * number), derive(luck, 2 * number + 1)
+    seat.new_round, seat.new_battle, seat.rounds_done = True, new_battle, rounds_done
+    seat.last = seat.truncated = seat.waiting = False
+
+
 def begin_round(world: World, rounds_done: int) -> None:
     """Reset the game and give every player its first turn."""
     status, luck = world.status, derive(world.seed, world.rounds)
@@ -79,9 +86,7 @@ def begin_round(world: World, rounds_done: int) -> None:
     call(world.reset)
     for number in range(world.seats):
         seat = occupant(world, number).seat
-        seat.rng.state, seat.learner_rng.state = derive(luck, 2 * number), derive(luck, 2 * number + 1)
-        seat.new_round, seat.new_battle, seat.rounds_done = True, status.new_battle, rounds_done
-        seat.last = seat.truncated = seat.waiting = False
+        ready_seat(seat, luck, number, status.new_battle, rounds_done)
         call(occupant(world, number).turn)
         seat.new_round = seat.new_battle = False
 

@@ -1,9 +1,7 @@
 package qarena.exported;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import robocode.AdvancedRobot;
 import robocode.BattleEndedEvent;
@@ -45,6 +43,7 @@ public abstract class Shell extends AdvancedRobot {
     private final Event dropped = new Event();
     private Robot robot;
     private boolean playing;
+    private boolean roundOver;
     private boolean battleEnded;
 
     @Override
@@ -59,7 +58,6 @@ public abstract class Shell extends AdvancedRobot {
             while (!program.seat.last) {
                 sense();
                 program.take_turn.run();
-                printLog();
                 obey();
             }
             while (true) { // until Robocode throws, so that saving skips no turn
@@ -86,6 +84,7 @@ public abstract class Shell extends AdvancedRobot {
     }
 
     private void sense() {
+        program.seat.last = roundOver;
         robot.time = getTime();
         robot.others = getOthers();
         robot.field_width = getBattleFieldWidth();
@@ -126,15 +125,6 @@ public abstract class Shell extends AdvancedRobot {
             scan();
         } else {
             execute();
-        }
-    }
-
-    private void printLog() {
-        int count = (int) program.host.logged;
-        if (count > 0) {
-            ByteBuffer bytes = ByteBuffer.allocate(count * Double.BYTES);
-            bytes.asDoubleBuffer().put(program.host.log, 0, count);
-            out.println("LOG " + Base64.getEncoder().encodeToString(bytes.array()));
         }
     }
 
@@ -182,11 +172,13 @@ public abstract class Shell extends AdvancedRobot {
 
     @Override
     public void onWin(WinEvent win) {
+        roundOver = true;
         add(WIN, getName());
     }
 
     @Override
     public void onDeath(DeathEvent death) {
+        roundOver = true;
         add(DEATH, getName());
     }
 

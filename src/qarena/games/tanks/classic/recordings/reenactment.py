@@ -15,7 +15,7 @@ from qarena.games.tanks import robot as commands
 from qarena.games.tanks.classic.game import TankSettings, new_world
 from qarena.games.tanks.classic.recordings import plain_state
 from qarena.games.tanks.classic.recordings.plain_state import Data
-from qarena.games.tanks.classic.recordings.traces import Entrant, Trace, Turn
+from qarena.games.tanks.classic.recordings.traces import RecordedRobot, Trace, Turn
 from qarena.games.tanks.classic.rounds import reset, step
 from qarena.games.tanks.classic.samples import SAMPLES
 from qarena.games.tanks.robot import Robot
@@ -73,7 +73,7 @@ class Reenactment:
             self._enter(trace, entrant, tank.robot) for entrant, tank in zip(header.robots, self.tanks, strict=True)
         ]
 
-    def _enter(self, trace: Trace, entrant: Entrant, robot: Robot) -> Link | None:
+    def _enter(self, trace: Trace, entrant: RecordedRobot, robot: Robot) -> Link | None:
         if entrant.scripted:
             robot.plain, robot.stopped = not entrant.advanced, True
             return None

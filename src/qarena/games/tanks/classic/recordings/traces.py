@@ -35,7 +35,7 @@ class _Line(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(defer_build=True)
 
 
-class Entrant(_Line):
+class RecordedRobot(_Line):
     name: str
     scripted: bool  # its calls are recorded; otherwise it is a sample, and only what they add up to is
     advanced: bool
@@ -51,7 +51,7 @@ class Header(_Line):
     height: Side
     gun_cooling_rate: float = pydantic.Field(gt=0, le=MAX_COOLING)
     inactivity_time: int = pydantic.Field(ge=0, lt=2**31)
-    robots: list[Entrant] = pydantic.Field(min_length=2, max_length=MAX_ROBOTS)
+    robots: list[RecordedRobot] = pydantic.Field(min_length=2, max_length=MAX_ROBOTS)
 
 
 class RobotTurn(_Line):

@@ -13,7 +13,9 @@ MAX_TIES = 100
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RoundVerdict:
+    """How the replay of one recorded round came out."""
+
     name: str
     turns: int
     ok: bool
@@ -21,11 +23,13 @@ class Verdict:
     ties: int  # turns that came out otherwise only because of rounding in earlier ones
 
     def __str__(self) -> str:
-        ties = f", {self.ties} last-bit tie{'s' * (self.ties > 1)}" if self.ties else ""
-        return f"{self.name}: {self.difference or f'{self.turns:,} turns{ties}'}"
+        if self.difference:
+            return f"{self.name}: {self.difference}"
+        ties = {0: "", 1: ", 1 last-bit tie"}.get(self.ties, f", {self.ties} last-bit ties")
+        return f"{self.name}: {self.turns:,} turns{ties}"
 
 
-def verify_trace(path: Path | str) -> Verdict:
+def verify_trace(path: Path | str) -> RoundVerdict:
     """Replay a trace and compare every turn, event and score. A file that is no whole trace is an InputError.
 
     Java rounds a few functions differently, and Robocode compares some numbers exactly, so a turn can go
@@ -38,10 +42,10 @@ def verify_trace(path: Path | str) -> Verdict:
         if difference := _play(trace, reenactment, turn):
             reenactment = Reenactment(trace)
             if ties == MAX_TIES or not _matches_bit_by_bit(trace, reenactment, turn.turn):
-                return Verdict(name, len(trace.turns), False, difference, ties)
+                return RoundVerdict(name, len(trace.turns), False, difference, ties)
             ties += 1
     difference = _compare_ending(trace, reenactment)
-    return Verdict(name, len(trace.turns), difference is None, difference, ties)
+    return RoundVerdict(name, len(trace.turns), difference is None, difference, ties)
 
 
 def _matches_bit_by_bit(trace: Trace, reenactment: Reenactment, turns: int) -> bool:

@@ -11,27 +11,35 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qarena.compiler.checker.kinds import NUMBERS, is_record, kind_in
+from qarena.compiler.kernels import Kernel
 from qarena.compiler.source import run_source
 from qarena.core.links import call
-from qarena.core.records import Buffer, as_array, fields
+from qarena.core.records import Buffer, Record, as_array, fields
 from qarena.core.seat import MAX_AXES
-from qarena.engines.onboard import Host, Onboard, Step, board, take_turn
+from qarena.engines.onboard import Onboard, board, take_turn
+from qarena.engines.robocode import export
 from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
 from qarena.engines.robocode.entrants import Entrant
-from qarena.engines.robocode.export import write_jar
 from qarena.errors import QarenaError
-from qarena.games.tanks.events import MAX_EVENTS, Event
+from qarena.games.tanks.events import DEATH, MAX_EVENTS, WIN, Event
 from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.players import TaskPlayer
 
 TOLERANCE = 1e-9
 """Java and the C library round sines, logarithms and their kin differently in the last bit."""
 MARK = "LOG "
+TAKE_TURN = "program.take_turn.run();"
+PRINT_NOTES = f"""
+    java.nio.ByteBuffer bytes = java.nio.ByteBuffer.allocate((int) program.notes.count * Double.BYTES);
+    bytes.asDoubleBuffer().put(program.notes.numbers, 0, (int) program.notes.count);
+    out.println("{MARK}" + java.util.Base64.getEncoder().encodeToString(bytes.array()));
+"""
 
 Log = Sequence[NDArray[np.float64]]
 """The numbers that a robot has noted in each of its turns."""
@@ -57,36 +65,48 @@ MOVES = ["robot.last_turn.distance", *(path for path in MADE if path.endswith("_
 """The amounts to drive and turn. Where two ways round are equally short, the last bit picks one."""
 
 
-def note(host: Host, number: float) -> None:
-    host.log[host.logged] = number
-    host.logged += 1
+class Notes(Record):
+    """The numbers of one turn."""
+
+    numbers: Buffer[float]
+    count: int
+
+
+def note(notes: Notes, number: float) -> None:
+    notes.numbers[notes.count] = number
+    notes.count += 1
 
 
 @functools.cache
-def _logged_turn(axes: int) -> Step:
+def _logged_turn(axes: int) -> Callable[..., None]:
     """`take_turn`, noting ROUND, TOLD and each EVENT before it, and MADE and the observation after it."""
     lines = [
-        "host.logged = 0",
-        *(f"note(host, float({path}))" for path in (*ROUND, *TOLD)),
+        "notes.count = 0",
+        *(f"note(notes, float({path}))" for path in (*ROUND, *TOLD)),
         "for index in range(robot.event_count):",
-        *(f"    note(host, float(robot.events[index].{path}))" for path in EVENT),
-        "take_turn(host, robot, seat)",
-        *(f"note(host, float({path}))" for path in _made(axes)),
+        *(f"    note(notes, float(robot.events[index].{path}))" for path in EVENT),
+        "take_turn(host, seat)",
+        *(f"note(notes, float({path}))" for path in _made(axes)),
     ]
-    text = "\n    ".join(["def logged_turn(host, robot, seat):", *lines])
+    text = "\n    ".join(["def logged_turn(host, robot, seat, notes):", *lines])
     names = {"__name__": __name__, "note": note, "take_turn": take_turn}
-    turn: Step = run_source(text, "logged_turn", names)["logged_turn"]
-    return turn
+    return run_source(text, "logged_turn", names)["logged_turn"]
 
 
 def _made(axes: int) -> list[str]:
     return [*MADE, *(f"seat.observation[{axis}]" for axis in range(axes))]
 
 
-def _logging(player: TaskPlayer, compiled: bool) -> Onboard:
-    onboard = board(player, 0, _logged_turn(len(player.task.space.axes)), compiled)
-    onboard.host.log = Buffer[float].of(len([*ROUND, *TOLD, *MADE]) + MAX_EVENTS * len(EVENT) + MAX_AXES)
-    return onboard
+def _logging(player: TaskPlayer, compiled: bool) -> tuple[Onboard, Notes]:
+    onboard = board(player, Robot(), compiled=compiled)
+    notes = Notes(numbers=Buffer[float].of(len([*ROUND, *TOLD, *MADE]) + MAX_EVENTS * len(EVENT) + MAX_AXES))
+    turn = Kernel(_logged_turn(len(player.task.space.axes)), interpreted=not compiled)
+    return onboard._replace(take_turn=turn.bind(onboard.host, onboard.robot, onboard.seat, notes)), notes
+
+
+def _printing_notes(name: str, shipped: Callable[[str], str] = export.hand_written) -> str:
+    """The Java that every jar has, except that the shell prints the notes after each turn."""
+    return shipped(name).replace(TAKE_TURN, TAKE_TURN + PRINT_NOTES)
 
 
 @dataclass(frozen=True)
@@ -106,7 +126,8 @@ def log_battle(
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         jars = [Path(scratch, f"Logging{number}.jar") for number in range(len(players))]
         for player, jar in zip(players, jars, strict=True):
-            write_jar(player, _logging(player, compiled=False), jar, f"qarena.{jar.stem}")
+            with mock.patch.object(export, "hand_written", _printing_notes):
+                export.write_jar(player, _logging(player, compiled=False)[0], jar, f"qarena.{jar.stem}")
         battle = play_battle(
             [*jars, *others], rounds, seed=seed, home=home, keep_console=True, turn_limit=GENEROUS_TURN_LIMIT
         )
@@ -121,11 +142,11 @@ def log_battle(
 
 def replay(player: TaskPlayer, turns: Log) -> Comparison:
     """Tell the compiled `player` what was logged. If it is learning, its values change as the robot's did."""
-    onboard, names = _logging(player, compiled=True), _made(len(player.task.space.axes))
+    (onboard, notes), names = _logging(player, compiled=True), _made(len(player.task.space.axes))
     host, robot, seat = onboard[:3]
     tell_status = _teller(robot, [path.removeprefix("robot.") for path in TOLD])
     tell_events = [_teller(event, EVENT) for event in robot.events]
-    log, is_move = as_array(host.log), np.isin(names, MOVES)
+    log, is_move = as_array(notes.numbers), np.isin(names, MOVES)
     decisions, differing, moves, first, largest = 0, 0, 0, None, 0.0
     for logged in turns:
         new_round, seed, *told = logged.tolist()
@@ -135,10 +156,11 @@ def replay(player: TaskPlayer, turns: Log) -> Comparison:
         tell_status(told)
         for index in range(robot.event_count):
             tell_events[index](told[len(TOLD) + index * len(EVENT) :])
+        seat.last = any(event.kind in (WIN, DEATH) for event in robot.events[: robot.event_count])
         call(onboard.take_turn)
         decisions += seat.duration == 0
 
-        theirs, ours = logged[-len(names) :], log[: host.logged][-len(names) :]
+        theirs, ours = logged[-len(names) :], log[: notes.count][-len(names) :]
         errors = _errors(theirs, ours)
         if (error := errors.max()) <= TOLERANCE:
             largest = max(largest, error)
