@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveInt
 
+from qarena import engines
 from qarena.core.settings import validated
+from qarena.engines.engine import ExportOptions
 from qarena.errors import InputError, explaining_files, unknown
 from qarena.lab import recipes
 from qarena.lab.arena import playing
@@ -25,8 +27,6 @@ from qarena.lab.watcher import Watcher
 if TYPE_CHECKING:
     from qarena.views.replay import Replay
     from qarena.views.report import Report
-
-ENGINES = ("sim", "robocode")
 
 Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
@@ -81,27 +81,25 @@ def play(
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
-    engine: str = "sim",
+    engine: str = engines.SIMULATOR,
     jobs: int | None = None,
     debug: bool = False,
     watcher: Watcher | None = None,
 ) -> dict[str, Any]:
     """Play built-in opponents and runs against each other, or one .battle file, and return the totals.
 
-    With `engine` "robocode" they play in the real game, where a player may also be a .jar.
+    With an `engine`, such as "robocode", they play in that real game, where a player may also be one of its robots.
     """
     _check_apart("play", players)
-    if engine not in ENGINES:
-        raise unknown("engine", engine, ENGINES)
+    if engine not in (known := (engines.SIMULATOR, *engines.MODULES)):
+        raise unknown("engine", engine, known)
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
     players, asked = _with_battle_file(players, named_settings(settings, rounds, seed, field, cooling))
-    if engine == "robocode":
-        from qarena.engines.robocode.playing import play_in_engine
-
+    if engine != engines.SIMULATOR:
         if debug or jobs is not None:
-            raise InputError("--debug and --jobs are for the simulator, not for --engine robocode.")
-        return play_in_engine(players, asked, watcher)
+            raise InputError(f"--debug and --jobs are for the simulator, not for --engine {engine}.")
+        return engines.engine_named(engine).play(players, asked, watcher)
     match = PlayRequest.of(players, asked, debug)
     watcher.begin("Playing", match.rounds)
     jobs = 1 if debug else _count("jobs", jobs)
@@ -198,18 +196,21 @@ def load(folder: str | Path) -> Any:
 
 
 @explaining_files()
-def export(run: str | Path | Run, path: str | Path, *, name: str | None = None, learn: bool = False) -> Path:
-    """Write a run as a .jar for Robocode, or its table as .csv or .dat.
+def export(
+    run: str | Path | Run, path: str | Path, *, to: str | None = None, name: str | None = None, learn: bool = False
+) -> Path:
+    """Write a run as a robot for a real game, or its table as .csv or .dat.
 
+    `to` names the game's engine. Without it the file's ending decides: a .jar is for Robocode.
     `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
     """
-    from qarena.engines.robocode.export import export_jar
     from qarena.qtables.runs import export_table
 
     opened, path = run if isinstance(run, Run) else Run(run), Path(path)
-    if path.suffix.lower() == ".jar":
-        export_jar(opened, path, name, learn)
-    elif name is not None or learn or path.suffix.lower() not in (".csv", ".dat"):
+    options = ExportOptions(name, learn)
+    if engine := engines.engine_for_export(path, to):
+        engine.export(opened, path, options)
+    elif options != ExportOptions() or path.suffix.lower() not in (".csv", ".dat"):
         raise InputError(f"{path}: a robot is written as .jar; a table as .csv or .dat, with no --name or --learn.")
     else:
         export_table(opened, path)
@@ -243,22 +244,26 @@ def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
 
 
 @explaining_files()
-def verify(*traces: str | Path, rounds: int | None = None, seed: int | None = None) -> list[Any]:
+def verify(
+    *traces: str | Path, engine: str | None = None, rounds: int | None = None, seed: int | None = None
+) -> list[Any]:
     """Replay recordings of Robocode or rSim, or folders of them, and say for each whether the simulator matches.
 
-    With none, `rounds` fresh ones are recorded in Robocode.
+    With none, `rounds` fresh ones are recorded in `engine`, which is Robocode unless it is given.
     """
     _check_apart("verify", traces)
     if not traces:
-        from qarena.engines.robocode.fresh_check import verify_fresh
+        from qarena.engines.fresh_check import verify_fresh
 
-        return verify_fresh(rounds, seed)
-    if rounds is not None or seed is not None:
-        raise InputError("--rounds and --seed are for recording fresh rounds. Give them without a file.")
+        return verify_fresh(engines.engine_named(engine), _verify_trace, rounds, seed)
+    if (engine, rounds, seed) != (None, None, None):
+        raise InputError("--engine, --rounds and --seed are for recording fresh rounds. Give them without a file.")
+    return [_verify_trace(file) for path in map(Path, traces) for file in sorted(path.rglob("*.jsonl*")) or [path]]
 
+
+def _verify_trace(file: Path) -> Any:
     from qarena.games.soccer.recordings import traces as soccer_traces
     from qarena.games.soccer.recordings import verify as soccer
     from qarena.games.tanks.classic.recordings import verify as tanks
 
-    files = [file for path in map(Path, traces) for file in sorted(path.rglob("*.jsonl*")) or [path]]
-    return [(soccer if soccer_traces.is_soccer_trace(file) else tanks).verify_trace(file) for file in files]
+    return (soccer if soccer_traces.is_soccer_trace(file) else tanks).verify_trace(file)

@@ -31,8 +31,8 @@ ODD_NAME = '2 robots "é" it\'s'
 CLOCKWORK = '''
 """Text that stays text: */ \\\\u000a "é" """
 from qarena import Flag, Record
-from qarena.games.tanks import robot as do
-from qarena.games.tanks.skills import linear_aim, shoot
+from qarena import tanks as do
+from qarena.tanks import linear_aim, shoot
 
 STATE = {"hit_wall": Flag}
 ACTIONS = ["go on"]

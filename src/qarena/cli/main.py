@@ -13,10 +13,12 @@ import typer
 from typer import Argument, Option
 
 import qarena
+from qarena import engines
 from qarena.cli import options
 from qarena.errors import InputError, QarenaError, explaining_files
 
 CHECK_FAILED, BAD_INPUT = 1, 2
+ENGINES = "|".join(engines.MODULES)
 
 app = typer.Typer(
     help="Teach game robots by Q-learning: classic Robocode tanks and VSS robot soccer.",
@@ -87,7 +89,9 @@ def play(
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
-    engine: Annotated[str, Option(metavar="sim|robocode", help="The real game also takes .jar files.")] = "sim",
+    engine: Annotated[
+        str, Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")
+    ] = engines.SIMULATOR,
     jobs: options.Jobs = None,
     debug: options.Debug = False,
     as_json: options.Json = False,
@@ -191,11 +195,12 @@ def new(
 def export(
     run: Annotated[str, Argument(help="A run's folder, or a trained robot that comes with qarena.")],
     path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .jar for Robocode; .csv or .dat for a table.")],
+    to: Annotated[str | None, Option(metavar=ENGINES, help="The real game. [default: by the file's ending]")] = None,
     name: Annotated[str | None, Option(metavar="pkg.Class", help="The robot's name. [default: after the run]")] = None,
     learn: Annotated[bool, Option("--learn", help="Let a table go on learning in the real game.")] = False,
 ) -> None:
-    """Write a run as a Robocode robot, or its table to a file."""
-    print(f"Wrote {qarena.export(run, path, name=name, learn=learn)}")
+    """Write a run as a robot for a real game, or its table to a file."""
+    print(f"Wrote {qarena.export(run, path, to=to, name=name, learn=learn)}")
 
 
 @app.command("import")
@@ -216,6 +221,7 @@ def verify(
     traces: Annotated[
         list[Path] | None, Argument(metavar="[TRACE]...", help="Recorded rounds. [default: record fresh ones]")
     ] = None,
+    engine: Annotated[str | None, Option(metavar=ENGINES, help="Where to record. [default: the first]")] = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
@@ -223,7 +229,7 @@ def verify(
     """Check the simulator against the real engine."""
     from qarena.cli import show
 
-    verdicts = qarena.verify(*traces or (), rounds=rounds, seed=seed)
+    verdicts = qarena.verify(*traces or (), engine=engine, rounds=rounds, seed=seed)
     _print_json({"traces": [asdict(v) | {"ok": v.ok} for v in verdicts]}) if as_json else show.verified(verdicts)
     if not all(verdict.ok for verdict in verdicts):
         raise typer.Exit(CHECK_FAILED)

@@ -1,1 +1,36 @@
-"""The real games: playing in them, exporting to them and recording them."""
+"""The real games: playing in them, exporting to them and recording them. Each is imported only when it is asked for."""
+
+import importlib
+from pathlib import Path
+
+from qarena.engines.engine import Engine
+from qarena.errors import InputError, unknown
+
+SIMULATOR = "sim"
+"""The name by which users ask for qarena's own simulator in place of an engine."""
+
+MODULES = {
+    "robocode": "qarena.engines.robocode.engine",
+}
+"""Every engine by its name, with the module that holds its `ENGINE`. The first is the default."""
+
+
+def engine_named(name: str | None = None) -> Engine:
+    """Return the engine of this name, or the default one."""
+    if name is None:
+        name = next(iter(MODULES))
+    if name not in MODULES:
+        raise unknown("engine", name, MODULES)
+    engine: Engine = importlib.import_module(MODULES[name]).ENGINE
+    return engine
+
+
+def engine_for_export(path: Path, name: str | None) -> Engine | None:
+    """Return the engine of this name, or else the one whose robots have the ending of `path`, if there is one."""
+    suffix = path.suffix.lower()
+    if name is None:
+        return next((engine for engine in map(engine_named, MODULES) if engine.suffix == suffix), None)
+    engine = engine_named(name)
+    if engine.suffix not in (None, suffix):
+        raise InputError(f"{path}: the file of a robot for {name} must end in {engine.suffix}.")
+    return engine

@@ -15,6 +15,7 @@ import javaproperties
 from qarena.compiler.java import PACKAGE, Translation, write_sources
 from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
 from qarena.core.seat import Seat
+from qarena.engines.engine import ExportOptions
 from qarena.engines.onboard import Host, Onboard, board
 from qarena.engines.robocode import saving
 from qarena.engines.robocode.install import compile_java
@@ -37,17 +38,16 @@ _USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
 _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
 
 
-def export_jar(run: Run, path: Path, name: str | None = None, learn: bool = False) -> str:
-    """Write `run` as a robot, and return its class name. With `learn`, its table goes on learning in the game."""
-    name = checked_name(name) if name is not None else default_name(run.name)
-    if learn and run.recipe.learner.values != "table":
-        raise InputError(f"Only a table can learn in the real game, and {run.folder} is not one. Leave out --learn.")
-    if learn and run.recipe.learner.cases.learn:
-        raise InputError(f"{run.folder} has learned cases, which cannot grow in the real game. Leave out --learn.")
+def export_jar(run: Run, path: Path, options: ExportOptions) -> None:
+    """Write `run` as a robot. With `options.learn`, its table goes on learning in the game."""
+    name = default_name(run.name) if options.name is None else checked_name(options.name)
+    if options.learn and not run.learner.learns_when_exported:
+        raise InputError(
+            f"{run.folder} cannot learn in the real game: only a table without learned cases can. Leave out --learn."
+        )
     player = run.player()
-    player = replace(player, mode=Mode.LEARN) if learn else player
+    player = replace(player, mode=Mode.LEARN) if options.learn else player
     write_jar(player, board(checked_tank(player), Robot(), run.checkpoint.rounds), path, name)
-    return name
 
 
 def checked_tank(player: TaskPlayer) -> TaskPlayer:

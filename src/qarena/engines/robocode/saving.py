@@ -25,11 +25,12 @@ _BYTES_AROUND_AN_ARRAY = 400  # its header, its place in the archive, and what d
 
 def check_quota(name: str, learned: Arrays, bundled: int) -> None:
     """Refuse a learner unless it will fit whatever it learns."""
-    cells = sum(array.size * _STORED[array.dtype.kind].itemsize for array in learned.values())
-    needed = bundled + cells + _BYTES_AROUND_AN_ARRAY * (len(learned) + 1)
+    stored = sum(array.size * _STORED[array.dtype.kind].itemsize for array in learned.values())
+    needed = bundled + stored + _BYTES_AROUND_AN_ARRAY * (len(learned) + 1)
     if learned and needed > QUOTA:
+        cells = max(array.size for array in learned.values())
         raise InputError(
-            f"With --learn, {name} needs up to {needed:,} bytes for its table of {learned['values'].size:,} cells, "
+            f"With --learn, {name} needs up to {needed:,} bytes for its table of {cells:,} cells, "
             f"and Robocode lets a robot keep {QUOTA:,}. Use fewer features, bins or actions, or leave out --learn."
         )
 

@@ -1,0 +1,35 @@
+"""What a real game gives the verbs of qarena."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from qarena.lab.opponents.lookup import Who
+    from qarena.lab.runs.run import Run
+    from qarena.lab.watcher import Watcher
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """What the user asks of an exported robot. The engine chooses what is None."""
+
+    name: str | None = None
+    learn: bool = False
+
+
+@dataclass(frozen=True)
+class Engine:
+    """A real game. The game that simulates it reads and replays the traces that it records."""
+
+    play: Callable[[Sequence["Who"], Mapping[str, Any], "Watcher"], dict[str, Any]]
+    """Given players and settings by their dotted names, it plays and returns the totals as the simulator does."""
+    export: Callable[["Run", Path, ExportOptions], object]
+    """It writes a run at a path, as a robot for the stock game."""
+    suffix: str | None
+    """The ending of a robot's file, by which `export` knows the engine. It is None if a robot is a folder."""
+    record: Callable[[Path, int, int], list[Path]]
+    """Given a folder, a number of rounds and a seed, it records fresh rounds there and returns their traces."""
+    fresh_rounds: int
+    """How many rounds `verify` records unless it is told."""

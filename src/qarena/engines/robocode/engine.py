@@ -1,0 +1,14 @@
+"""Classic Robocode's entry in the table of engines."""
+
+from qarena.engines.engine import Engine
+from qarena.engines.robocode.export import export_jar
+from qarena.engines.robocode.playing import play_in_engine
+from qarena.engines.robocode.recorder import record
+
+ENGINE = Engine(
+    play=play_in_engine,
+    export=export_jar,
+    suffix=".jar",
+    record=record,
+    fresh_rounds=36,  # a third of them are against samples, so each of the twelve plays once
+)

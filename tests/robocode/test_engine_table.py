@@ -1,0 +1,45 @@
+"""An engine that is entered in the table is used by every verb, with no other edit."""
+
+import shutil
+import sys
+from types import SimpleNamespace
+
+import pytest
+from tanks.battlefield import TRACES
+
+import qarena
+from qarena import engines
+from qarena.engines.engine import Engine
+
+
+def record(folder, rounds, seed):
+    return [shutil.copyfile(TRACES / "11_double_kill.jsonl.gz", folder / f"{seed}-{n}.gz") for n in range(rounds)]
+
+
+@pytest.fixture(autouse=True)
+def toy(monkeypatch):
+    engine = Engine(
+        play=lambda players, settings, watcher: {"players": players, **settings},
+        export=lambda run, path, options: path.write_text(f"{run.name} as {options.name}"),
+        suffix=".toy",
+        record=record,
+        fresh_rounds=2,
+    )
+    monkeypatch.setitem(sys.modules, "toy_engine", SimpleNamespace(ENGINE=engine))
+    monkeypatch.setitem(engines.MODULES, "toy", "toy_engine")
+
+
+def test_it_plays():
+    assert qarena.play("a.toy", "Fire", rounds=3, engine="toy") == {"players": ("a.toy", "Fire"), "rounds": 3}
+
+
+def test_it_exports_by_the_files_ending_or_by_its_name(tmp_path):
+    assert qarena.export("champion", tmp_path / "a.TOY", name="A").read_text() == "champion as A"
+    assert qarena.export("champion", tmp_path / "b.toy", to="toy").read_text() == "champion as None"
+    with pytest.raises(qarena.InputError, match=r"c\.jar: the file of a robot for toy must end in \.toy"):
+        qarena.export("champion", tmp_path / "c.jar", to="toy")
+
+
+def test_its_fresh_rounds_are_verified():
+    verdicts = qarena.verify(engine="toy", seed=7)
+    assert [(verdict.name, verdict.ok) for verdict in verdicts] == [("7-0.gz", True), ("7-1.gz", True)]
