@@ -251,19 +251,13 @@ def verify(
 
     With none, `rounds` fresh ones are recorded in `engine`, which is Robocode unless it is given.
     """
+    from qarena.games.traces import verify_trace
+
     _check_apart("verify", traces)
     if not traces:
         from qarena.engines.fresh_check import verify_fresh
 
-        return verify_fresh(engines.engine_named(engine), _verify_trace, rounds, seed)
+        return verify_fresh(engines.engine_named(engine), verify_trace, rounds, seed)
     if (engine, rounds, seed) != (None, None, None):
         raise InputError("--engine, --rounds and --seed are for recording fresh rounds. Give them without a file.")
-    return [_verify_trace(file) for path in map(Path, traces) for file in sorted(path.rglob("*.jsonl*")) or [path]]
-
-
-def _verify_trace(file: Path) -> Any:
-    from qarena.games.soccer.recordings import traces as soccer_traces
-    from qarena.games.soccer.recordings import verify as soccer
-    from qarena.games.tanks.classic.recordings import verify as tanks
-
-    return (soccer if soccer_traces.is_soccer_trace(file) else tanks).verify_trace(file)
+    return [verify_trace(file) for path in map(Path, traces) for file in sorted(path.rglob("*.jsonl*")) or [path]]

@@ -10,8 +10,8 @@ from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import play
 from qarena.lab.opponents.request import PlayRequest
+from qarena.lab.training.evaluation import EVALUATION_STREAM
 from qarena.lab.training.setup import Setup
-from qarena.lab.training.trainer import EVALUATION_STREAM
 from qarena.learn.learner import Mode
 
 NO_EVALUATION = {"evaluation_rounds": 0}

@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 import qarena
 from qarena.cli.main import app
 from qarena.games import MODULES, game_named
-from qarena.pictures import picture_of
 from qarena.pictures.painter import Painter
 
 BLUE = (0x56, 0xB4, 0xE9)
@@ -51,7 +50,7 @@ def test_a_replay_is_the_round_that_play_plays(tank):
 @pytest.mark.parametrize("name", MODULES)
 def test_every_game_has_a_picture(name):
     game = game_named(name)
-    picture = picture_of(game, game.new_world(game.settings(), game.players[0]))
+    picture = game.picture(game.new_world(game.settings(), game.players[0]))
     painter = Painter(picture.scene, 200)
     assert painter.paint(picture.frame()) != painter.paint(picture.frame()._replace(pieces=[]))
     assert len(picture.frame().standings) == game.players[0]

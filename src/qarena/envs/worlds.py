@@ -28,7 +28,7 @@ from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.lookup import SELF, Who, named_settings
 from qarena.lab.recipes import Recipe
 from qarena.lab.training.setup import Setup
-from qarena.pictures import Picture, picture_of
+from qarena.pictures.shapes import Picture
 
 RENDER_MODES = ["rgb_array"]
 RENDER_WIDTH = 640
@@ -164,12 +164,12 @@ class Worlds:
 
     @functools.cached_property
     def _pictures(self) -> list[Picture]:
-        return [picture_of(self.setup.game, stage.state) for stage in self.arena.stages]
+        return [self.setup.game.picture(stage.state) for stage in self.arena.stages]
 
     @property
     def render_fps(self) -> float:
         """Real time, if a frame is drawn at each decision."""
-        picture = picture_of(self.setup.game, self.arena.stages[0].state)
+        picture = self.setup.game.picture(self.arena.stages[0].state)
         return 1 / (picture.scene.step_seconds * self.setup.recipe.task.hold)
 
     def render(self) -> list[NDArray[np.uint8]]:

@@ -1,8 +1,8 @@
-"""What a game gives the loop. A game has rules and scripted players, and knows nothing of learning."""
+"""All that qarena knows of a game: its rules, players, picture and measures. It knows nothing of learning."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
 
 import pydantic
 
@@ -10,6 +10,8 @@ from qarena.core.random import Rng
 from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.core.settings import Settings
+from qarena.games.measures import Measure
+from qarena.pictures.shapes import Picture
 
 MAX_SEATS = 10
 MAX_TALLIES = 8
@@ -17,7 +19,14 @@ DRAW = -1
 
 
 class GameSettings(Settings):
+    """The settings under [game] in a recipe. Each game extends them with its own."""
+
     battle_rounds: int = pydantic.Field(35, ge=1, le=10**9, description="Rounds against one opponent in a row.")
+
+    @property
+    def links_rounds(self) -> bool:
+        """Whether the rounds of a battle share something that chance decides, such as a start."""
+        return False
 
 
 class Result(Record):
@@ -50,6 +59,23 @@ class Script:
     turn: Callable[[Any, Any, Seat], None]
     memory: type[Record]
     summary: str
+    remembers: bool = True
+    """Whether earlier rounds of a battle can change how it plays. Intervals then count battles, not rounds."""
+
+
+class Traces(NamedTuple):
+    """How recordings of the real game are recognised and checked."""
+
+    mark: str  # a key that only this game's traces have in their first line
+    verifier: str  # "module:function", from a path to a verdict. It is imported on use
+
+
+class UnseenDistance(NamedTuple):
+    """A distance that reads 0 until the robot has seen the thing that it is measured to."""
+
+    names: str  # a regular expression for what tasks call this feature
+    least: float  # no real distance is less
+    unit: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +93,11 @@ class Counterpart:
 
 @dataclass(frozen=True)
 class Game:
+    """A game, as `add_game` takes it.
+
+    `reset`, `step` and the scripts are compiled, so they are written in the same Python as tasks.
+    """
+
     name: str
     settings: type[GameSettings]
     players: range
@@ -80,10 +111,24 @@ class Game:
     """Compiled: start a round. Nothing may carry over into a new battle."""
     step: Callable[[Any, Status], None]
     """Compiled: carry out the commands, advance one tick, and refresh what the robots sense."""
-    scripts: Mapping[str, Script]
-    evaluation_rounds: int
+    picture: Callable[[Any], Picture]
+    """world -> an object with a `scene` and a method `frame()`, from which replays are drawn."""
+    judged_by: tuple[Measure, ...]
+    """What makes one robot better than another. The first measure decides, and the later ones break ties."""
+    scripts: Mapping[str, Script] = field(default_factory=dict)
+    evaluation_rounds: int = 1000
     tallies: tuple[str, ...] = ()
     """What is counted per player and round besides the score, such as wall hits."""
+    plotted: tuple[Measure, ...] = ()
+    """Further measures that a report draws over the rounds of training."""
+    totals: tuple[str, ...] = ()
+    """The sums that `qarena play` prints: any of "score", "draws" and the tallies."""
     perceive: Callable[[Any], None] | None = None
     """Compiled, and exported: run on a task's body each turn before the task, to work out handy senses."""
     counterpart: Counterpart | None = None
+    league: str = ""
+    """The module whose `MEMBERS` are its sparring partners, which are written as tasks."""
+    starter: str = ""
+    """The path, less .py and .toml, of the task and recipe that `qarena new` copies. It may start in tasks/starters."""
+    traces: Traces | None = None
+    unseen_distance: UnseenDistance | None = None

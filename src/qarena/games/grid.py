@@ -5,12 +5,18 @@ import pydantic
 from qarena.core.random import below
 from qarena.core.records import Record
 from qarena.games.game import Game, GameSettings, Status
+from qarena.games.measures import LENGTH, WINS
+from qarena.pictures.shapes import INK, NIGHT, PLAYER_COLOURS, Frame, Piece, Scene, box, circle, star
 
 ROWS, COLUMNS = 2, 3
 GOAL_ROW, GOAL_COLUMN = 0, COLUMNS - 1
 MOVES = ("up", "right", "down", "left")
 ROW_STEP = (-1, 0, 1, 0)
 COLUMN_STEP = (0, 1, 0, -1)
+
+GOAL, WALKER = range(2)  # the sprites
+GAP = 0.03
+CELL = "#232e40"
 
 
 class GridSettings(GameSettings):
@@ -36,7 +42,8 @@ def stays_inside(walker: Walker, move: int) -> bool:
 
 def reset(walker: Walker, status: Status) -> None:
     cell = below(status.rng, ROWS * COLUMNS - 1)
-    cell += cell >= GOAL_ROW * COLUMNS + GOAL_COLUMN
+    if cell >= GOAL_ROW * COLUMNS + GOAL_COLUMN:  # no round starts in the goal
+        cell += 1
     walker.row, walker.column = cell // COLUMNS, cell % COLUMNS
     walker.arrived, walker.move, walker.steps = False, 0, 0
 
@@ -54,6 +61,24 @@ def step(walker: Walker, status: Status) -> None:
         status.results[0].score = 1.0
 
 
+class GridPicture:
+    def __init__(self, walker: Walker) -> None:
+        self.walker = walker
+        cells = (
+            box(column + GAP, row + GAP, column + 1 - GAP, row + 1 - GAP, CELL)
+            for row in range(ROWS)
+            for column in range(COLUMNS)
+        )
+        backdrop = (box(-GAP, -GAP, COLUMNS + GAP, ROWS + GAP, NIGHT), *cells)
+        sprites = ((star(0.3, 5, PLAYER_COLOURS[1]),), (circle(0, 0, 0.2, PLAYER_COLOURS[0], INK),))
+        self.scene = Scene(-GAP, -GAP, COLUMNS + 2 * GAP, ROWS + 2 * GAP, backdrop, sprites, 0.36, step_seconds=0.6)
+
+    def frame(self) -> Frame:
+        walker = self.walker
+        goal = Piece(GOAL, GOAL_COLUMN + 0.5, ROWS - GOAL_ROW - 0.5, label="goal")
+        return Frame([goal, Piece(WALKER, walker.column + 0.5, ROWS - walker.row - 0.5)], [f"{walker.steps} moves"])
+
+
 GAMES = {
     "grid": Game(
         name="grid",
@@ -63,7 +88,7 @@ GAMES = {
         bodies=lambda walker: [[walker]],
         reset=reset,
         step=step,
-        scripts={},
-        evaluation_rounds=1000,
+        picture=GridPicture,
+        judged_by=(WINS, LENGTH),
     )
 }

@@ -36,6 +36,10 @@ class Player(Protocol):
     @property
     def game(self) -> Game: ...
 
+    @property
+    def remembers(self) -> bool:
+        """Whether earlier rounds of a battle can change how it plays."""
+
     def sit(self, body: Record, seat: Seat) -> Seated:
         """Take a seat, with fresh memory."""
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from qarena.compiler.kernels import library_kernel
-from qarena.core.records import Record
+from qarena.core.records import Record, fields
 from qarena.core.seat import Seat
 from qarena.games.game import Game, Script
 from qarena.lab.arena.arena import Seated
-from qarena.lab.task.task import Task
+from qarena.lab.task.task import Nothing, Task
 from qarena.learn.learner import Learner, Mode
 
 
@@ -20,6 +20,10 @@ class ScriptPlayer:
     @property
     def summary(self) -> str:
         return self.script.summary
+
+    @property
+    def remembers(self) -> bool:
+        return self.script.remembers
 
     def sit(self, body: Record, seat: Seat) -> Seated:
         memory = self.script.memory()
@@ -37,6 +41,10 @@ class TaskPlayer:
     @property
     def game(self) -> Game:
         return self.task.game
+
+    @property
+    def remembers(self) -> bool:
+        return fields(self.task.mind_type)["battle"] is not Nothing
 
     def sit(self, body: Record, seat: Seat) -> Seated:
         mind = self.task.new_mind()

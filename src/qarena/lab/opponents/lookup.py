@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from qarena.errors import InputError, unknown
-from qarena.games import MODULES, game_named
+from qarena.games import all_games
 from qarena.games.game import Game
 from qarena.lab.arena.arena import Player
 from qarena.lab.arena.players import ScriptPlayer
@@ -19,18 +19,24 @@ SELF = "self"
 SAMPLES = "samples"
 """As an opponent in training: all of the game's scripts."""
 LEAGUE = "league"
-"""As an opponent in training: all of the tank league's sparring partners."""
+"""As an opponent in training: all of the game's sparring partners."""
 
 Who = str | Path | Run
 BuiltIn = ScriptPlayer | LeaguePlayer
 
 
+def built_in(game: Game) -> list[BuiltIn]:
+    """Return the game's scripts and its sparring partners."""
+    return [*(ScriptPlayer(name, game, script) for name, script in game.scripts.items()), *league(game)]
+
+
 def scripts(first: Game | None = None) -> Iterator[BuiltIn]:
-    """Every built-in script. Games are imported only as far as the caller reads."""
-    for name in sorted(MODULES, key=lambda name: first is None or name != first.name):
-        game = game_named(name)
-        yield from (ScriptPlayer(called, game, script) for called, script in game.scripts.items())
-        yield from league() if name == "tanks" else ()
+    """Yield the built-in players of every game. Games are imported only as far as the caller reads."""
+    if first:
+        yield from built_in(first)
+    for game in all_games():
+        if game is not first:
+            yield from built_in(game)
 
 
 def is_jar(who: Who) -> bool:
@@ -49,7 +55,7 @@ def find(who: Who, game: Game | None = None) -> BuiltIn | Run:
     if Path(who).exists() or wanted in shipped_runs() or Path(who).name != who:
         return Run(who)
     nearby = [str(path) for path in (*Path().glob("*"), *Path("runs").glob("*")) if is_run(path)]
-    known = [script.name for script in scripts(game) if game is None or script.game.name == game.name]
+    known = [script.name for script in (built_in(game) if game else scripts())]
     raise unknown("player" if game is None else "opponent", who, [*known, *shipped_runs(), *nearby])
 
 

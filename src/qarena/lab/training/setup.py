@@ -11,7 +11,7 @@ from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Arena, Lineup, Player, check_lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.league import league
-from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, BuiltIn, find, player_for
+from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, BuiltIn, built_in, find, player_for
 from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
 from qarena.lab.runs import store
 from qarena.lab.runs.folders import copy_run, creating
@@ -21,7 +21,6 @@ from qarena.lab.task.freezing import files_of, names_of
 from qarena.lab.task.task import Task
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
-from qarena.tasks.league import MEMBERS
 
 TRIAL_STEPS = 2000
 
@@ -135,11 +134,13 @@ def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:
         if name.lower() == SAMPLES:
             found += [find(script, game) for script in game.scripts]
         elif name.lower() == LEAGUE:
-            found += league()
+            if not game.league:
+                raise InputError(f"The game {game.name} has no league of sparring partners.")
+            found += league(game)
         elif name.lower() == SELF:
             found.append(None)
         else:
-            is_path = Path(name).name != name or name.lower() not in map(str.lower, [*game.scripts, *MEMBERS])
+            is_path = Path(name).name != name or name.lower() not in (each.name.lower() for each in built_in(game))
             found.append(find(beside / name if is_path and store.is_run(beside / name) else name, game))
     return found
 

@@ -13,7 +13,6 @@ from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.request import PlayRequest
 from qarena.learn.learner import Learner, Procedure
-from qarena.pictures import picture_of
 from qarena.pictures.shapes import Frame, Scene
 
 MAX_STEPS = 50_000
@@ -80,7 +79,7 @@ def record(match: PlayRequest) -> Recording:
         if isinstance(player, TaskPlayer) and player.learner and seated.decision:
             diaries.append(Diary(f"{player.name}, robot {number + 1}" if team > 1 else player.name, player.learner))
             diaries[-1].follow(occupant.seat, seated.decision, stage.world)
-    picture = picture_of(match.game, stage.state)
+    picture = match.game.picture(stage.state)
     loop.begin_round(stage.world, arena.record.rounds)
     frames = [picture.frame()]
     while stage.world.running and len(frames) <= MAX_STEPS:

@@ -1,11 +1,9 @@
 """Recordings of rSim: JSON Lines, perhaps gzipped, with one run a line."""
 
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import pydantic
 
-from qarena.files.json_lines import trace_lines
 from qarena.games.soccer.field import ROBOTS
 
 Number = Annotated[float, pydantic.Field(ge=-1000.0, le=1000.0)]
@@ -40,7 +38,3 @@ class Trial(pydantic.BaseModel):
         if not 0 < len(self.commands) == len(self.ball) == len(self.robots):
             raise ValueError("commands, ball and robots must each have a row for every step")
         return self
-
-
-def is_soccer_trace(path: Path) -> bool:
-    return next(trace_lines(path)).has("scene")

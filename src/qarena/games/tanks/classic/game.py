@@ -7,13 +7,15 @@ from typing import Any
 import pydantic
 
 from qarena.core.records import Buffer
-from qarena.games.game import Game, GameSettings
+from qarena.games.game import Game, GameSettings, Traces, UnseenDistance
+from qarena.games.measures import COLLISIONS, SCORE_SHARE, WINS, Measure
 from qarena.games.tanks.classic.bullets import most_bullets
+from qarena.games.tanks.classic.picture import TankPicture
 from qarena.games.tanks.classic.rounds import reset, step
 from qarena.games.tanks.classic.samples import SAMPLES
 from qarena.games.tanks.classic.scoring import TALLIES
 from qarena.games.tanks.classic.world import Bullet, Duel, Melee, Place, Tank, World
-from qarena.games.tanks.rules import MAX_ROBOTS
+from qarena.games.tanks.rules import HALF_SIZE, MAX_ROBOTS
 from qarena.games.tanks.senses import perceive
 
 MIN_SIDE, MAX_SIDE = 400, 5000
@@ -55,6 +57,10 @@ class TankSettings(GameSettings):
         return None if value == "?" else value
 
     @property
+    def links_rounds(self) -> bool:
+        return any(None in start for start in self.starts)
+
+    @property
     def size(self) -> tuple[int, int]:
         width, height = map(int, self.field.split("x"))
         return width, height
@@ -84,8 +90,15 @@ GAMES = {
         reset=reset,
         step=step,
         scripts=SAMPLES,
-        evaluation_rounds=1000,
         tallies=TALLIES,
         perceive=perceive,
+        picture=TankPicture,
+        judged_by=(SCORE_SHARE, WINS),
+        plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),
+        totals=("score",),
+        league="qarena.tasks.league",
+        starter="tanks",
+        traces=Traces("gun_cooling_rate", "qarena.games.tanks.classic.recordings.verify:verify_trace"),
+        unseen_distance=UnseenDistance(r"(?i)((enemy|target|opponent)_?)?(distance|dist|range)", 2 * HALF_SIZE, "px"),
     )
 }

@@ -71,6 +71,7 @@ SCRIPT = sample(
     "Makes for a corner and sweeps its gun; tries another after a poor round.",
     run,
     plain=True,
+    remembers=True,
     memory=Memory,
     on_scan=on_scan,
     on_death=on_death,

@@ -65,6 +65,7 @@ def sample(
     run: Run,
     *,
     plain: bool,
+    remembers: bool = False,
     memory: type[Routines] = Routines,
     on_scan: Handler = _ignore,
     on_hit_by_bullet: Handler = _ignore,
@@ -108,7 +109,7 @@ def sample(
             mind.depth -= 1
         _end_turn(robot, mind)
 
-    return Script(turn, memory, summary)
+    return Script(turn, memory, summary, remembers)
 
 
 def _start(robot: Robot, mind: Routines, plain: bool, new_battle: bool) -> None:
