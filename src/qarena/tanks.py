@@ -1,5 +1,6 @@
 """All that a tank task may use: the robot with its senses and commands, the game's formulas, and common skills."""
 
+from qarena.games.tanks.degrees import from_royale_direction, from_royale_turn, royale_direction, royale_turn
 from qarena.games.tanks.events import Shot
 from qarena.games.tanks.robot import (
     Enemy,
@@ -86,6 +87,8 @@ __all__ = [
     "enemy_sideways",
     "factor_at",
     "factor_of",
+    "from_royale_direction",
+    "from_royale_turn",
     "furthest_factor",
     "gun_heat",
     "has_passed",
@@ -104,6 +107,8 @@ __all__ = [
     "radius",
     "resume",
     "room",
+    "royale_direction",
+    "royale_turn",
     "scan",
     "set_adjust_gun_for_body",
     "set_adjust_radar_for_body",

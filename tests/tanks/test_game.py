@@ -11,9 +11,9 @@ from qarena.errors import CodeError
 from qarena.games.game import DRAW
 from qarena.games.tanks import robot as commands
 from qarena.games.tanks.classic.bullets import most_bullets
-from qarena.games.tanks.classic.delivery import add_event
 from qarena.games.tanks.classic.game import TankSettings
 from qarena.games.tanks.classic.recordings.plain_state import intent_of
+from qarena.games.tanks.delivery import add_event
 from qarena.games.tanks.events import DEATH, HIT_BY_BULLET, HIT_WALL, MAX_EVENTS
 from qarena.games.tanks.robot import resume, set_ahead, set_fire, set_turn, stop
 from qarena.games.tanks.rules import next_velocity
@@ -188,4 +188,4 @@ def test_too_many_events_fail_loudly():
     tank = Battlefield(robots=2).tanks[0]
     with pytest.raises(CodeError, match="more than 63 events"):
         for _ in range(MAX_EVENTS):
-            add_event(tank, HIT_WALL)
+            add_event(tank.robot, HIT_WALL)

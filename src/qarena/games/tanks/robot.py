@@ -17,6 +17,7 @@ from qarena.games.tanks.rules import (
     MAX_TURN_DEGREES,
     MAX_VELOCITY,
     MIN_POWER,
+    Physics,
     gun_heat,
 )
 
@@ -115,6 +116,8 @@ class Robot(Record):
     radar_for_body_chosen: bool
     stopped: bool
     saved: Amounts
+
+    physics: Physics  # of the game that it is in
 
     # For the samples alone. A task is exported as an AdvancedRobot, which has neither.
     plain: bool  # a plain Robot takes no wall damage

@@ -5,9 +5,11 @@ Lengths are in pixels, times in turns and angles in radians.
 
 import math
 
+from qarena.core.records import Record
+
 MAX_ROBOTS = 10
 HALF_SIZE = 18.0
-"""A robot is a square of twice this side, which never rotates."""
+"""Half the side of a robot's square, which never rotates, or the radius of its circle."""
 START_ENERGY = 100.0
 START_GUN_HEAT = 3.0
 
@@ -27,7 +29,24 @@ RAM_DAMAGE = 0.6
 ZAP_DAMAGE = 0.1
 """What each robot loses per turn once the round has been quiet for too long."""
 
+SURVIVAL_POINTS = 50.0
+LAST_SURVIVOR_POINTS = 10.0
+BULLET_KILL_SHARE = 0.2
+RAM_KILL_SHARE = 0.3
+
+NEAR = 1e-5
+"""Robocode takes numbers that are closer than this for the same."""
 _FULL_SPEED_DISTANCE = 20.0  # 8 + 6 + 4 + 2
+
+
+class Physics(Record):
+    """The rules in which the tank games differ, as far as looking ahead needs them. Classic Robocode has none."""
+
+    _read_only = True
+
+    round_hull: bool  # a tank is a circle, and not a square
+    drives_first: bool  # it drives along its old heading, and then turns as far as its new velocity allows
+    bullets_in_step: bool  # all bullets move at once, and not one by one in a random order
 
 
 def bullet_speed(power: float) -> float:
@@ -75,3 +94,21 @@ def next_velocity(velocity: float, distance: float, max_velocity: float) -> floa
     braking = max(-forward, 0.0) / DECELERATION
     gain = min(braking, 1.0) * DECELERATION + max(1.0 - braking, 0.0) * ACCELERATION
     return sign * max(forward - DECELERATION, min(goal, forward + gain))
+
+
+def count_down(distance: float, velocity: float, overshooting: bool) -> tuple[float, bool]:
+    """The distance still to drive after a turn at this velocity, and whether the tank is too fast to stop in it."""
+    if overshooting or abs(distance) < _braking_distance(MAX_VELOCITY):
+        # A tank that could not stop in time stays where it comes to rest, and does not drive back.
+        if overshooting and abs(velocity) < NEAR:
+            distance, overshooting = 0.0, False
+        if distance * velocity >= 0.0:
+            overshooting = _braking_distance(abs(velocity)) > abs(distance)
+    return distance - velocity, overshooting
+
+
+def _braking_distance(speed: float) -> float:
+    distance = 0.0
+    for turn in range(1, 4):
+        distance += max(speed - turn * DECELERATION, 0.0)
+    return distance

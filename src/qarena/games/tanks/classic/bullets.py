@@ -5,11 +5,11 @@ import math
 from qarena.core.geometry import clamp, relative_angle
 from qarena.core.primitives import copy, fail
 from qarena.games.tanks.classic.boxes import is_within, segment_hits_box
-from qarena.games.tanks.classic.delivery import add_event
 from qarena.games.tanks.classic.energy import kill, lose_in_action, set_energy
 from qarena.games.tanks.classic.order import LAST_RANK, NOBODY, bullet_rank, line_up, rival, tank_rank
 from qarena.games.tanks.classic.scoring import score_hit
 from qarena.games.tanks.classic.world import Bullet, World
+from qarena.games.tanks.delivery import add_event
 from qarena.games.tanks.directions import unit_vector
 from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET, BULLET_MISSED, HIT_BY_BULLET, Shot
 from qarena.games.tanks.rules import (
@@ -136,7 +136,7 @@ def _collide(world: World, bullet: Bullet) -> None:
     # The wall comes first, even for a bullet that crossed a tank on the way.
     if _touches_wall(world, bullet):
         bullet.ended = True
-        _describe(add_event(world.tanks[bullet.owner], BULLET_MISSED).bullet, bullet)
+        _describe(add_event(world.tanks[bullet.owner].robot, BULLET_MISSED).bullet, bullet)
         return
     victim = _tank_in_the_way(world, bullet)
     if victim != NOBODY:
@@ -200,10 +200,10 @@ def _hit_tank(world: World, bullet: Bullet, index: int) -> None:
     if owner.alive or owner.death_time == world.time:
         set_energy(owner, owner.energy + bullet_refund(bullet.power))
 
-    event = add_event(victim, HIT_BY_BULLET)
+    event = add_event(victim.robot, HIT_BY_BULLET)
     event.other, event.bearing = bullet.owner, relative_angle(bullet.heading + math.pi - victim.heading)
     _describe(event.bullet, bullet)
-    event = add_event(owner, BULLET_HIT)
+    event = add_event(owner.robot, BULLET_HIT)
     event.other, event.energy = index, victim.energy
     _describe(event.bullet, bullet)
 
@@ -213,7 +213,7 @@ def _put_back(bullet: Bullet) -> None:
 
 
 def _tell_of_crossing(world: World, bullet: Bullet, other: Bullet) -> None:
-    event = add_event(world.tanks[bullet.owner], BULLET_HIT_BULLET)
+    event = add_event(world.tanks[bullet.owner].robot, BULLET_HIT_BULLET)
     event.other = other.owner
     _describe(event.bullet, bullet)
     _describe(event.other_bullet, other)

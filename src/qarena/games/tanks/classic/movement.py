@@ -4,28 +4,27 @@ import math
 
 from qarena.core.geometry import absolute_angle, clamp, relative_angle
 from qarena.games.tanks.classic.boxes import boxes_overlap, is_within, refresh_box
-from qarena.games.tanks.classic.delivery import add_event
 from qarena.games.tanks.classic.energy import kill, lose_in_action, set_energy, zap
 from qarena.games.tanks.classic.order import LAST_RANK, NOBODY, line_up, tank_rank
 from qarena.games.tanks.classic.scoring import score_ram
 from qarena.games.tanks.classic.world import Tank, World
+from qarena.games.tanks.delivery import add_event
 from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.events import HIT_ROBOT, HIT_WALL
 from qarena.games.tanks.rules import (
-    DECELERATION,
     GUN_TURN_RATE,
     HALF_SIZE,
     MAX_VELOCITY,
+    NEAR,
     RADAR_TURN_RATE,
     RAM_DAMAGE,
+    count_down,
     max_turn_rate,
     next_velocity,
     wall_damage,
 )
 
 QUARTER_TURN = math.pi / 2.0
-NEAR = 1e-5
-"""Robocode takes numbers that are closer than this for the same."""
 RAMMING_RANGE = 2.0 * (HALF_SIZE + MAX_VELOCITY) + 1.0
 
 
@@ -106,23 +105,9 @@ def _turn_gun_and_radar(tank: Tank) -> None:
 
 
 def _accelerate(tank: Tank) -> None:
-    distance = tank.robot.distance_remaining
-    velocity = next_velocity(tank.velocity, distance, tank.robot.max_velocity)
-    if tank.overshooting or abs(distance) < _braking_distance(MAX_VELOCITY):
-        # A tank that could not stop in time stays where it comes to rest, and does not drive back.
-        if tank.overshooting and abs(velocity) < NEAR:
-            distance, tank.overshooting = 0.0, False
-        if distance * velocity >= 0.0:
-            tank.overshooting = _braking_distance(abs(velocity)) > abs(distance)
-    tank.velocity = velocity
-    tank.robot.distance_remaining = distance - velocity
-
-
-def _braking_distance(speed: float) -> float:
-    distance = 0.0
-    for turn in range(1, 4):
-        distance += max(speed - turn * DECELERATION, 0.0)
-    return distance
+    robot = tank.robot
+    tank.velocity = next_velocity(tank.velocity, robot.distance_remaining, robot.max_velocity)
+    robot.distance_remaining, tank.overshooting = count_down(robot.distance_remaining, tank.velocity, tank.overshooting)
 
 
 def _drive(tank: Tank) -> None:
@@ -151,7 +136,7 @@ def _hit_wall(world: World, tank: Tank) -> None:
             x = clamp(tank.x + (y - tank.y) * math.tan(tank.heading), HALF_SIZE, world.width - HALF_SIZE)
     tank.x, tank.y = x, y
     refresh_box(tank)
-    add_event(tank, HIT_WALL).bearing = relative_angle(wall - tank.heading)
+    add_event(tank.robot, HIT_WALL).bearing = relative_angle(wall - tank.heading)
     tank.tallies.wall_hits += 1
     if not tank.robot.plain:
         set_energy(tank, tank.energy - wall_damage(tank.velocity))
@@ -191,7 +176,7 @@ def _ram(world: World, index: int, victim: int) -> None:
 
 
 def _tell_of_ram(tank: Tank, other: int, direction: float, energy: float, my_fault: bool) -> None:
-    event = add_event(tank, HIT_ROBOT)
+    event = add_event(tank.robot, HIT_ROBOT)
     event.other, event.energy, event.my_fault = other, energy, my_fault
     event.bearing = relative_angle(direction - tank.heading)
     tank.tallies.collisions += 1

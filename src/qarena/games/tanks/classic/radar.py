@@ -6,9 +6,9 @@ import numpy as np
 
 from qarena.core.geometry import clamp, length, relative_angle
 from qarena.games.tanks.classic.boxes import segment_hits_box
-from qarena.games.tanks.classic.delivery import add_event
 from qarena.games.tanks.classic.order import line_up, rival, tank_rank
 from qarena.games.tanks.classic.world import Tank, World
+from qarena.games.tanks.delivery import add_event
 from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.events import SCANNED_ROBOT
 from qarena.games.tanks.rules import HALF_SIZE, RADAR_RANGE
@@ -34,7 +34,7 @@ def sweep(world: World, index: int) -> None:
         target = world.line[place].index
         other = world.tanks[target]
         dx, dy = other.x - tank.x, other.y - tank.y
-        event = add_event(tank, SCANNED_ROBOT)
+        event = add_event(tank.robot, SCANNED_ROBOT)
         event.other, event.bearing = target, relative_angle(arctan2(dx, dy) - tank.heading)
         event.distance = length(dx, dy)
         event.heading, event.velocity, event.energy = other.heading, other.velocity, other.energy

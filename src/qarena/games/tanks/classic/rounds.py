@@ -7,11 +7,11 @@ from qarena.core.random import next_bits, uniform
 from qarena.games.game import Status
 from qarena.games.tanks.classic.boxes import boxes_overlap, refresh_box
 from qarena.games.tanks.classic.bullets import drop_ended_bullets, fire, fly_bullets
-from qarena.games.tanks.classic.delivery import report, sort_events
 from qarena.games.tanks.classic.movement import move_tanks
 from qarena.games.tanks.classic.radar import sweep
 from qarena.games.tanks.classic.scoring import announce_deaths, end_round
 from qarena.games.tanks.classic.world import Pose, Tank, World
+from qarena.games.tanks.delivery import sort_events
 from qarena.games.tanks.rules import HALF_SIZE
 
 START_MARGIN = 2.0 * HALF_SIZE
@@ -30,7 +30,7 @@ def reset(world: World, status: Status) -> None:
         _place(world, index, status.new_battle)
         tank.robot.field_width, tank.robot.field_height = world.width, world.height
         tank.robot.cooling_rate = world.cooling_rate
-        report(world, tank)
+        _report(world, tank)
 
 
 def step(world: World, status: Status) -> None:
@@ -54,8 +54,18 @@ def step(world: World, status: Status) -> None:
             end_round(world, status)
     world.idle_turns += 1
     for index in range(len(world.tanks)):
-        report(world, world.tanks[index])
+        _report(world, world.tanks[index])
         sort_events(world.tanks[index].robot)
+
+
+def _report(world: World, tank: Tank) -> None:
+    robot = tank.robot
+    robot.time = world.time
+    robot.others = world.alive_count - tank.alive
+    robot.x, robot.y = tank.x, tank.y
+    robot.heading, robot.gun_heading, robot.radar_heading = tank.heading, tank.gun_heading, tank.radar_heading
+    robot.velocity, robot.energy, robot.gun_heat = tank.velocity, tank.energy, tank.gun_heat
+    robot.fire_power, robot.force_scan, robot.assisted = 0.0, False, False
 
 
 def _renew(tank: Tank, new_battle: bool) -> None:

@@ -1,17 +1,19 @@
 """Robocode's score, and the end of a round."""
 
 from qarena.games.game import Status
-from qarena.games.tanks.classic.delivery import add_event
 from qarena.games.tanks.classic.order import line_up, tank_rank
 from qarena.games.tanks.classic.world import Score, World
+from qarena.games.tanks.delivery import add_event
 from qarena.games.tanks.events import DEATH, ROBOT_DEATH, WIN
-from qarena.games.tanks.rules import RAM_DAMAGE
-
-SURVIVAL_POINTS = 50.0
-LAST_SURVIVOR_POINTS = 10.0
-BULLET_KILL_SHARE = 0.2
-RAM_KILL_SHARE = 0.3
-TALLIES = ("wall_hits", "collisions", "shots", "hits")
+from qarena.games.tanks.rules import (
+    BULLET_KILL_SHARE,
+    LAST_SURVIVOR_POINTS,
+    RAM_DAMAGE,
+    RAM_KILL_SHARE,
+    SURVIVAL_POINTS,
+)
+from qarena.games.tanks.tallies import TALLIES as TALLIES
+from qarena.games.tanks.tallies import hand_in
 
 
 def total(score: Score) -> float:
@@ -40,13 +42,13 @@ def announce_deaths(world: World, status: Status) -> None:
         tank = world.tanks[index]
         if tank.death_time == world.time:
             line_up(world, index, tank_rank(world, index))
-            add_event(tank, DEATH)
+            add_event(tank.robot, DEATH)
             tank.score.place = world.alive_count + 1
             status.out[index] = True
     for index in range(len(world.tanks)):
         survivor = world.tanks[index]
         for place in range(world.line_length if survivor.alive else 0):
-            add_event(survivor, ROBOT_DEATH).other = world.line[place].index
+            add_event(survivor.robot, ROBOT_DEATH).other = world.line[place].index
             survivor.score.survival += SURVIVAL_POINTS
 
 
@@ -56,10 +58,9 @@ def end_round(world: World, status: Status) -> None:
     for index in range(len(world.tanks)):
         tank, result = world.tanks[index], status.results[index]
         if tank.alive:
-            add_event(tank, WIN)
+            add_event(tank.robot, WIN)
             tank.score.last_survivor_bonus = LAST_SURVIVOR_POINTS * (len(world.tanks) - 1)
             tank.score.place = 1
             status.winner = index
         result.score = total(tank.score)
-        result.tallies[0], result.tallies[1] = tank.tallies.wall_hits, tank.tallies.collisions
-        result.tallies[2], result.tallies[3] = tank.tallies.shots, tank.tallies.hits
+        hand_in(tank.tallies, result)

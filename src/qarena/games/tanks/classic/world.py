@@ -7,6 +7,7 @@ from qarena.core.random import Rng
 from qarena.core.records import Buffer, Record
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import MAX_ROBOTS, START_ENERGY, START_GUN_HEAT
+from qarena.games.tanks.tallies import Tallies
 
 
 class Score(Record):
@@ -18,13 +19,6 @@ class Score(Record):
     ram_kill_bonus: float
     place: int  # 1 for the last to die or the survivor; 0 while still fighting
     dealt: Annotated[list[float], MAX_ROBOTS]  # to each victim, of which a kill bonus is a share
-
-
-class Tallies(Record):
-    wall_hits: int
-    collisions: int
-    shots: int
-    hits: int
 
 
 class Tank(Record):

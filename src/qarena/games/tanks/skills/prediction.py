@@ -34,22 +34,26 @@ def turned(east: float, north: float, cosine: float, sine: float) -> tuple[float
 
 
 def advance(robot: Robot, motion: Motion, east: float, north: float, driving: bool) -> bool:
-    """Move on by one turn, as `drive_towards` does, or braking if not `driving`. `robot` gives the field.
+    """Move on by one turn, as `drive_towards` does, or braking if not `driving`. `robot` gives the game.
 
     This is exact unless the tank hits a wall. Then it stops at the wall, and the result is True.
     """
     ahead = east * motion.east + north * motion.north
     way = 1.0 if ahead >= 0.0 else -1.0
     to_the_right = way * (east * motion.north - north * motion.east)
-    limit = max_turn_rate(motion.velocity)
+    velocity = next_velocity(motion.velocity, way * math.inf if driving else 0.0, MAX_VELOCITY)
+    limit = max_turn_rate(velocity if robot.physics.drives_first else motion.velocity)
+    course_east, course_north = motion.east, motion.north
     # Most turns are well within the limit, and need no sine to tell.
     if abs(to_the_right) < 0.99 * limit or abs(to_the_right) <= math.sin(limit):
         motion.east, motion.north = way * east, way * north
     else:
         sine = math.copysign(math.sin(limit), to_the_right)
         motion.east, motion.north = turned(motion.east, motion.north, math.sqrt(1.0 - sine * sine), sine)
-    motion.velocity = next_velocity(motion.velocity, way * math.inf if driving else 0.0, MAX_VELOCITY)
-    x, y = motion.x + motion.velocity * motion.east, motion.y + motion.velocity * motion.north
+    if not robot.physics.drives_first:
+        course_east, course_north = motion.east, motion.north
+    motion.velocity = velocity
+    x, y = motion.x + velocity * course_east, motion.y + velocity * course_north
     motion.x = clamp(x, HALF_SIZE, robot.field_width - HALF_SIZE)
     motion.y = clamp(y, HALF_SIZE, robot.field_height - HALF_SIZE)
     crashed = motion.x != x or motion.y != y

@@ -66,3 +66,4 @@ def launch_enemy_wave(robot: Robot, trails: Trails, wave: Wave, power: float) ->
     shooter, target = sighting(trails.enemy, robot.time - 2), sighting(trails.own, robot.time - 2)
     direction = math.atan2(target.x - shooter.x, target.y - shooter.y)
     launch(wave, muzzle.x, muzzle.y, robot.time - 1, power, direction, target.side)
+    copy(wave.physics, robot.physics)

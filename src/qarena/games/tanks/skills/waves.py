@@ -6,11 +6,11 @@ any tank could get by going on round, and -1 the furthest the other way.
 
 import math
 
-from qarena.core.geometry import length, relative_angle
+from qarena.core.geometry import clamp, length, relative_angle
 from qarena.core.records import Record
 from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET, HIT_BY_BULLET, Event, Shot
 from qarena.games.tanks.robot import Robot
-from qarena.games.tanks.rules import HALF_SIZE, MAX_VELOCITY, bullet_speed
+from qarena.games.tanks.rules import HALF_SIZE, MAX_VELOCITY, Physics, bullet_speed
 from qarena.games.tanks.skills.prediction import Motion, advance, skirt_walls
 
 HALF_DIAGONAL = HALF_SIZE * math.sqrt(2.0)
@@ -28,6 +28,7 @@ class Wave(Record):
     east: float  # with `north`, the same as a unit vector
     north: float
     escape: float  # the angle from there to guess factor 1, clockwise
+    physics: Physics  # classic Robocode's until `robot.physics` is copied here, as `launch_enemy_wave` does
 
 
 def launch(wave: Wave, x: float, y: float, time: int, power: float, direction: float, side: float) -> None:
@@ -44,7 +45,8 @@ def radius(wave: Wave, time: int) -> float:
 
 def has_passed(wave: Wave, x: float, y: float, time: int) -> bool:
     """Whether the wave can no longer touch a tank that is at (x, y) in this turn."""
-    return radius(wave, time) > length(x - wave.x, y - wave.y) + HALF_DIAGONAL
+    reach = HALF_SIZE if wave.physics.round_hull else HALF_DIAGONAL
+    return radius(wave, time) > length(x - wave.x, y - wave.y) + reach
 
 
 def own_bullet(event: Event) -> Shot:
@@ -87,6 +89,8 @@ def crossing(wave: Wave, x: float, y: float, time: int) -> tuple[float, float]:
     outer, low, high = inner + wave.speed, math.inf, -math.inf
     if not inner - HALF_DIAGONAL <= length(dx, dy) <= outer + HALF_DIAGONAL:
         return low, high
+    if wave.physics.round_hull:
+        return _crossing_of_circle(wave, x, y, inner)
     # The extremes lie where the tank's sides end within the ring that the step sweeps.
     for edge in range(4):
         upright = edge < 2
@@ -106,6 +110,18 @@ def crossing(wave: Wave, x: float, y: float, time: int) -> tuple[float, float]:
         return low, high
     first, second = math.atan(low) / wave.escape, math.atan(high) / wave.escape
     return min(first, second), max(first, second)
+
+
+def _crossing_of_circle(wave: Wave, x: float, y: float, inner: float) -> tuple[float, float]:
+    distance = max(length(x - wave.x, y - wave.y), HALF_SIZE + 1.0)
+    if not inner - HALF_SIZE <= distance <= inner + wave.speed + HALF_SIZE:
+        return math.inf, -math.inf
+    # A circle looks widest where the tangents touch it, or else as near to there as the step comes.
+    tangent = math.sqrt(distance * distance - HALF_SIZE * HALF_SIZE)
+    widest = clamp(tangent, inner, inner + wave.speed)
+    cosine = (tangent * tangent + widest * widest) / (2.0 * distance * widest)
+    middle, half = factor_at(wave, x, y), math.acos(clamp(cosine, 0.0, 1.0)) / abs(wave.escape)
+    return middle - half, middle + half
 
 
 def _slope(wave: Wave, dx: float, dy: float) -> float:
@@ -129,8 +145,8 @@ def furthest_factor(robot: Robot, wave: Wave, target: Motion, time: int, way: fl
 def shadow(wave: Wave, east: float, north: float, bullet: Wave, last_turn: int) -> float:
     """The chance that one's own bullet stops the wave's, if that flies along (east, north).
 
-    `bullet` is a wave whose direction is that bullet's heading, and it flies until `last_turn`. The game moves
-    bullets in a random order, so two that pass a point one turn apart meet half of the time.
+    `bullet` is a wave whose direction is that bullet's heading, and it flies until `last_turn`. Classic Robocode
+    moves bullets in a random order, so two that pass a point one turn apart meet half of the time.
     """
     sine = east * bullet.north - north * bullet.east
     if abs(sine) < PARALLEL:
@@ -140,4 +156,6 @@ def shadow(wave: Wave, east: float, north: float, bullet: Wave, last_turn: int) 
     if theirs <= 0.0 or ours <= 0.0:
         return 0.0
     their_turn, our_turn = wave.time + math.ceil(theirs / wave.speed), bullet.time + math.ceil(ours / bullet.speed)
+    if wave.physics.bullets_in_step:  # that game also tells of a hit one turn sooner
+        return 1.0 if their_turn == our_turn <= last_turn + 1 else 0.0
     return max(0.0, 1.0 - 0.5 * abs(their_turn - our_turn)) if max(their_turn, our_turn) <= last_turn else 0.0

@@ -2,6 +2,7 @@
 
 import math
 
+from qarena.games.tanks.degrees import wrapped as wrapped
 from qarena.games.tanks.robot import (
     Robot,
     restore_amounts,
@@ -77,11 +78,3 @@ def resume(robot: Robot) -> int:
 def degrees(angle: float) -> float:
     """As Robocode's getters round it, which is not as math.degrees does."""
     return angle * 180.0 / math.pi
-
-
-def wrapped(angle: float) -> float:
-    """The same direction, from -180 to 180 degrees."""
-    angle = math.fmod(angle, 360.0)
-    if angle >= 180.0:
-        return angle - 360.0
-    return angle + 360.0 if angle < -180.0 else angle

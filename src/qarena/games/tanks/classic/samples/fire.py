@@ -2,8 +2,9 @@
 
 import math
 
-from qarena.games.tanks.classic.samples.calls import DONE, ahead, degrees, fire, gun_right, rescan, right, wrapped
+from qarena.games.tanks.classic.samples.calls import DONE, ahead, degrees, fire, gun_right, rescan, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
+from qarena.games.tanks.degrees import wrapped
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import (
     Robot,

@@ -1,7 +1,8 @@
 """sample.TrackFire."""
 
-from qarena.games.tanks.classic.samples.calls import DONE, SKIP, degrees, fire, gun_right, rescan, wrapped
+from qarena.games.tanks.classic.samples.calls import DONE, SKIP, degrees, fire, gun_right, rescan
 from qarena.games.tanks.classic.samples.driver import Routines, sample
+from qarena.games.tanks.degrees import wrapped
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot
 

@@ -1,7 +1,8 @@
 """sample.Tracker."""
 
-from qarena.games.tanks.classic.samples.calls import DONE, SKIP, ahead, degrees, fire, gun_right, rescan, right, wrapped
+from qarena.games.tanks.classic.samples.calls import DONE, SKIP, ahead, degrees, fire, gun_right, rescan, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
+from qarena.games.tanks.degrees import wrapped
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot, set_adjust_gun_for_body
 

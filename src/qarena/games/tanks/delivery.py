@@ -1,16 +1,14 @@
-"""Telling each robot what it may know: its own status, and its events in Robocode's order."""
+"""Handing a robot its events, in Robocode's order."""
 
 from qarena.core.primitives import clear, copy, fail
-from qarena.games.tanks.classic.world import Tank, World
 from qarena.games.tanks.events import HIT_ROBOT, MAX_EVENTS, SCANNED_ROBOT, Event
 from qarena.games.tanks.robot import Robot
 
 _SPARE = MAX_EVENTS - 1  # the last place is kept free for sorting
 
 
-def add_event(tank: Tank, kind: int) -> Event:
+def add_event(robot: Robot, kind: int) -> Event:
     """A new event for the caller to fill in."""
-    robot = tank.robot
     if not 0 <= robot.event_count < _SPARE:
         fail("One robot has more than {} events in a turn, which the simulator has no room for.", _SPARE)
     event = robot.events[robot.event_count]
@@ -18,16 +16,6 @@ def add_event(tank: Tank, kind: int) -> Event:
     clear(event)
     event.kind = kind
     return event
-
-
-def report(world: World, tank: Tank) -> None:
-    robot = tank.robot
-    robot.time = world.time
-    robot.others = world.alive_count - tank.alive
-    robot.x, robot.y = tank.x, tank.y
-    robot.heading, robot.gun_heading, robot.radar_heading = tank.heading, tank.gun_heading, tank.radar_heading
-    robot.velocity, robot.energy, robot.gun_heat = tank.velocity, tank.energy, tank.gun_heat
-    robot.fire_power, robot.force_scan, robot.assisted = 0.0, False, False
 
 
 def sort_events(robot: Robot) -> None:
