@@ -1,16 +1,21 @@
 """Compiled code is cached, and an edit to anything that it was made from never runs the old code."""
 
+import ctypes
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
 
 import qarena
 from qarena import Record
-from qarena.compiler.kernels import bind
+from qarena.compiler import cache, trial
+from qarena.compiler.fingerprint import Fingerprints
+from qarena.compiler.kernels import Kernel, bind
 from qarena.compiler.source import outside_values, run_source
 from qarena.core.links import call
 
@@ -93,20 +98,103 @@ print(walker.column, "compiled" if "numba" in sys.modules else "cached")
 """
 
 
-def test_new_processes_use_the_cache_until_a_rule_is_edited_or_the_cache_is_damaged(tmp_path):
-    shutil.copytree(Path(qarena.__file__).parent, tmp_path / "qarena", ignore=shutil.ignore_patterns("__pycache__"))
-    environment = os.environ | {"QARENA_CACHE": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+@pytest.fixture
+def package(tmp_path):
+    """A copy of qarena that `python_in` runs, and that a test may edit."""
+    ignored = shutil.ignore_patterns("__pycache__", "trained")
+    return shutil.copytree(Path(qarena.__file__).parent, tmp_path / "qarena", ignore=ignored)
 
-    def walk():
-        return subprocess.check_output([sys.executable, "-c", WALK], cwd=tmp_path, env=environment, text=True).strip()
 
-    assert (walk(), walk()) == ("1 compiled", "1 cached")
-    for cached in (tmp_path / "cache" / "code").iterdir():
+def python_in(package, program):
+    environment = os.environ | {"QARENA_CACHE": str(package.parent / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=package.parent, env=environment, text=True)
+    return output.strip()
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def test_new_processes_use_the_cache_until_a_rule_is_edited_or_the_cache_is_damaged(package):
+    for folder in cache.ONLY_FOR_USERS_CODE:  # so the key of the library's code may leave them out
+        shutil.rmtree(package / "compiler" / folder)
+    assert (python_in(package, WALK), python_in(package, WALK)) == ("1 compiled", "1 cached")
+    for cached in (package.parent / "cache" / "code").iterdir():
         cached.write_bytes(cached.read_bytes()[:200])
-    assert walk() == "1 compiled"
-    rules = tmp_path / "qarena" / "games" / "grid.py"
-    rules.write_text(rules.read_text().replace("COLUMN_STEP = (0, 1,", "COLUMN_STEP = (0, 2,"))
-    assert walk() == "2 compiled"
+    assert python_in(package, WALK) == "1 compiled"
+    edit(package / "games" / "grid.py", "COLUMN_STEP = (0, 1,", "COLUMN_STEP = (0, 2,")
+    assert python_in(package, WALK) == "2 compiled"
+
+
+def test_every_file_of_the_compiler_and_the_core_is_part_of_the_key(package):
+    program = """
+from pathlib import Path
+from qarena.compiler.cache import _toolchain
+key = _toolchain.__wrapped__
+Path("qarena/compiler/new_part.py").touch()
+for path in [*Path("qarena/compiler").rglob("*.py"), *Path("qarena/core").rglob("*.py")]:
+    users, library = key(True), key(False)
+    path.write_bytes(path.read_bytes() + b"#")
+    assert key(True) != users, path
+    if key(False) == library:
+        print(path.parts[2])
+"""
+    assert set(python_in(package, program).split()) == set(cache.ONLY_FOR_USERS_CODE)
+
+
+def test_a_field_that_moves_is_noticed_though_every_name_is_the_same():
+    def set_value(record):
+        record.value = 3.0
+
+    paths = []
+    for length in (4, 5):
+        foreign = type("Foreign", (ctypes.Structure,), {"_fields_": [("words", ctypes.c_void_p * length)]})
+
+        class Holder(Record):
+            first: foreign
+            value: float
+
+        paths.append(cache._path(set_value, [Holder], Fingerprints(), False))
+    assert paths[0] != paths[1]
+
+
+def test_only_our_own_entries_expire_and_only_when_unused(tmp_path, monkeypatch):
+    monkeypatch.setenv("QARENA_CACHE", str(tmp_path))
+    used, unused, new = (run_source(SOURCE.replace("2.0", f"{n}.5"), "robot.py")["outer"] for n in range(3))
+    for function in (used, unused):
+        compiled_result(function)
+    theirs = [tmp_path / "code" / name for name in ("notes.txt", f"photo_{'a' * 32}", "qarena_plan.txt", ".a.draft")]
+    for path in theirs:
+        path.touch()
+    for path in (tmp_path / "code").iterdir():
+        os.utime(path, (0, 0))
+    monkeypatch.setattr(cache, "_loaded", {})
+    for function in (used, new):
+        compiled_result(function)
+    ours = [cache._path(function, [Box], Fingerprints(), False) for function in (used, new)]
+    assert set((tmp_path / "code").iterdir()) == {*theirs, *ours}
+
+
+def test_tools_that_do_not_work_are_named(package):
+    program = "import sys; sys.modules['numba.extending'] = None\ntry:" + textwrap.indent(WALK, " ")
+    message = python_in(package, program + "except Exception as error: print(type(error).__name__, error)")
+    assert message.startswith(f"QarenaError Code cannot be compiled with Python {platform.python_version()}, Numba 0.")
+    assert "llvmlite 0." in message
+
+
+def test_the_trial_notices_wrong_results():
+    trial.run(lambda function, record: Kernel(function, interpreted=True).bind(record))
+    with pytest.raises(ValueError, match="a trial gave 'nothing'"):
+        trial.run(lambda function, record: Kernel(lambda _: None, interpreted=True).bind(record))
+
+
+def test_numba_still_has_each_method_that_we_override():
+    from qarena.compiler.jit import pipeline
+
+    for kind in (pipeline._Lowered, pipeline.LoweringOnly):
+        assert all(hasattr(kind.__base__, name) for name, member in vars(kind).items() if callable(member))
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ This one is keyed by fingerprint, and loading from it needs only llvmlite.
 """
 
 import contextlib
+import ctypes
 import functools
 import hashlib
 import importlib.metadata
@@ -12,36 +13,71 @@ import pkgutil
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import llvmlite
 import llvmlite.binding as llvm
+import numpy as np
 
 from qarena.compiler.fingerprint import Fingerprints
 from qarena.compiler.loader import load
+from qarena.core.links import Link
 from qarena.core.machine import cache_folder, cores
 from qarena.core.records import layout
+from qarena.files import expiring
 from qarena.files.disk import write_atomically
 
-KEPT_SECONDS = 30 * 24 * 3600
 CHECKSUM_BYTES = 32
+ONLY_FOR_USERS_CODE = ("checker", "java")
+"""The folders of the compiler without which the library's own code compiles. A test deletes them to prove it."""
 
 _lock = threading.RLock()
-_loaded: dict[str, Any] = {}
+_loaded: dict[str, int] = {}
 
 
 @functools.cache
-def _toolchain(checked: bool) -> str:
-    """All that decides on machine code apart from the function itself."""
-    patterns = ["jit/*.py", "constants.py", "guards.py", "lists.py", "loader.py", "../core/records.py", "source.py"]
-    patterns += ["checker/*.py"] if checked else []
-    sources = [path.read_bytes() for pattern in patterns for path in sorted(Path(__file__).parent.glob(pattern))]
-    versions = [sys.version, importlib.metadata.version("numba"), llvm.llvm_version_info]
-    machine = [llvm.get_process_triple(), llvm.get_host_cpu_features().flatten()]
-    return hashlib.sha256(repr([sources, versions, machine]).encode()).hexdigest()
+def versions() -> str:
+    """The tools that make machine code here, and the machine that they make it for."""
+    return (
+        f"Python {sys.version.split()[0]}, Numba {importlib.metadata.version('numba')}, "
+        f"llvmlite {llvmlite.__version__} and NumPy {np.__version__} "
+        f"on {llvm.get_process_triple()} ({llvm.get_host_cpu_name()})"
+    )
+
+
+@functools.cache
+def _toolchain(for_users_code: bool) -> str:
+    """A digest of all that decides on machine code, apart from the function and its records."""
+    compiler = Path(__file__).parent
+    core = Path(str(sys.modules[Link.__module__].__file__)).parent
+    left_out = set() if for_users_code else {compiler / name for name in ONLY_FOR_USERS_CODE}
+    paths = [path for folder in (compiler, core) for path in sorted(folder.rglob("*.py"))]
+    sources = [hashlib.sha256(path.read_bytes()).digest() for path in paths if left_out.isdisjoint(path.parents)]
+    return _digest(sources, _offsets(Link), versions(), sys.version, llvm.get_host_cpu_features().flatten())
+
+
+@functools.cache
+def _offsets(kind: Any) -> str:
+    """A digest of the size of a ctypes type and the place of all that it holds or points to."""
+    members = [member for base in kind.__mro__ for member in vars(base).get("_fields_", ())]
+    parts = [(name, getattr(kind, name).offset, _offsets(member)) for name, member, *_ in members]
+    item = getattr(kind, "_type_", None)  # a type in an array or a pointer, and a letter in a number
+    return _digest(ctypes.sizeof(kind), parts, _offsets(item) if isinstance(item, type) else item)
+
+
+def _digest(*facts: Any) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _path(function: Any, records: Sequence[type], prints: Fingerprints, checked: bool) -> Path:
+    """The cache file, whose name is also the symbol that it defines."""
+    fingerprint = prints.of(function)
+    layouts = [(layout(kind), _offsets(kind)) for kind in records]
+    key = _digest(fingerprint, _toolchain(prints.met_untrusted_code), checked, layouts)
+    return cache_folder() / "code" / expiring.entry_name(function.__name__, key)
 
 
 def _read(path: Path) -> bytes | None:
@@ -49,6 +85,7 @@ def _read(path: Path) -> bytes | None:
         stored = path.read_bytes()
     except OSError:
         return None
+    expiring.mark_used(path)
     checksum, code = stored[:CHECKSUM_BYTES], stored[CHECKSUM_BYTES:]
     return code if hashlib.sha256(code).digest() == checksum else None
 
@@ -56,11 +93,9 @@ def _read(path: Path) -> bytes | None:
 def _write(path: Path, code: bytes) -> None:
     with contextlib.suppress(OSError):  # a cache that cannot be written costs only time
         path.parent.mkdir(parents=True, exist_ok=True)
+        expiring.remove_unused(path.parent)
         with write_atomically(path) as file:
             file.write(hashlib.sha256(code).digest() + code)
-        for old in path.parent.iterdir():
-            if time.time() - old.stat().st_atime > KEPT_SECONDS:
-                old.unlink()
 
 
 def _compile(
@@ -76,13 +111,9 @@ def _compile(
     return machine_code(function, records, symbol, prints)
 
 
-def _path(function: Any, records: Sequence[type], prints: Fingerprints, checked: bool) -> Path:
-    """The cache file, whose name is also the symbol that it defines."""
-    facts = [_toolchain(checked), prints.of(function), *map(layout, records)]
-    return cache_folder() / "code" / f"{function.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
-
-
-def address(function: Any, records: Sequence[type], checked: bool = False) -> int:
+def address(
+    function: Any, records: Sequence[type], checked: bool = False, before_compiling: Callable[[], None] = lambda: None
+) -> int:
     """Where the machine code of `function` for these types of record starts."""
     prints = Fingerprints()
     path = _path(function, records, prints, checked)
@@ -91,10 +122,11 @@ def address(function: Any, records: Sequence[type], checked: bool = False) -> in
         if symbol not in _loaded:
             code = _read(path)
             if code is None:
+                before_compiling()
                 code = _compile(function, records, symbol, prints, checked)
                 _write(path, code)
             _loaded[symbol] = load(code, symbol)
-        return int(_loaded[symbol][symbol])
+        return _loaded[symbol]
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from qarena.compiler import cache, loader
+from qarena.compiler import cache, loader, trial
 from qarena.core.links import MAX_RECORDS, Link
 from qarena.core.primitives import fail
 from qarena.core.records import Record, address_of
@@ -39,7 +39,7 @@ class Kernel:
         else:
             kinds = tuple(map(type, records))
             if kinds not in self._addresses:
-                self._addresses[kinds] = cache.address(self.function, kinds, self.checked)
+                self._addresses[kinds] = cache.address(self.function, kinds, self.checked, _check_toolchain)
             link = _compiled(self._addresses[kinds], records)
         link.bound = (self.function, records)
         return link
@@ -59,6 +59,18 @@ def library_kernel(function: Callable[..., None]) -> Kernel:
 def bind(function: Callable[..., None], *records: Record) -> Link:
     """Compile `function` for these records and bind them to it."""
     return Kernel(function).bind(*records)
+
+
+@functools.cache
+def _check_toolchain() -> None:
+    """Compile and run a small trial first, so that tools that do not work are not taken for a mistake in a task."""
+    try:
+        trial.run(lambda function, record: _compiled(cache.address(function, [type(record)]), (record,)))
+    except Exception as error:
+        raise QarenaError(
+            f"Code cannot be compiled with {cache.versions()}. Install qarena again in a new virtual environment, "
+            f"so that pip picks versions that work together. The cause was {type(error).__name__}: {error}"
+        ) from error
 
 
 def _compiled(code: int, records: tuple[Record, ...]) -> Link:

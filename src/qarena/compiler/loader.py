@@ -2,6 +2,8 @@
 
 import ctypes
 import functools
+import math
+import platform
 import sys
 from typing import Any
 
@@ -9,8 +11,8 @@ import llvmlite.binding as llvm
 
 FAILED = 100
 """The status with which compiled code returns from `fail`."""
-JIT_LINK = sys.platform != "win32"
-"""Whether llvmlite has the linker that keeps code near its constants, which saves an instruction at each use."""
+NEAR = (sys.platform, platform.machine()) == ("linux", "x86_64")
+"""Whether code expects its constants nearby, which saves an instruction at each use. Elsewhere it is as Numba's."""
 
 
 class Failure(ctypes.Structure):
@@ -38,16 +40,39 @@ def target_machine() -> Any:
         features=llvm.get_host_cpu_features().flatten(),
         opt=3,
         jit=True,
-        **({"reloc": "pic", "codemodel": "small"} if JIT_LINK else {}),
+        **({"reloc": "pic", "codemodel": "small"} if NEAR else {}),
     )
+
+
+def object_file(module: Any, machine: Any) -> bytes:
+    """The machine code of an optimised module, in a form that `load` takes."""
+    if NEAR:
+        # Call the C library through a table of addresses. For a direct call the loader would add an entry to that
+        # table, for which it has kept no room.
+        module.link_in(llvm.parse_assembly('!llvm.module.flags = !{!0}  !0 = !{i32 7, !"RtLibUseGOT", i32 1}'))
+        for function in module.functions:
+            if function.is_declaration:
+                function.add_function_attribute("nonlazybind")
+    return bytes(machine.emit_object(module))
 
 
 @functools.cache
 def _engine() -> Any:
-    return llvm.create_lljit_compiler(target_machine(), use_jit_link=JIT_LINK)
+    if sys.platform == "win32":  # a process can hold several C libraries, and LLVM would take any of them
+        library = ctypes.CDLL("ucrtbase")
+        for name in dir(math):
+            if name.isalnum() and hasattr(library, name):
+                llvm.add_symbol(name, ctypes.cast(library[name], ctypes.c_void_p).value)
+    # llvmlite's own memory manager, which is the default on ARM, keeps the parts of an object file together.
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=NEAR or None)
 
 
-def load(code: bytes, symbol: str) -> Any:
-    """The library made of an object file. `library[symbol]` is an address, which holds while the library lives."""
-    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process().export_symbol(symbol)
-    return builder.link(_engine(), symbol)
+def load(code: bytes, symbol: str) -> int:
+    """Load an object file for the life of this process, as Numba loads its own, and return the address of `symbol`.
+
+    Only one thread at a time may call this.
+    """
+    engine = _engine()
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return int(engine.get_function_address(symbol))

@@ -14,7 +14,7 @@ from qarena.compiler.guards import guarded
 from qarena.compiler.jit.pipeline import LoweringOnly
 from qarena.compiler.jit.primitives import COMPILED_FORMS, as_float
 from qarena.compiler.jit.records import numba_type
-from qarena.compiler.loader import target_machine
+from qarena.compiler.loader import object_file, target_machine
 from qarena.compiler.source import frozen, is_trusted, members_used, outside_values, place
 from qarena.errors import CodeError
 
@@ -99,4 +99,4 @@ def machine_code(function: FunctionType, records: Sequence[type], symbol: str, p
     # Cached code runs without Numba, so it may lean on the C library alone.
     if needs := [f.name for f in module.functions if f.is_declaration and f.name.startswith(NUMBA_RUNTIME)]:
         raise CodeError(f"{place(function)}: this cannot be compiled: it needs Numba's {needs[0]} at run time")
-    return bytes(machine.emit_object(module))
+    return object_file(module, machine)
