@@ -1,6 +1,7 @@
 import gzip
 import json
 import math
+from fractions import Fraction
 
 import numpy as np
 from hypothesis import given
@@ -10,6 +11,7 @@ from tanks.battlefield import TRACES, Battlefield
 from qarena.core.geometry import relative_angle
 from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.robot import scan, set_radar_turn
+from qarena.games.tanks.sine_table import ROWS
 
 offsets = st.floats(-5000, 5000).map(lambda offset: round(offset, 9) + 0.0)
 
@@ -76,3 +78,13 @@ def test_the_radar_sees_a_box_exactly_when_some_ray_of_its_sweep_reaches_it():
             assert field.robots[0].enemy.seen == (margin > 0)
             seen.append(margin > 0)
     assert 300 < sum(seen) < len(seen) - 300
+
+
+def test_the_table_of_sines_is_right_to_63_bits():
+    for point, (sine, sine_rest, cosine, cosine_rest) in enumerate(ROWS):
+        angle, terms = Fraction(point * (math.tau / 128)), [Fraction(1)]
+        for power in range(1, 80):
+            terms.append(terms[-1] * angle / power)
+        for first, value, rest in ((1, sine, sine_rest), (0, cosine, cosine_rest)):
+            exact = sum(terms[first::4]) - sum(terms[first + 2 :: 4])
+            assert abs(Fraction(value) + Fraction(rest) - exact) <= abs(exact) / 2**63

@@ -2,24 +2,13 @@
 
 import math
 
-import numpy as np
-
 from qarena.core.geometry import absolute_angle, nearest_whole
+from qarena.games.tanks.sine_table import ROWS
 
-_POINTS = 128
+_POINTS = len(ROWS) - 1
 _SECTOR = math.tau / _POINTS
 _PI_REST = 1.2246467991473532e-16  # what math.pi lacks
-
-
-def _tabulated(function: np.ufunc) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """Its values at the points, and what rounding takes from each."""
-    precise = function((np.arange(_POINTS + 1) * _SECTOR).astype(np.longdouble))
-    rounded = precise.astype(float)
-    return tuple(rounded.tolist()), tuple((precise - rounded).astype(float).tolist())
-
-
-_SINES, _SINE_RESTS = _tabulated(np.sin)
-_COSINES, _COSINE_RESTS = _tabulated(np.cos)
+_SINES, _SINE_RESTS, _COSINES, _COSINE_RESTS = zip(*ROWS, strict=True)
 
 
 def unit_vector(direction: float) -> tuple[float, float]:
