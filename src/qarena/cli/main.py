@@ -16,6 +16,7 @@ import qarena
 from qarena import engines
 from qarena.cli import options
 from qarena.errors import InputError, QarenaError, explaining_files
+from qarena.lab.ctrl_c import ending_at_second_ctrl_c
 
 CHECK_FAILED, BAD_INPUT = 1, 2
 ENGINES = "|".join(engines.MODULES)
@@ -244,7 +245,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to fail
     try:
-        with explaining_files():
+        with explaining_files(), ending_at_second_ctrl_c():
             app(prog_name="qarena")
     except QarenaError as error:
         _warn(str(error))

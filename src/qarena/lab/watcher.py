@@ -3,7 +3,13 @@
 import contextlib
 import signal
 import threading
+import time
 from collections.abc import Iterator
+
+from qarena.lab.ctrl_c import ending_at_second_ctrl_c
+
+ECHO_SECONDS = 0.1
+"""A signal this soon after the first is the same Ctrl-C, which launchers such as `timeout` pass on twice."""
 
 
 class Watcher:
@@ -20,12 +26,21 @@ class Watcher:
 
     @contextlib.contextmanager
     def catching_ctrl_c(self) -> Iterator[None]:
-        """Turn Ctrl-C into `stop`, so that work ends at a point where it can be saved."""
+        """Turn Ctrl-C into `stop`, so that work ends at a point where it can be saved. A second one ends it now."""
         if threading.current_thread() is not threading.main_thread():
             yield
             return
-        before = signal.signal(signal.SIGINT, lambda *_: self.stop.set())
+        presses: list[float] = []
+
+        def on_ctrl_c(*_: object) -> None:
+            presses.append(time.monotonic())
+            self.stop.set()
+            if presses[-1] - presses[0] > ECHO_SECONDS:
+                raise KeyboardInterrupt
+
+        before = signal.signal(signal.SIGINT, on_ctrl_c)
         try:
-            yield
+            with ending_at_second_ctrl_c():
+                yield
         finally:
             signal.signal(signal.SIGINT, before)
