@@ -2,7 +2,6 @@
 
 import io
 import json
-import shlex
 import sys
 import warnings
 from dataclasses import asdict
@@ -16,6 +15,7 @@ import qarena
 from qarena import engines
 from qarena.cli import options
 from qarena.errors import InputError, QarenaError, explaining_files
+from qarena.files import shell
 from qarena.lab.ctrl_c import ending_at_second_ctrl_c
 
 CHECK_FAILED, BAD_INPUT = 1, 2
@@ -189,7 +189,7 @@ def new(
 ) -> None:
     """Write a task and a recipe to start from."""
     task, recipe = qarena.new(name, game)
-    print(f"Wrote {task} and {recipe}. Train it with: qarena train {shlex.quote(str(recipe))}")
+    print(f"Wrote {task} and {recipe}. Train it with: {shell.command('train', recipe)}")
 
 
 @app.command()
