@@ -40,7 +40,8 @@ def deviations(real, ours):
 
 @pytest.mark.parametrize("real", PAIRS, ids=lambda pair: f"{pair['robot_a']}-{pair['robot_b']}".replace("sample.", ""))
 def test_a_pair_of_samples_fares_as_in_the_real_engine(real):
-    battles = {"game.battle_rounds": int(real["rounds"]) // len(real["seeds"].split())}
+    """The matrix was played in Robocode 1.9.3.9."""
+    battles = {"game.battle_rounds": int(real["rounds"]) // len(real["seeds"].split()), "game.version": "1.9.3.9"}
     ours = qarena.play(real["robot_a"], real["robot_b"], rounds=ROUNDS, seed=1, settings=battles, jobs=1)
     for measure, (gap, error) in deviations(real, ours).items():
         assert abs(gap) <= 4 * error, measure

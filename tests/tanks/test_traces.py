@@ -55,7 +55,9 @@ def test_a_difference_names_turn_robot_field_and_both_values(tmp_path):
     true, state["gun_heat"] = state["gun_heat"], 7.5
     verdict = verify_trace(written(tmp_path, lines))
     assert not verdict.ok
-    assert str(verdict) == f"round.jsonl: turn 40, robot 1, state.gun_heat: recorded 7.5, simulated {true}"
+    assert str(verdict) == (
+        f"round.jsonl (Robocode 1.9.3.9): turn 40, robot 1, state.gun_heat: recorded 7.5, simulated {true}"
+    )
 
 
 @settings(max_examples=30)

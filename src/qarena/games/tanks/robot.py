@@ -119,10 +119,11 @@ class Robot(Record):
 
     physics: Physics  # of the game that it is in
 
-    # For the samples alone. A task is exported as an AdvancedRobot, which has neither.
+    # For the samples alone. A task is exported as an AdvancedRobot, which has none of these.
     plain: bool  # a plain Robot takes no wall damage
     assisted: bool  # ... and may have its shot sent along `assist_angle`
     assist_angle: float
+    corners_stays_put: bool  # sample.Corners is the one of Robocode 1.9.4.4 and later
 
     event_count: int
     events: Annotated[list[Event], MAX_EVENTS]  # this turn's, in the order in which Robocode hands them over

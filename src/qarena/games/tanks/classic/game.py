@@ -9,6 +9,7 @@ import pydantic
 from qarena.core.records import Buffer
 from qarena.games.game import Game, GameSettings, Traces, UnseenDistance
 from qarena.games.measures import COLLISIONS, SCORE_SHARE, WINS, Measure
+from qarena.games.tanks.classic import versions
 from qarena.games.tanks.classic.bullets import most_bullets
 from qarena.games.tanks.classic.picture import TankPicture
 from qarena.games.tanks.classic.rounds import reset, step
@@ -35,6 +36,19 @@ class TankSettings(GameSettings):
         max_length=MAX_ROBOTS,
         description='[x, y, heading in degrees] for the first robots. A "?" is drawn once per battle.',
     )
+    version: str = pydantic.Field(
+        versions.CURRENT, description=f"The Robocode whose rules hold, from {versions.OLDEST} to {versions.CURRENT}."
+    )
+
+    @pydantic.field_validator("version", mode="before")
+    @classmethod
+    def _check_version(cls, value: Any) -> str:
+        version = str(value).strip()
+        if versions.version_in(version) != version:
+            raise ValueError(f'write the version in full, such as "{versions.CURRENT}" or "{versions.OLDEST}"')
+        if problem := versions.strangeness(version):
+            raise ValueError(problem)
+        return version
 
     @pydantic.field_validator("field", mode="before")
     @classmethod
@@ -72,6 +86,9 @@ def new_world(settings: TankSettings, players: int) -> World:
     world = Duel() if players == 2 else Melee(tanks=Buffer[Tank].of(players))
     world.width, world.height = width, height
     world.cooling_rate, world.inactivity_time = settings.cooling, settings.inactivity
+    rules = versions.rules_of(settings.version)
+    world.box_follows_ram, world.both_walls = rules.box_follows_ram, rules.both_walls
+    world.corners_stays_put = rules.corners_stays_put
     world.bullets, world.line = Buffer[Bullet].of(capacity), Buffer[Place].of(capacity)
     world.start_count = len(settings.starts)
     for pose, start in zip(world.given_starts, settings.starts, strict=False):

@@ -43,6 +43,10 @@ def move_tanks(world: World) -> None:
             _move(world, index, crowded)
             if zapping:
                 zap(world, world.tanks[index])
+    if crowded and world.box_follows_ram:
+        for index in range(len(world.tanks)):
+            if world.tanks[index].rammed:
+                refresh_box(world.tanks[index])
 
 
 def _move(world: World, index: int, crowded: bool) -> None:
@@ -122,19 +126,21 @@ def _drive(tank: Tank) -> None:
 
 
 def _hit_wall(world: World, tank: Tank) -> None:
-    x = clamp(tank.x, HALF_SIZE, world.width - HALF_SIZE)
-    y = clamp(tank.y, HALF_SIZE, world.height - HALF_SIZE)
-    # The tank backs along its track. In a corner only the left or right wall counts.
-    slanted = math.fmod(tank.heading, QUARTER_TURN) != 0.0
-    if x != tank.x:
-        wall = 3.0 * QUARTER_TURN if x > tank.x else QUARTER_TURN
-        if slanted:
-            y = clamp(tank.y + (x - tank.x) / math.tan(tank.heading), HALF_SIZE, world.height - HALF_SIZE)
-    else:
-        wall = math.pi if y > tank.y else 0.0
-        if slanted:
-            x = clamp(tank.x + (y - tank.y) * math.tan(tank.heading), HALF_SIZE, world.width - HALF_SIZE)
-    tank.x, tank.y = x, y
+    right, top = world.width - HALF_SIZE, world.height - HALF_SIZE
+    back_x, back_y = clamp(tank.x, HALF_SIZE, right) - tank.x, clamp(tank.y, HALF_SIZE, top) - tank.y
+    if back_x != 0.0 and not world.both_walls:
+        back_y = 0.0
+    left_or_right = 3.0 * QUARTER_TURN if back_x > 0.0 else QUARTER_TURN
+    bottom_or_top = math.pi if back_y > 0.0 else 0.0
+    wall = bottom_or_top if back_y != 0.0 else left_or_right
+    if math.fmod(tank.heading, QUARTER_TURN) != 0.0:
+        # The tank backs along its track, as far as the wall that it struck first.
+        slope = math.tan(tank.heading)
+        if abs(back_x / slope) > abs(back_y):
+            back_y = back_x / slope
+        elif abs(back_y * slope) > abs(back_x):
+            back_x = back_y * slope
+    tank.x, tank.y = clamp(tank.x + back_x, HALF_SIZE, right), clamp(tank.y + back_y, HALF_SIZE, top)
     refresh_box(tank)
     add_event(tank.robot, HIT_WALL).bearing = relative_angle(wall - tank.heading)
     tank.tallies.wall_hits += 1
@@ -161,7 +167,7 @@ def _tank_in_the_way(world: World, index: int) -> int:
 def _ram(world: World, index: int, victim: int) -> None:
     tank, other = world.tanks[index], world.tanks[victim]
     direction = arctan2(other.x - tank.x, other.y - tank.y)
-    # The step is undone, but the box stays where the tank struck until it moves again.
+    # The step is undone, but the box stays where the tank struck: in old versions, until it moves again.
     tank.x -= tank.velocity * tank.east
     tank.y -= tank.velocity * tank.north
     tank.rammed = True

@@ -30,6 +30,7 @@ def reset(world: World, status: Status) -> None:
         _place(world, index, status.new_battle)
         tank.robot.field_width, tank.robot.field_height = world.width, world.height
         tank.robot.cooling_rate = world.cooling_rate
+        tank.robot.corners_stays_put = world.corners_stays_put
         _report(world, tank)
 
 

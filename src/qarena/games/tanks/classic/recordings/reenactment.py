@@ -18,6 +18,7 @@ from qarena.games.tanks.classic.recordings.plain_state import Data
 from qarena.games.tanks.classic.recordings.traces import RecordedRobot, Trace, Turn
 from qarena.games.tanks.classic.rounds import reset, step
 from qarena.games.tanks.classic.samples import SAMPLES
+from qarena.games.tanks.classic.versions import nearest_known
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import MAX_TURN_DEGREES
 
@@ -56,6 +57,7 @@ class Reenactment:
                 "field": (header.width, header.height),
                 "cooling": header.gun_cooling_rate,
                 "inactivity": header.inactivity_time,
+                "version": nearest_known(header.engine),
             }
         )
         self.world = world = new_world(settings, count)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from qarena.files.json_lines import trace_lines
+from qarena.games.tanks.classic import versions
 from qarena.games.tanks.classic.game import MAX_COOLING, MAX_SIDE, MIN_SIDE
 from qarena.games.tanks.rules import MAX_ROBOTS
 
@@ -47,11 +48,19 @@ class RecordedRobot(_Line):
 class Header(_Line):
     type: Literal["header"]
     format: Literal[1]
+    engine: str = versions.OLDEST
     width: Side
     height: Side
     gun_cooling_rate: float = pydantic.Field(gt=0, le=MAX_COOLING)
     inactivity_time: int = pydantic.Field(ge=0, lt=2**31)
     robots: list[RecordedRobot] = pydantic.Field(min_length=2, max_length=MAX_ROBOTS)
+
+    @pydantic.field_validator("engine")
+    @classmethod
+    def _keep_the_version(cls, text: str) -> str:
+        if version := versions.version_in(text):
+            return version
+        raise ValueError(f"it should be a version of Robocode, such as {versions.CURRENT}")
 
 
 class RobotTurn(_Line):

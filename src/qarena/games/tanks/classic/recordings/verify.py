@@ -1,5 +1,6 @@
 """Checking the simulator against rounds recorded in the real engine."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from qarena.games.tanks.classic.recordings.plain_state import Data, scores_of
 from qarena.games.tanks.classic.recordings.reenactment import Reenactment
 from qarena.games.tanks.classic.recordings.traces import Trace, Turn, read_trace
+from qarena.games.tanks.classic.versions import nearest_known, strangeness
 
 TOLERANCE = 1e-9
 MAX_TIES = 100
@@ -17,6 +19,7 @@ class RoundVerdict:
     """How the replay of one recorded round came out."""
 
     name: str
+    version: str  # of the engine that recorded it
     turns: int
     ok: bool
     difference: str | None  # the first one: its turn, robot and field, and both values
@@ -24,28 +27,32 @@ class RoundVerdict:
 
     def __str__(self) -> str:
         if self.difference:
-            return f"{self.name}: {self.difference}"
+            return f"{self.name} (Robocode {self.version}): {self.difference}"
         ties = {0: "", 1: ", 1 last-bit tie"}.get(self.ties, f", {self.ties} last-bit ties")
-        return f"{self.name}: {self.turns:,} turns{ties}"
+        return f"{self.name} (Robocode {self.version}): {self.turns:,} turns{ties}"
 
 
 def verify_trace(path: Path | str) -> RoundVerdict:
     """Replay a trace and compare every turn, event and score. A file that is no whole trace is an InputError.
+
+    The rules are those of the version that recorded it.
 
     Java rounds a few functions differently, and Robocode compares some numbers exactly, so a turn can go
     another way though all before it agreed. It counts as a tie only if it does come out as recorded once
     each earlier turn, checked as ever, has been given its recorded last bits. No number goes unchecked.
     """
     trace = read_trace(Path(path))
-    name, reenactment, ties = trace.path.name, Reenactment(trace), 0
+    name, version, reenactment, ties = trace.path.name, trace.header.engine, Reenactment(trace), 0
+    if problem := strangeness(version):
+        warnings.warn(f"{problem}. Its rounds are replayed by the rules of {nearest_known(version)}.", stacklevel=1)
     for turn in trace.turns:
         if difference := _play(trace, reenactment, turn):
             reenactment = Reenactment(trace)
             if ties == MAX_TIES or not _matches_bit_by_bit(trace, reenactment, turn.turn):
-                return RoundVerdict(name, len(trace.turns), False, difference, ties)
+                return RoundVerdict(name, version, len(trace.turns), False, difference, ties)
             ties += 1
     difference = _compare_ending(trace, reenactment)
-    return RoundVerdict(name, len(trace.turns), difference is None, difference, ties)
+    return RoundVerdict(name, version, len(trace.turns), difference is None, difference, ties)
 
 
 def _matches_bit_by_bit(trace: Trace, reenactment: Reenactment, turns: int) -> bool:

@@ -63,7 +63,11 @@ def _power(robot: Robot, distance: float) -> float:
 
 
 def on_death(robot: Robot, mind: Memory) -> None:
-    if mind.opponents - robot.others < 0.75 * mind.opponents:
+    if robot.corners_stays_put:
+        did_badly = robot.others >= 0.75 * mind.opponents
+    else:
+        did_badly = mind.opponents - robot.others < 0.75 * mind.opponents
+    if did_badly:
         mind.corner = -90.0 if mind.corner == 180.0 else mind.corner + 90.0
 
 
