@@ -6,7 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qarena.core.seat import Seat
-from qarena.learn.exploration import FADE, Exploration, Options, choose, exploration_for, faded, level, pick
+from qarena.learn.exploration import (
+    EXP_STEP,
+    Exploration,
+    Options,
+    choose,
+    exploration_for,
+    negative_exp,
+    pick,
+    scheduled,
+)
 from qarena.learn.settings import LearnerSettings
 
 BOLTZMANN = Exploration(boltzmann=True, start=1.0)
@@ -72,14 +81,14 @@ def test_a_forbidden_action_is_never_drawn(actions, boltzmann, amount, draw):
 )
 def test_schedules(settings, levels):
     exploration = exploration_for(LearnerSettings(epsilon=0.8, **settings))
-    assert [level(exploration, rounds) for rounds in (0, 50, 100, 500)] == pytest.approx(levels)
+    assert [scheduled(exploration, rounds) for rounds in (0, 50, 100, 500)] == pytest.approx(levels)
 
 
 @given(st.floats(0, 39))
 def test_boltzmann_weights_are_exponential(gap):
-    assert faded(gap / FADE) == pytest.approx(math.exp(-gap), rel=1e-15, abs=0)
+    assert negative_exp(gap / EXP_STEP) == pytest.approx(math.exp(-gap), rel=1e-15, abs=0)
 
 
-@pytest.mark.parametrize("steps", [41 / FADE, math.inf, math.nan])
+@pytest.mark.parametrize("steps", [41 / EXP_STEP, math.inf, math.nan])
 def test_a_weight_past_the_table_is_zero(steps):
-    assert faded(steps) == 0
+    assert negative_exp(steps) == 0

@@ -70,14 +70,14 @@ def test_gradients_match_finite_differences(shape, seed, huber):
         pulls = np.minimum(errors, huber)
         return np.mean(pulls * (errors - pulls / 2))
 
-    slopes = []
+    deltas = []
     for index, original in enumerate(parameters.copy()):
         ends = np.float32([original - 1e-5, original + 1e-5])
         losses = []
         for parameters[index] in (*ends, original):
             losses.append(loss())
-        slopes.append((losses[1] - losses[0]) / float(ends[1] - ends[0]))
-    assert as_array(batch.gradient) == pytest.approx(slopes, rel=2e-3, abs=2e-4)
+        deltas.append((losses[1] - losses[0]) / float(ends[1] - ends[0]))
+    assert as_array(batch.gradient) == pytest.approx(deltas, rel=2e-3, abs=2e-4)
 
 
 @given(shapes, st.integers(0, 1000))
@@ -151,7 +151,7 @@ def linear(values, network=None, **settings):
 
 
 @pytest.mark.parametrize(
-    ("rule", "ending", "forbidden", "worth"),
+    ("rule", "ending", "forbidden", "next_value"),
     [
         ("q-learning", (False, False), None, -2),
         ("q-learning", (False, True), None, -2),
@@ -162,28 +162,28 @@ def linear(values, network=None, **settings):
         ("sarsa", (False, False), None, None),
     ],
 )
-def test_the_online_form_takes_one_gradient_step_towards_the_rules_target(rule, ending, forbidden, worth):
+def test_the_online_form_takes_one_gradient_step_towards_the_rules_target(rule, ending, forbidden, next_value):
     learner = linear([[1, 1], [-4, -2]], rule=rule, epsilon=0.5)
     agent = Agent(learner)
     first = agent.start([0])
     if forbidden:
         agent.seat.masked = agent.seat.forbidden[forbidden] = True
     second = agent.step([1], 3.0, *ending)
-    target = 3 + 0.9 * ((-4, -2)[second] if worth is None else worth)
+    target = 3 + 0.9 * ((-4, -2)[second] if next_value is None else next_value)
     assert values_at(learner, [0])[first] == pytest.approx(1 + 2 * 0.25 * (target - 1))  # a weight and a bias move
 
 
-@pytest.mark.parametrize(("rule", "worth"), [("q-learning", 7), ("double-q", 5)])
-def test_the_target_network_values_the_next_state_and_double_q_picks_by_the_other(rule, worth):
+@pytest.mark.parametrize(("rule", "next_value"), [("q-learning", 7), ("double-q", 5)])
+def test_the_target_network_values_the_next_state_and_double_q_picks_by_the_other(rule, next_value):
     learner = linear([[1, 0], [7, 5]], {"target_every": 2}, rule=rule)
     agent = Agent(learner)
     next(matrices(learner.network))[0][1] = [0, 1]
     agent.start([0])
     agent.step([1], 0, False, False)
-    assert learner.training.batch.targets[0] == pytest.approx(0.9 * worth)
-    assert list(learner.training.target) != list(learner.network.parameters)
+    assert learner.training.batch.targets[0] == pytest.approx(0.9 * next_value)
+    assert list(learner.training.target_parameters) != list(learner.network.parameters)
     agent.step([1], 0, False, False)
-    assert list(learner.training.target) == list(learner.network.parameters)
+    assert list(learner.training.target_parameters) == list(learner.network.parameters)
 
 
 @pytest.mark.parametrize(("terminated", "discounts"), [(True, [0.125, 0, 0, 0]), (False, [0.125, 0.125, 0.25, 0.5])])

@@ -52,8 +52,8 @@ def test_a_resumed_run_is_the_same_bit_for_bit(kind, tmp_path):
 def test_a_frozen_network_with_cases_is_in_the_subset_that_exports(tmp_path):
     run = qarena.train("gridworld", settings=KINDS["both"], rounds=50, out=tmp_path)
     decision = run.learner.decision(Seat(), Mode.GREEDY)
-    for wiring in (decision, decision.inner):
-        assert check(wiring.function, list(map(type, wiring.records))).python is wiring.function
+    for procedure in (decision, decision.inner):
+        assert check(procedure.function, list(map(type, procedure.records))).python is procedure.function
 
 
 def test_a_run_lists_its_cases_and_explains_a_choice(table, tmp_path):

@@ -12,7 +12,7 @@ from qarena.core.links import call
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode, Progress
 from qarena.learn.settings import LearnerSettings
-from qarena.learn.targets import RULES
+from qarena.learn.targets import UPDATE_RULES
 
 
 def learner_for(states, actions, seed=0, **settings):
@@ -60,14 +60,14 @@ def test_double_q_lets_one_estimate_choose_and_the_other_judge():
     assert moved == {(2.0, 0.0), (0.0, 1.0)}
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", UPDATE_RULES)
 def test_nothing_is_bootstrapped_past_death_but_a_time_limit_still_is(rule):
     rate = 0.25 if rule == "double-q" else 0.5
     assert one_update(rule, terminated=True)[0] == pytest.approx(1 + rate * (3 - 1))
     assert one_update(rule, truncated=True) == one_update(rule)
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", UPDATE_RULES)
 def test_forbidden_actions_do_not_count_in_the_target(rule):
     rate = 0.25 if rule == "double-q" else 0.5
     assert one_update(rule, forbidden=[1]) == (pytest.approx(1 + rate * (3 + 0.9 * -4 - 1)), 0)
@@ -103,7 +103,7 @@ def test_averaging_makes_a_value_the_mean_of_its_returns():
     assert learner.arrays["values"].item() == pytest.approx(4)
 
 
-@pytest.mark.parametrize(("rule", "trace_decay"), list(itertools.product(RULES, (0.0, 0.8))))
+@pytest.mark.parametrize(("rule", "trace_decay"), list(itertools.product(UPDATE_RULES, (0.0, 0.8))))
 def test_the_convergence_figure_is_the_squared_distance_between_the_tables_of_consecutive_rounds(rule, trace_decay):
     learner, progress = learner_for(4, 2, rule=rule, trace_decay=trace_decay, initial_spread=1.0), Progress()
     for states in np.random.default_rng(1).integers(4, size=(3, 30)):

@@ -14,7 +14,7 @@ RANGE, ANGLE, CHOICE = range(3)
 
 
 class Binning(Record):
-    """How one axis is cut up."""
+    """This says how one axis is cut into bins."""
 
     kind: int
     count: int
@@ -40,7 +40,7 @@ def _open_ended(edges: Iterable[float]) -> Buffer[float]:
 
 
 def bin_of(binning: Binning, value: float, guess: int = 0) -> int:
-    """The bin of a finite value, found sooner if it is `guess`. A choice must already be in range."""
+    """Return the bin of a finite value, which is found sooner if it is `guess`. A choice must already be in range."""
     if binning.kind == CHOICE:
         return int(value)
     if binning.kind == ANGLE:
@@ -49,12 +49,12 @@ def bin_of(binning: Binning, value: float, guess: int = 0) -> int:
     if edges[guess] <= value < edges[guess + 1]:
         return guess
     for edge in range(1, binning.count):
-        passed += value >= edges[edge]
+        passed += 1 if value >= edges[edge] else 0
     return passed
 
 
 def state_of(axes: Buffer[Binning], seat: Seat) -> int:
-    """The number of the seat's state: its bins in C order."""
+    """Return the number of the seat's state, which counts its bins in C order."""
     state = 0
     for axis in range(len(axes)):
         seat.bins[axis] = bin_of(axes[axis], seat.observation[axis], seat.bins[axis])

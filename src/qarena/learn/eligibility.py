@@ -8,13 +8,13 @@ MAX_TRACES = 512
 FAINTEST = 1e-3
 
 
-class Traces(Record):
+class EligibilityTraces(Record):
     count: int
     cells: Annotated[list[int], MAX_TRACES]  # oldest first
     strengths: Annotated[list[float], MAX_TRACES]
 
 
-def fade_and_mark(traces: Traces, decay: float, cell: int) -> None:
+def fade_and_mark(traces: EligibilityTraces, decay: float, cell: int) -> None:
     """Fade all traces by `decay`, then give `cell` a full one. With no decay, it is the only one left."""
     kept = 0
     oldest = 1 if traces.count == MAX_TRACES else 0

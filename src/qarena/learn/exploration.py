@@ -14,14 +14,14 @@ FORBIDDEN = -math.inf
 NEVER = 2**62
 NO_ORDER = -1
 COLDEST = 1e-300
-FADE = 1 / 16
-SERIES = tuple(FADE**power / math.factorial(power) for power in range(8))
-FADED = (*(math.exp(-steps * FADE) for steps in range(640)), 0.0)
+EXP_STEP = 1 / 16
+SERIES = tuple(EXP_STEP**power / math.factorial(power) for power in range(8))
+EXP_TABLE = (*(math.exp(-steps * EXP_STEP) for steps in range(640)), 0.0)
 """A weight below exp(-40) is too small for any draw to pick."""
 
 
 class Advice(Record):
-    """What a case base recalls. It sways the choice, and never the values that are learned."""
+    """This is what a case base recalls. It sways the choice, and never the values that are learned."""
 
     given: bool
     order: int  # an action that must be taken, or NO_ORDER
@@ -31,7 +31,7 @@ class Advice(Record):
 
 
 class Options(Record):
-    """The actions of one decision."""
+    """This holds the value and the chance of each action in one decision."""
 
     count: int
     best: float  # the highest value
@@ -42,7 +42,7 @@ class Options(Record):
 
 
 class Schedule(Record):
-    """A number that falls as rounds go by."""
+    """A schedule is a number that falls as rounds go by."""
 
     start: float
     decay_rounds: int
@@ -52,7 +52,7 @@ class Schedule(Record):
 
 
 class Exploration(Schedule):
-    """The schedule of epsilon, or of the temperature. As it starts, this is the greedy choice."""
+    """This is the schedule of epsilon or of the temperature. With every field at its default, it chooses greedily."""
 
     boltzmann: bool
 
@@ -69,8 +69,8 @@ def exploration_for(settings: LearnerSettings) -> Exploration:
     )
 
 
-def level(schedule: Schedule, rounds_done: int) -> float:
-    """The number after so many rounds."""
+def scheduled(schedule: Schedule, rounds_done: int) -> float:
+    """Return the schedule's number after so many rounds."""
     if rounds_done >= schedule.cutoff_round:
         return 0.0
     if schedule.decay_rounds == 0:
@@ -88,22 +88,22 @@ def find_best(options: Options) -> None:
     options.best = best
 
 
-def faded(steps: float) -> float:
-    """exp(-steps * FADE), sooner than by the C library, and the same in Java."""
-    steps = steps if steps < len(FADED) - 1.0 else len(FADED) - 1.0  # NaN too, as from a network that diverges
+def negative_exp(steps: float) -> float:
+    """Return exp(-steps * EXP_STEP). This is faster than the C library, and gives the same bits in Java."""
+    steps = steps if steps < len(EXP_TABLE) - 1.0 else len(EXP_TABLE) - 1.0  # NaN too, as from a network that diverges
     whole = nearest_whole(steps)
     rest = whole - steps
     square = rest * rest
     low = (SERIES[0] + rest * SERIES[1]) + square * (SERIES[2] + rest * SERIES[3])
     high = (SERIES[4] + rest * SERIES[5]) + square * (SERIES[6] + rest * SERIES[7])
-    return FADED[int(whole)] * (low + square * square * high)
+    return EXP_TABLE[int(whole)] * (low + square * square * high)
 
 
 def boltzmann(options: Options, temperature: float) -> None:
     """Weigh each action by exp(value / temperature), less the best value so that nothing overflows."""
-    total, coldness = 0.0, 1.0 / (FADE * max(temperature, COLDEST))
+    total, steps_per_value = 0.0, 1.0 / (EXP_STEP * max(temperature, COLDEST))
     for action in range(options.count):
-        options.weights[action] = faded((options.best - options.values[action]) * coldness)
+        options.weights[action] = negative_exp((options.best - options.values[action]) * steps_per_value)
         total += options.weights[action]
     options.total = total
 
@@ -112,8 +112,8 @@ def epsilon_greedy(options: Options, epsilon: float) -> None:
     """Share epsilon among all allowed actions, and the rest among those tied for best."""
     allowed, tied = 0, 0
     for action in range(options.count):
-        allowed += options.values[action] > FORBIDDEN
-        tied += options.values[action] == options.best
+        allowed += 1 if options.values[action] > FORBIDDEN else 0
+        tied += 1 if options.values[action] == options.best else 0
     for_any, for_best = epsilon / allowed, (1.0 - epsilon) / tied
     for action in range(options.count):
         weight = for_any if options.values[action] > FORBIDDEN else 0.0
@@ -122,7 +122,7 @@ def epsilon_greedy(options: Options, epsilon: float) -> None:
 
 
 def pick(options: Options, draw: float) -> int:
-    """The action at which the running sum of chances passes `draw`, a number in [0, 1)."""
+    """Return the action at which the running sum of chances passes `draw`, a number in [0, 1)."""
     goal, passed, picked = draw * options.total, 0.0, 0
     for action in range(options.count):
         # No early exit: where it would fall is random, and a mispredicted branch costs more than the loop.
@@ -133,7 +133,7 @@ def pick(options: Options, draw: float) -> int:
 
 def weigh(exploration: Exploration, options: Options, rounds_done: int) -> None:
     """Set the chances of the actions, whose best value has been found."""
-    amount = level(exploration, rounds_done)
+    amount = scheduled(exploration, rounds_done)
     if exploration.boltzmann and amount > 0.0:
         boltzmann(options, amount)
     else:

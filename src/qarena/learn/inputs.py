@@ -18,14 +18,14 @@ Style = Literal["scaled", "numbers", "bins", "bin-numbers"]
 
 
 class Encoding(Record):
-    """How one feature becomes inputs."""
+    """This says how one feature becomes inputs."""
 
     axis: int
     kind: int
     first: int  # of its inputs
     width: int
     centre: float
-    reach: float  # from the centre to either end
+    half_range: float
     binning: Binning
 
 
@@ -48,7 +48,7 @@ def encoder_for(space: Space, style: Style, left_out: Collection[str] = ()) -> E
     for feature, (number, axis), binning in zip(features, used, binnings(axis for _, axis in used), strict=True):
         low, high = (axis.low, axis.high) if isinstance(axis, Range) else (0, max(axis.size - 1, 1))
         feature.axis, feature.first, feature.binning = number, width, binning
-        feature.centre, feature.reach = (low + high) / 2, (high - low) / 2
+        feature.centre, feature.half_range = (low + high) / 2, (high - low) / 2
         feature.kind, feature.width = _kind_and_width(axis, style)
         width += feature.width
     return Encoder(features=features, width=width)
@@ -59,7 +59,7 @@ def encode(encoder: Encoder, seat: Seat, inputs: Buffer[float]) -> None:
     for feature in encoder.features:
         value, first = seat.observation[feature.axis], feature.first
         if feature.kind == SCALED:
-            inputs[first] = clamp((value - feature.centre) / feature.reach, -FURTHEST, FURTHEST)
+            inputs[first] = clamp((value - feature.centre) / feature.half_range, -FURTHEST, FURTHEST)
         elif feature.kind == DIRECTION:
             inputs[first], inputs[first + 1] = math.sin(value), math.cos(value)
         elif feature.kind == BIN_NUMBER:

@@ -13,11 +13,11 @@ from qarena.core.records import Buffer, Record
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.bins import Binning, binnings, state_of
-from qarena.learn.eligibility import Traces, fade_and_mark
+from qarena.learn.eligibility import EligibilityTraces, fade_and_mark
 from qarena.learn.exploration import Exploration, Options, choose
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable
 from qarena.learn.settings import LearnerSettings
-from qarena.learn.targets import DOUBLE_Q, RULES, double_q, is_off_policy, next_worth
+from qarena.learn.targets import DOUBLE_Q, UPDATE_RULES, double_q, is_off_policy, next_state_value
 
 MAX_CELLS = 50_000_000
 LARGEST_VALUE = 1e100
@@ -29,11 +29,11 @@ class Table(Record):
     values: Buffer[float]  # by cell: state * actions + action
 
 
-class Training(Record):
-    """What a table needs only while it learns."""
+class TableTraining(Record):
+    """This holds what a table needs only while it learns."""
 
     table: Table
-    rule: int
+    update_rule: int
     alpha: float
     averaging: bool
     gamma: float
@@ -47,14 +47,14 @@ class Training(Record):
     touched: Buffer[int]  # that round
 
 
-class Thought(Record):
-    """One seat's last decision."""
+class LastDecision(Record):
+    """This holds one seat's last decision, until its reward is known."""
 
     options: Options
     cell: int
-    traces: Traces
-    chooser: Options  # Double Q's two views of the next state
-    judge: Options
+    traces: EligibilityTraces
+    selector: Options  # Double Q's two views of the next state
+    evaluator: Options
 
 
 def look_up(table: Table, exploration: Exploration, options: Options, seat: Seat) -> int:
@@ -71,48 +71,49 @@ def play(table: Table, exploration: Exploration, options: Options, seat: Seat) -
     look_up(table, exploration, options, seat)
 
 
-def train(training: Training, exploration: Exploration, thought: Thought, seat: Seat) -> None:
+def train(training: TableTraining, exploration: Exploration, last: LastDecision, seat: Seat) -> None:
     """Choose the next action, then learn from the last one."""
-    row = look_up(training.table, exploration, thought.options, seat)
+    row = look_up(training.table, exploration, last.options, seat)
     if not seat.first:
-        update(training, thought, row, seat)
-    explored = thought.options.values[seat.action] < thought.options.best
-    if seat.first or seat.terminated or (explored and is_off_policy(training.rule)):
-        thought.traces.count = 0  # what follows says nothing about the earlier actions (Watkins)
-    thought.cell = row + seat.action
+        update(training, last, row, seat)
+    explored = last.options.values[seat.action] < last.options.best
+    if seat.first or seat.terminated or (explored and is_off_policy(training.update_rule)):
+        last.traces.count = 0  # what follows says nothing about the earlier actions (Watkins)
+    last.cell = row + seat.action
 
 
-def update(training: Training, thought: Thought, next_row: int, seat: Seat) -> None:
-    estimate, side = training.table.values[thought.cell], 0.0
-    if training.rule == DOUBLE_Q:
+def update(training: TableTraining, last: LastDecision, next_row: int, seat: Seat) -> None:
+    estimate, side = training.table.values[last.cell], 0.0
+    if training.update_rule == DOUBLE_Q:
         side = 1.0 if uniform(seat.learner_rng) < 0.5 else -1.0
-        estimate += side * training.gaps[thought.cell]
-        split(training, thought, next_row, side)
-        worth = double_q(thought.chooser, thought.judge)
+        estimate += side * training.gaps[last.cell]
+        split(training, last, next_row, side)
+        next_value = double_q(last.selector, last.evaluator)
     else:
-        worth = next_worth(training.rule, thought.options, seat.action)
+        next_value = next_state_value(training.update_rule, last.options, seat.action)
     discount = 0.0 if seat.terminated else training.gamma
-    error = seat.reward + discount * worth - estimate
+    target = seat.reward + discount * next_value
+    error = target - estimate
     if not abs(error) < LARGEST_VALUE:
         fail("The table's values have diverged. Lower learner.alpha, learner.trace_decay or the rewards.")
 
-    training.visits[thought.cell] += 1
-    traces = thought.traces
-    fade_and_mark(traces, training.gamma * training.trace_decay, thought.cell)
+    training.visits[last.cell] += 1
+    traces = last.traces
+    fade_and_mark(traces, training.gamma * training.trace_decay, last.cell)
     for trace in range(traces.count):
-        nudge(training, traces.cells[trace], error * traces.strengths[trace], side)
+        move_value(training, traces.cells[trace], error * traces.strengths[trace], side)
 
 
-def split(training: Training, thought: Thought, row: int, side: float) -> None:
-    """Part the next state's values into the estimate that is being updated and the other one."""
-    thought.chooser.count = thought.options.count
-    for action in range(thought.options.count):
+def split(training: TableTraining, last: LastDecision, row: int, side: float) -> None:
+    """Split the next state's values into the estimate that is being updated and the other one."""
+    last.selector.count = last.options.count
+    for action in range(last.options.count):
         gap = side * training.gaps[row + action]
-        thought.chooser.values[action] = thought.options.values[action] + gap
-        thought.judge.values[action] = thought.options.values[action] - gap
+        last.selector.values[action] = last.options.values[action] + gap
+        last.evaluator.values[action] = last.options.values[action] - gap
 
 
-def nudge(training: Training, cell: int, error: float, side: float) -> None:
+def move_value(training: TableTraining, cell: int, error: float, side: float) -> None:
     """Move a cell by the learning rate's share of `error`."""
     alpha = max(training.alpha, 1.0 / training.visits[cell]) if training.averaging else training.alpha
     step = alpha * error
@@ -126,7 +127,7 @@ def nudge(training: Training, cell: int, error: float, side: float) -> None:
     training.drifts[cell], training.touched[cell] = drift + step, training.round
 
 
-def end_round(training: Training, progress: Progress) -> None:
+def end_round(training: TableTraining, progress: Progress) -> None:
     progress.change = max(training.change, 0.0)
     training.change = 0.0
     training.round += 1
@@ -153,11 +154,11 @@ class TableLearner(Learner):
         self.table = Table(axes=binnings(space.axes.values()), actions=len(space.actions), values=Buffer[float](values))
 
     @functools.cached_property
-    def training(self) -> Training:
+    def training(self) -> TableTraining:
         settings, cells = self.settings, len(self.table.values)
-        return Training(
+        return TableTraining(
             table=self.table,
-            rule=RULES.index(settings.rule),
+            update_rule=UPDATE_RULES.index(settings.rule),
             alpha=settings.alpha,
             averaging=settings.averaging,
             gamma=settings.gamma,
@@ -174,7 +175,7 @@ class TableLearner(Learner):
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         if mode is Mode.LEARN:
-            return Procedure(train, (self.training, self.exploration(mode), Thought(), seat))
+            return Procedure(train, (self.training, self.exploration(mode), LastDecision(), seat))
         return Procedure(play, (self.table, self.exploration(mode), Options(), seat))
 
     def report(self, progress: Progress) -> Procedure:
@@ -182,4 +183,4 @@ class TableLearner(Learner):
 
     def options(self, decision: Procedure) -> Options:
         kept = decision.records[2]
-        return kept.options if isinstance(kept, Thought) else cast(Options, kept)
+        return kept.options if isinstance(kept, LastDecision) else cast(Options, kept)

@@ -1,1 +1,1 @@
-"""Case-based learning: rule cases that forbid actions, and learned cases that recall what actions were worth."""
+"""Case-based learning: rule cases that forbid actions, and learned cases that recall what actions returned."""

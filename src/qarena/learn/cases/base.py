@@ -9,13 +9,13 @@ from qarena.core.links import Link, call
 from qarena.core.records import Buffer, Record, Single
 from qarena.core.seat import MAX_ACTIONS, Seat
 from qarena.learn.cases.neighbours import Neighbours, find_within, put
-from qarena.learn.cases.rule_cases import Rule, Verdict, apply_rules
+from qarena.learn.cases.rule_cases import AppliedRules, Rule, apply_rules
 from qarena.learn.cases.tree import Situations
-from qarena.learn.exploration import NO_ORDER, Advice, Options, Schedule, find_best, level
+from qarena.learn.exploration import NO_ORDER, Advice, Options, Schedule, find_best, scheduled
 from qarena.learn.inputs import Encoder, encode
 from qarena.learn.learner import Progress
-from qarena.learn.returns import MAX_STEPS, Trail, credit, has_ripe, take_oldest, wait
-from qarena.learn.targets import next_worth
+from qarena.learn.returns import MAX_STEPS, ReturnQueue, add_reward, enqueue, has_complete_return, take_oldest
+from qarena.learn.targets import next_state_value
 
 SOFTENING = 0.1
 """A case counts by 1 / (distance + this), so that one at distance 0 does not silence the rest."""
@@ -37,7 +37,7 @@ class CaseBase(Record):
     visits: Buffer[Single]
     # Learning.
     merge: float
-    rule: int
+    update_rule: int
     gamma: float
     alpha: float
     bootstrap: bool
@@ -45,27 +45,27 @@ class CaseBase(Record):
     observations: Buffer[float]  # a row for each case, as the task gave it
     born: Buffer[int]  # by the clock, so 0 marks a place that is still empty
     used: Buffer[int]
-    hand: int  # where the search for a case to evict goes on
+    next_eviction: int  # where the search for a case to evict goes on
 
 
 class Recall(Record):
-    """One seat's dealings with the cases."""
+    """This holds what one seat has recalled, and its decisions whose returns are not yet complete."""
 
     decide: Link  # the learner inside
     consults: bool
     trust: Schedule
-    verdict: Verdict
+    rules: AppliedRules
     point: Buffer[float]
     found: Neighbours
     evidence: Annotated[list[float], MAX_ACTIONS]
     # Learning.
-    trail: Trail
-    cases: Annotated[list[int], MAX_STEPS]  # by the trail's slots
+    queue: ReturnQueue
+    cases: Annotated[list[int], MAX_STEPS]  # by the queue's slots
     times: Annotated[list[int], MAX_STEPS]
     blended: Options
 
 
-class Tally(Record):
+class InnerReport(Record):
     report: Link  # of the learner inside
 
 
@@ -91,7 +91,7 @@ def consult(base: CaseBase, recall: Recall, advice: Advice, seat: Seat) -> None:
     find_within(base.situations, recall.point, base.weights, base.neighbours, base.radius, recall.found)
     advice.given, advice.order = True, NO_ORDER
     if not base.follow:
-        blend(base, recall, advice, level(recall.trust, seat.rounds_done))
+        blend(base, recall, advice, scheduled(recall.trust, seat.rounds_done))
     elif recall.found.count > 0:
         action = base.first_actions[recall.found.cases[0]]
         if not (seat.masked and seat.forbidden[action]):
@@ -99,10 +99,10 @@ def consult(base: CaseBase, recall: Recall, advice: Advice, seat: Seat) -> None:
 
 
 def play(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
-    """`options` are those of the learner inside."""
+    """Apply the rules, recall cases, and let the inner learner choose. `options` are the inner learner's."""
     was_masked = seat.masked
     if len(base.rules) > 0:
-        apply_rules(base.rules, base.actions, recall.verdict, seat)
+        apply_rules(base.rules, base.actions, recall.rules, seat)
     if recall.consults:
         consult(base, recall, options.advice, seat)
     call(recall.decide)
@@ -112,29 +112,29 @@ def play(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
 def train(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
     """Choose, revise the cases whose returns are now known, and keep the present situation."""
     play(base, recall, options, seat)
-    trail = recall.trail
-    credit(trail, base.gamma, seat)
-    worth = blended_worth(base, recall.blended, options, seat) if base.bootstrap else 0.0
-    while has_ripe(trail, seat):
-        slot = take_oldest(trail)
-        case, decision = recall.cases[slot], trail.slots[slot]
+    queue = recall.queue
+    add_reward(queue, base.gamma, seat)
+    next_value = blended_value(base, recall.blended, options, seat) if base.bootstrap else 0.0
+    while has_complete_return(queue, seat):
+        slot = take_oldest(queue)
+        case, decision = recall.cases[slot], queue.slots[slot]
         if base.born[case] <= recall.times[slot]:  # or else it has been evicted meanwhile
-            revise(base, case * base.actions + decision.action, decision.gathered + decision.discount * worth)
+            revise(base, case * base.actions + decision.action, decision.rewards + decision.discount * next_value)
     if not seat.last:
         base.clock += 1
         is_known = recall.found.count > 0 and recall.found.distances[0] <= base.merge
         case = recall.found.cases[0] if is_known else retain(base, recall, seat)
-        slot = wait(trail, seat.action)
+        slot = enqueue(queue, seat.action)
         recall.cases[slot], recall.times[slot], base.used[case] = case, base.clock, base.clock
 
 
-def blended_worth(base: CaseBase, blended: Options, options: Options, seat: Seat) -> float:
-    """What the present state is worth, by the values that the choice was made on."""
+def blended_value(base: CaseBase, blended: Options, options: Options, seat: Seat) -> float:
+    """Return the present state's value, by the values that the choice was made on."""
     blended.count, blended.total = options.count, options.total
     for action in range(options.count):
         blended.values[action], blended.weights[action] = options.advice.blended[action], options.weights[action]
     find_best(blended)
-    return next_worth(base.rule, blended, seat.action)
+    return next_state_value(base.update_rule, blended, seat.action)
 
 
 def revise(base: CaseBase, cell: int, outcome: float) -> None:
@@ -147,10 +147,10 @@ def retain(base: CaseBase, recall: Recall, seat: Seat) -> int:
     capacity = len(base.born)
     case, axes = base.situations.count, len(base.observations) // capacity
     if case == capacity:
-        case = base.hand
+        case = base.next_eviction
         for _ in range(EVICTION_CANDIDATES):
-            case = base.hand if base.used[base.hand] < base.used[case] else case
-            base.hand = (base.hand + 1) % capacity
+            case = base.next_eviction if base.used[base.next_eviction] < base.used[case] else case
+            base.next_eviction = (base.next_eviction + 1) % capacity
     put(base.situations, case, recall.point, base.weights)
     base.first_actions[case], base.born[case] = seat.action, base.clock
     for axis in range(axes):
@@ -173,6 +173,6 @@ def reindex(base: CaseBase, recall: Recall, seat: Seat) -> None:
         base.clock = max(base.clock, base.used[case])
 
 
-def end_round(base: CaseBase, tally: Tally, progress: Progress) -> None:
-    call(tally.report)
+def end_round(base: CaseBase, inner: InnerReport, progress: Progress) -> None:
+    call(inner.report)
     progress.cases = base.situations.count

@@ -11,15 +11,15 @@ from qarena.core.records import Buffer, Record, Single, field_view
 from qarena.core.seat import Seat
 from qarena.errors import InputError, unknown
 from qarena.learn.cases import base
-from qarena.learn.cases.base import CaseBase, Recall, Tally
+from qarena.learn.cases.base import CaseBase, InnerReport, Recall
 from qarena.learn.cases.rule_cases import compile_rules, title
 from qarena.learn.cases.tree import new_situations
 from qarena.learn.exploration import NO_ORDER, Exploration, Options, Schedule, choose
 from qarena.learn.inputs import encoder_for
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable
-from qarena.learn.returns import Trail
+from qarena.learn.returns import ReturnQueue
 from qarena.learn.settings import LearnerSettings
-from qarena.learn.targets import RULES
+from qarena.learn.targets import UPDATE_RULES
 
 MAX_NUMBERS = 100_000_000
 
@@ -29,7 +29,7 @@ class Blank(Record):
     value: float
 
 
-def guess(blank: Blank, exploration: Exploration, options: Options, seat: Seat) -> None:
+def choose_blindly(blank: Blank, exploration: Exploration, options: Options, seat: Seat) -> None:
     options.count = blank.actions
     for action in range(blank.actions):
         options.values[action] = blank.value
@@ -41,7 +41,7 @@ def report_nothing(progress: Progress) -> None:
 
 
 class BlankLearner(Learner):
-    """Gives every action the initial value, so that cases alone decide."""
+    """This learner gives every action the initial value, so that the cases round it decide alone."""
 
     figures = ()
 
@@ -51,7 +51,7 @@ class BlankLearner(Learner):
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         blank = Blank(actions=len(self.space.actions), value=self.settings.initial_value)
-        return Procedure(guess, (blank, self.exploration(mode), Options(), seat))
+        return Procedure(choose_blindly, (blank, self.exploration(mode), Options(), seat))
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(report_nothing, (progress,))
@@ -95,7 +95,7 @@ class CaseLearner(Learner):
             raise InputError(
                 f"Those cases hold {numbers:,} numbers, and the limit is {MAX_NUMBERS:,}. Lower learner.cases.capacity."
             )
-        made.rule, made.gamma = RULES.index(self.settings.rule), self.settings.gamma
+        made.update_rule, made.gamma = UPDATE_RULES.index(self.settings.rule), self.settings.gamma
         made.alpha, made.bootstrap = own.alpha, own.bootstrap
         made.situations = new_situations(capacity, made.encoder.width)
 
@@ -129,10 +129,11 @@ class CaseLearner(Learner):
         self.inner.start_from(other)
 
     def experience(self) -> dict[str, NDArray[Any]]:
-        return self.inner.experience() | {"next_eviction": field_view(self.base, "hand")}
+        return self.inner.experience() | {"next_eviction": field_view(self.base, "next_eviction")}
 
     def _recall(self) -> Recall:
-        return Recall(point=Buffer[float].of(self.base.encoder.width), trail=Trail(steps=self.settings.cases.steps))
+        queue = ReturnQueue(steps=self.settings.cases.steps)
+        return Recall(point=Buffer[float].of(self.base.encoder.width), queue=queue)
 
     def _trust(self, mode: Mode) -> Schedule:
         own = self.settings.cases
@@ -155,7 +156,7 @@ class CaseLearner(Learner):
 
     def report(self, progress: Progress) -> Procedure:
         inner = self.inner.report(progress)
-        return Procedure(base.end_round, (self.base, Tally(report=inner.link()), progress), inner)
+        return Procedure(base.end_round, (self.base, InnerReport(report=inner.link()), progress), inner)
 
     def options(self, decision: Procedure) -> Options:
         return cast(Options, decision.records[2])
@@ -175,7 +176,7 @@ class CaseLearner(Learner):
     def explain(self, decision: Procedure) -> dict[str, Any]:
         explanation, recall = super().explain(decision), cast(Recall, decision.records[1])
         found, advice = recall.found, self.options(decision).advice
-        applied = [number for number in range(len(self.written)) if recall.verdict.applied[number]]
+        applied = [number for number in range(len(self.written)) if recall.rules.flags[number]]
         explanation["rules"] = [{"name": title(self.written, n), "forbid": self._forbidden(n)} for n in applied]
         explanation["cases"] = [
             self._case(found.cases[n]) | {"distance": found.distances[n]} for n in range(found.count)

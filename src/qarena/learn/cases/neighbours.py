@@ -29,7 +29,7 @@ HAIR = 1e-300
 
 
 class Neighbours(Record):
-    """What a search has found, nearest first."""
+    """This holds the cases that a search has found and their distances, nearest first."""
 
     count: int
     cases: Annotated[list[int], MAX_NEIGHBOURS]
@@ -38,7 +38,7 @@ class Neighbours(Record):
 
 
 def remember(kept: Situations, point: Any, weights: Any) -> int:
-    """Add a situation, in place of the oldest if there is no room. Returns the number of its case."""
+    """Add a situation, in place of the oldest if there is no room, and return the number of its case."""
     case = kept.added % len(kept.leaves)
     put(kept, case, alike(point), alike(weights))
     return case
@@ -65,7 +65,7 @@ def find_nearest(kept: Situations, point: Any, weights: Any, k: int, found: Neig
 
 
 def find_within(kept: Situations, point: Any, weights: Any, k: int, radius: float, found: Neighbours) -> None:
-    """Like `find_nearest`, but only cases no further than `radius`."""
+    """Search as `find_nearest` does, but only among the cases that are no further than `radius`."""
     _check(kept, point, weights)
     if not 1 <= k <= MAX_NEIGHBOURS:
         fail("A search finds from 1 to {} neighbours, not {}.", MAX_NEIGHBOURS, k)
@@ -98,7 +98,7 @@ def _check(kept: Situations, point: Any, weights: Any) -> None:
 
 
 def _gap_to_box(kept: Situations, number: int, point: Any, weights: Any) -> float:
-    """Squared, like all distances during a search."""
+    """Return the distance to a node's box. It is squared, like all distances during a search."""
     boxes, size, total = kept.boxes, len(weights), 0.0
     for axis in range(size):
         least, greatest = boxes[2 * number * size + axis], boxes[(2 * number + 1) * size + axis]

@@ -34,8 +34,8 @@ class Rule(Record):
     forbids: Buffer[bool]  # by action
 
 
-class Verdict(Record):
-    applied: Annotated[list[bool], MAX_RULES]
+class AppliedRules(Record):
+    flags: Annotated[list[bool], MAX_RULES]
 
 
 def holds(condition: Condition, value: float) -> bool:
@@ -46,7 +46,7 @@ def holds(condition: Condition, value: float) -> bool:
     return condition.at_least <= value < condition.below
 
 
-def apply_rules(rules: Buffer[Rule], actions: int, verdict: Verdict, seat: Seat) -> None:
+def apply_rules(rules: Buffer[Rule], actions: int, applied: AppliedRules, seat: Seat) -> None:
     """Add what the rules forbid to what the task does."""
     if not seat.masked:
         for action in range(actions):
@@ -56,15 +56,15 @@ def apply_rules(rules: Buffer[Rule], actions: int, verdict: Verdict, seat: Seat)
         applies = not (seat.last and seat.terminated)  # no action follows the end
         for condition in rules[number].conditions:
             applies = applies and holds(condition, seat.observation[condition.axis])
-        verdict.applied[number] = applies
+        applied.flags[number] = applies
         if applies:
             latest = number + 1
             for action in range(actions):
                 seat.forbidden[action] = seat.forbidden[action] or rules[number].forbids[action]
-    left = 0
+    is_any_left = False
     for action in range(actions):
-        left += not seat.forbidden[action]
-    if left == 0:
+        is_any_left = is_any_left or not seat.forbidden[action]
+    if not is_any_left:
         fail("Rule {} of learner.cases.rules forbids the last action that other rules and the task allow.", latest)
 
 
@@ -73,7 +73,7 @@ def title(rules: Sequence[RuleCase], number: int) -> str:
 
 
 def compile_rules(space: Space, written: Sequence[RuleCase]) -> Buffer[Rule]:
-    """Raises InputError for unknown names, and for rules that together leave some state without an action."""
+    """Turn written rules into records. Refuse unknown names, and rules that leave some state without an action."""
     rules = Buffer[Rule].of(len(written))
     for number, (rule, case) in enumerate(zip(rules, written, strict=True)):
         try:
@@ -88,7 +88,7 @@ def compile_rules(space: Space, written: Sequence[RuleCase]) -> Buffer[Rule]:
 
 
 def _named(actions: Sequence[str], name: str) -> list[bool]:
-    """Which actions have all the choices in `name`. An action of several factors is called "ahead, linear, 3"."""
+    """Mark the actions that have all the choices in `name`. One of several factors is called "ahead, linear, 3"."""
     choices = [action.split(", ") for action in actions]
     parts = [part.strip() for part in name.split(",")]
     matches = [
@@ -138,11 +138,11 @@ def _bin_number(feature: str, axis: Axis, name: Any) -> int:
 
 
 def _trial_values(axis: Axis, conditions: Sequence[Condition]) -> list[float]:
-    """A value for each different way in which these conditions on one feature can fall."""
+    """Return a value for each way in which these conditions on one feature can fall."""
     values = list(axis.centres)
     if isinstance(axis, Range | Angle):
         bounds = [bound for c in conditions if not len(c.bins) for bound in (c.at_least, c.below)]
-        values += [bound + nudge for nudge in (0.0, -1e-9) for bound in bounds if math.isfinite(bound)]
+        values += [bound + shift for shift in (0.0, -1e-9) for bound in bounds if math.isfinite(bound)]
     return list({tuple(holds(c, value) for c in conditions): value for value in reversed(values)}.values())
 
 
@@ -162,4 +162,5 @@ def _check_some_action_is_left(space: Space, rules: Buffer[Rule], written: Seque
             named = {feature for n in applied for feature in written[n].when}
             where = ", ".join(f"{name} = {v:.4g}" for name, v in zip(space.axes, shown, strict=True) if name in named)
             titles = " and ".join(title(written, n) for n in applied)
-            raise InputError(f"learner.cases.rules: no action is left by {titles}{where and ' when '}{where}.")
+            cause = f"{titles} when {where}" if where else titles
+            raise InputError(f"learner.cases.rules: no action is left by {cause}.")

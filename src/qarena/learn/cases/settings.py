@@ -14,7 +14,7 @@ MAX_RULES = 256
 class RuleCase(Settings):
     name: str = ""
     when: dict[str, Any] = Field({})
-    """For each feature: a bin by number or label, a list of bins, or {at_least = ..., below = ...}."""
+    """Each feature has a bin by number or label, a list of bins, or {at_least = ..., below = ...}."""
     forbid: list[str] = Field(min_length=1)
 
     @field_validator("forbid", mode="before")
@@ -44,5 +44,5 @@ class CaseSettings(Settings):
     decay_rounds: int = Field(0, ge=0, le=10**9, description="Rounds over which that trust fades; 0 holds it.")
     decay_to: float = Field(0.0, ge=0, le=1, description="The share of the trust left after that, and in play.")
     steps: int = Field(4, ge=1, le=MAX_STEPS, description="Decisions whose rewards a case's return sums.")
-    bootstrap: bool = Field(True, description="Add the worth of the state after those to the return.")
+    bootstrap: bool = Field(True, description="Add the value of the state after those to the return.")
     alpha: float = Field(0.1, ge=0, le=1, description="A case averages its returns until 1 / visits falls to this.")

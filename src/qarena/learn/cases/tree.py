@@ -35,7 +35,7 @@ class Tree(Record):
 
 
 class Situations(Tree):
-    """Sized at run time. `situations` makes records with the same fields as fixed lists."""
+    """This tree is sized at run time. For a task, `situations` makes a record with the same fields as fixed lists."""
 
     leaves: Buffer[int]  # of each case
     nodes: Buffer[Node]
@@ -51,7 +51,7 @@ def _most_buckets(capacity: int) -> int:
 
 @functools.cache
 def situations(capacity: int, dimensions: int) -> Any:
-    """The type of record that keeps up to `capacity` situations, each of so many numbers."""
+    """Return the type of record that keeps up to `capacity` situations, each of `dimensions` numbers."""
 
     class KeptSituations(Tree):
         leaves: Annotated[list[int], capacity]
@@ -200,7 +200,7 @@ def _lift(kept: Situations, fork: int) -> bool:
 
 
 def _child_towards_sibling(kept: Situations, fork: int) -> int:
-    """The child on whose side of the fork's cut all of the fork's sibling lies, or NONE.
+    """Return the child on whose side of the fork's cut all of the fork's sibling lies, or NONE.
 
     Cases on the cut count for neither. Rotating among ties scatters them, and made searches three times as slow.
     """

@@ -11,8 +11,8 @@ from qarena.learn.network.blas import PLAIN, TRANSPOSED, add_product, sgemm
 from qarena.learn.network.layers import RELU, TANH, Layer, Network, activate
 
 
-class Batch(Record):
-    """Examples to learn from, and room to work on them."""
+class Minibatch(Record):
+    """A minibatch holds examples to learn from, and room to work on them."""
 
     sgemm: Link
     room: int
@@ -22,13 +22,13 @@ class Batch(Record):
     targets: Buffer[float]  # in the network's own scale
     huber: float
     members: Buffer[int]  # the examples that belong to one head
-    signals: Buffer[Single]  # layer by layer, `room` rows each
-    slopes: Buffer[Single]  # of the loss, by each signal
-    gradient: Buffer[Single]
+    activations: Buffer[Single]  # layer by layer, `room` rows each
+    deltas: Buffer[Single]  # the gradient of the loss with respect to each activation
+    gradient: Buffer[Single]  # of the loss, with respect to each parameter
 
 
-def new_batch(network: Network, room: int, huber: float | None = None) -> Batch:
-    return Batch(
+def new_batch(network: Network, room: int, huber: float | None = None) -> Minibatch:
+    return Minibatch(
         sgemm=sgemm(),
         room=room,
         rows=Buffer[int].of(room),
@@ -36,98 +36,99 @@ def new_batch(network: Network, room: int, huber: float | None = None) -> Batch:
         targets=Buffer[float].of(room),
         huber=huber or math.inf,
         members=Buffer[int].of(room),
-        signals=Buffer[Single].of(room * network.units),
-        slopes=Buffer[Single].of(room * network.units),
+        activations=Buffer[Single].of(room * network.units),
+        deltas=Buffer[Single].of(room * network.units),
         gradient=Buffer[Single].of(len(network.parameters)),
     )
 
 
-def copy_row(target: Any, target_row: int, source: Any, source_row: int, width: int) -> None:
+def copy_row(destination: Any, row: int, source: Any, source_row: int, width: int) -> None:
     for column in range(width):
-        target[target_row * width + column] = source[source_row * width + column]
+        destination[row * width + column] = source[source_row * width + column]
 
 
-def forward(network: Network, parameters: Buffer[Single], head: int, batch: Batch, count: int) -> None:
-    """Carry the first `count` rows of signals through one head."""
-    signals = batch.signals
+def forward(network: Network, parameters: Buffer[Single], head: int, batch: Minibatch, count: int) -> None:
+    """Carry the first `count` rows of activations through one head."""
+    activations = batch.activations
     for level in range(network.depth):
         layer = network.layers[head * network.depth + level]
         out, width = (layer.start + layer.inputs) * batch.room, layer.outputs
         for row in range(count):
             for unit in range(width):
-                signals[out + row * width + unit] = parameters[layer.biases + unit]
-        inputs, weights = as_array(signals)[layer.start * batch.room :], as_array(parameters)[layer.weights :]
-        add_product(batch.sgemm, as_array(signals)[out:], inputs, PLAIN, weights, PLAIN, (count, layer.inputs, width))
+                activations[out + row * width + unit] = parameters[layer.biases + unit]
+        inputs, weights = as_array(activations)[layer.start * batch.room :], as_array(parameters)[layer.weights :]
+        outputs = as_array(activations)[out:]
+        add_product(batch.sgemm, outputs, inputs, PLAIN, weights, PLAIN, (count, layer.inputs, width))
         if level < network.depth - 1:
-            activate(network.activation, signals, out, count * width)
+            activate(network.activation_function, activations, out, count * width)
 
 
 def evaluate_all(
-    network: Network, parameters: Buffer[Single], batch: Batch, inputs: Buffer[Single], values: Buffer[float]
+    network: Network, parameters: Buffer[Single], batch: Minibatch, inputs: Buffer[Single], values: Buffer[float]
 ) -> None:
     """Fill a row of `values` for each example, with `parameters` in place of the network's own."""
     each = network.actions // network.heads
     out = (network.units - each) * batch.room
     for example in range(batch.size):
-        copy_row(batch.signals, example, inputs, batch.rows[example], network.encoder.width)
+        copy_row(batch.activations, example, inputs, batch.rows[example], network.encoder.width)
     for head in range(network.heads):
         forward(network, parameters, head, batch, batch.size)
         for example in range(batch.size):
             for output in range(each):
-                value = network.scale[0] * batch.signals[out + example * each + output]
+                value = network.scale[0] * batch.activations[out + example * each + output]
                 values[example * network.actions + head * each + output] = value
 
 
-def through_activation(activation: int, slopes: Any, signals: Any, count: int) -> None:
+def through_activation(function: int, deltas: Any, activations: Any, count: int) -> None:
     one, zero = np.float32(1.0), np.float32(0.0)
     for unit in range(count):
-        y = signals[unit]
-        if activation == RELU:
-            slopes[unit] = slopes[unit] if y > zero else zero
+        y = activations[unit]
+        if function == RELU:
+            deltas[unit] = deltas[unit] if y > zero else zero
         else:
-            slopes[unit] *= one - y * y if activation == TANH else y * (one - y)
+            deltas[unit] *= one - y * y if function == TANH else y * (one - y)
 
 
-def backward(network: Network, layer: Layer, batch: Batch, count: int) -> None:
-    """From the slopes of a layer's outputs, add to its gradient and set the slopes of its inputs."""
+def backward(network: Network, layer: Layer, batch: Minibatch, count: int) -> None:
+    """From the deltas of a layer's outputs, add to its gradient and set the deltas of its inputs."""
     start = layer.start * batch.room
-    inputs, above = as_array(batch.signals)[start:], as_array(batch.slopes)[start + layer.inputs * batch.room :]
+    inputs, above = as_array(batch.activations)[start:], as_array(batch.deltas)[start + layer.inputs * batch.room :]
     shape = (layer.inputs, count, layer.outputs)
     add_product(batch.sgemm, as_array(batch.gradient)[layer.weights :], inputs, TRANSPOSED, above, PLAIN, shape)
     biases = as_array(batch.gradient)[layer.biases :]
     for row in range(count):
-        slopes = above[row * layer.outputs :]
+        deltas = above[row * layer.outputs :]
         for unit in range(layer.outputs):
-            biases[unit] += slopes[unit]
+            biases[unit] += deltas[unit]
     if layer.start > 0:
-        below, weights = as_array(batch.slopes)[start:], as_array(network.parameters)[layer.weights :]
+        below, weights = as_array(batch.deltas)[start:], as_array(network.parameters)[layer.weights :]
         for unit in range(count * layer.inputs):
             below[unit] = 0.0
         add_product(batch.sgemm, below, above, PLAIN, weights, TRANSPOSED, (count, layer.outputs, layer.inputs))
-        through_activation(network.activation, below, inputs, count * layer.inputs)
+        through_activation(network.activation_function, below, inputs, count * layer.inputs)
 
 
-def add_gradient(network: Network, batch: Batch, inputs: Buffer[Single]) -> float:
-    """Add the gradient of half the mean squared error, or of Huber's loss. Returns the sum of squared errors."""
+def add_gradient(network: Network, batch: Minibatch, inputs: Buffer[Single]) -> float:
+    """Add the gradient of half the mean squared error, or of Huber's loss, and return the sum of squared errors."""
     each, squares = network.actions // network.heads, 0.0
     out = (network.units - each) * batch.room
     for head in range(network.heads):
         count = 0
         for example in range(batch.size):
             if head * each <= batch.actions[example] < (head + 1) * each:
-                copy_row(batch.signals, count, inputs, batch.rows[example], network.encoder.width)
+                copy_row(batch.activations, count, inputs, batch.rows[example], network.encoder.width)
                 batch.members[count] = example
                 count += 1
         if count == 0:
             continue
         forward(network, network.parameters, head, batch, count)
         for output in range(count * each):
-            batch.slopes[out + output] = 0.0
+            batch.deltas[out + output] = 0.0
         for member in range(count):
             example = batch.members[member]
             place = out + member * each + batch.actions[example] - head * each
-            error = batch.signals[place] - batch.targets[example]
-            batch.slopes[place] = max(-batch.huber, min(error, batch.huber)) / batch.size
+            error = batch.activations[place] - batch.targets[example]
+            batch.deltas[place] = max(-batch.huber, min(error, batch.huber)) / batch.size
             squares += error * error
         for level in range(network.depth - 1, -1, -1):
             backward(network, network.layers[head * network.depth + level], batch, count)

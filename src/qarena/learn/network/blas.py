@@ -11,7 +11,7 @@ PLAIN, TRANSPOSED = ord("N"), ord("T")
 
 @functools.cache
 def sgemm() -> Link:
-    """The routine that `add_product` needs. From now on BLAS uses one thread, so that results repeat."""
+    """Return the routine that `add_product` needs. From now on BLAS uses one thread, so that results repeat."""
     import threadpoolctl
     from scipy.linalg import cython_blas
 
@@ -25,7 +25,7 @@ def sgemm() -> Link:
 def add_product(
     routine: Link, out: Any, left: Any, left_form: int, right: Any, right_form: int, shape: tuple[int, int, int]
 ) -> None:
-    """out += left @ right, for flat float32 arrays that hold their matrices row by row.
+    """Add left @ right to `out`, for flat float32 arrays that hold their matrices row by row.
 
     Each form is PLAIN or TRANSPOSED, and `shape` is (rows, inner length, columns) of the product.
     """

@@ -12,7 +12,7 @@ from qarena.core.records import Buffer, Record, Single, as_array
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.inputs import Encoder, encode
-from qarena.learn.network.batches import Batch, add_gradient, copy_row, evaluate_all, new_batch
+from qarena.learn.network.batches import Minibatch, add_gradient, copy_row, evaluate_all, new_batch
 from qarena.learn.network.layers import Network
 from qarena.learn.network.optimisers import Optimiser, descend, new_optimiser
 from qarena.learn.network.settings import NetworkSettings
@@ -22,8 +22,8 @@ TOLERATED = 1000.0
 """An error this many times the largest value means that the fit has diverged."""
 
 
-class Lesson(Record):
-    """The cells to fit, and the means to do it."""
+class Fitting(Record):
+    """This holds the cells to fit, and the means to do it."""
 
     observations: Buffer[float]  # a row for each visited state
     inputs: Buffer[Single]  # the same, encoded
@@ -32,43 +32,43 @@ class Lesson(Record):
     values: Buffer[float]
     order: Buffer[int]  # of the cells, in this epoch
     rate: float
-    batch: Batch
+    batch: Minibatch
     optimiser: Optimiser
     scratch: Buffer[float]
     error: float  # root mean square, after the epoch
 
 
-def encode_all(encoder: Encoder, lesson: Lesson, seat: Seat) -> None:
+def encode_all(encoder: Encoder, fitting: Fitting, seat: Seat) -> None:
     axes = len(encoder.features)
-    for state in range(len(lesson.observations) // axes):
-        copy_row(seat.observation, 0, lesson.observations, state, axes)
-        encode(encoder, seat, lesson.scratch)
-        copy_row(lesson.inputs, state, lesson.scratch, 0, encoder.width)
+    for state in range(len(fitting.observations) // axes):
+        copy_row(seat.observation, 0, fitting.observations, state, axes)
+        encode(encoder, seat, fitting.scratch)
+        copy_row(fitting.inputs, state, fitting.scratch, 0, encoder.width)
 
 
-def take_batch(network: Network, lesson: Lesson, first: int) -> None:
-    batch = lesson.batch
-    batch.size = min(batch.room, len(lesson.order) - first)
+def take_batch(network: Network, fitting: Fitting, first: int) -> None:
+    batch = fitting.batch
+    batch.size = min(batch.room, len(fitting.order) - first)
     for example in range(batch.size):
-        cell = lesson.order[first + example]
-        batch.rows[example], batch.actions[example] = lesson.states[cell], lesson.actions[cell]
-        batch.targets[example] = lesson.values[cell] / network.scale[0]
+        cell = fitting.order[first + example]
+        batch.rows[example], batch.actions[example] = fitting.states[cell], fitting.actions[cell]
+        batch.targets[example] = fitting.values[cell] / network.scale[0]
 
 
-def epoch(network: Network, lesson: Lesson) -> None:
+def epoch(network: Network, fitting: Fitting) -> None:
     """Learn from each cell once, then measure the error."""
-    batch, cells, squares = lesson.batch, len(lesson.order), 0.0
+    batch, cells, squares = fitting.batch, len(fitting.order), 0.0
     for first in range(0, cells, batch.room):
-        take_batch(network, lesson, first)
-        add_gradient(network, batch, lesson.inputs)
-        descend(lesson.optimiser, lesson.rate, network.parameters, batch.gradient)
+        take_batch(network, fitting, first)
+        add_gradient(network, batch, fitting.inputs)
+        descend(fitting.optimiser, fitting.rate, network.parameters, batch.gradient)
     for first in range(0, cells, batch.room):
-        take_batch(network, lesson, first)
-        evaluate_all(network, network.parameters, batch, lesson.inputs, lesson.scratch)
+        take_batch(network, fitting, first)
+        evaluate_all(network, network.parameters, batch, fitting.inputs, fitting.scratch)
         for example in range(batch.size):
-            value = lesson.scratch[example * network.actions + batch.actions[example]]
+            value = fitting.scratch[example * network.actions + batch.actions[example]]
             squares += (value - batch.targets[example] * network.scale[0]) ** 2
-    lesson.error = math.sqrt(squares / cells)
+    fitting.error = math.sqrt(squares / cells)
 
 
 def _centres(space: Space, states: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -96,7 +96,7 @@ def fit(
     states, rows = np.unique(cells // network.actions, return_inverse=True)
     targets, order = values.ravel()[cells], np.arange(len(cells))
     network.scale[0] = settings.value_scale or math.sqrt(np.mean(targets**2)) or 1.0
-    lesson = Lesson(
+    fitting = Fitting(
         observations=Buffer[float](_centres(space, states)),
         inputs=Buffer[Single].of(len(states) * network.encoder.width),
         states=Buffer[int](rows),
@@ -108,13 +108,13 @@ def fit(
         optimiser=new_optimiser(settings, len(network.parameters)),
         scratch=Buffer[float].of(max(network.encoder.width, settings.batch * network.actions)),
     )
-    call(library_kernel(encode_all).bind(network.encoder, lesson, Seat()))
-    run_epoch, rng, errors = library_kernel(epoch).bind(network, lesson), np.random.default_rng(seed), []
+    call(library_kernel(encode_all).bind(network.encoder, fitting, Seat()))
+    run_epoch, rng, errors = library_kernel(epoch).bind(network, fitting), np.random.default_rng(seed), []
     worst = TOLERATED * max(np.abs(targets).max(), network.scale[0])
     for number in range(1, settings.epochs + 1):
         rng.shuffle(order)
         call(run_epoch)
-        if not (lesson.error < worst and np.isfinite(as_array(network.parameters)).all()):
+        if not (fitting.error < worst and np.isfinite(as_array(network.parameters)).all()):
             raise InputError(f"the fit diverged in epoch {number}. Lower learner.network.rate or momentum.")
-        errors.append(lesson.error)
+        errors.append(fitting.error)
     return errors

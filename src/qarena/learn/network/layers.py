@@ -24,7 +24,7 @@ from qarena.learn.network.settings import NetworkSettings
 ACTIVATIONS = ("relu", "tanh", "sigmoid")
 RELU, TANH, SIGMOID = range(3)
 MAX_PARAMETERS = 20_000_000
-TANH_REACH = 6.29
+TANH_LIMIT = 6.29
 
 
 class Layer(Record):
@@ -32,83 +32,83 @@ class Layer(Record):
     outputs: int
     weights: int  # where they start among the parameters: a row for each input
     biases: int
-    start: int  # of its inputs among the signals. Its outputs follow them
+    start: int  # of its inputs among the activations. Its outputs follow them
 
 
 class Network(Record):
     encoder: Encoder
-    activation: int
+    activation_function: int
     actions: int
     heads: int
     depth: int
-    units: int  # signals of one head, inputs included
+    units: int  # activations of one head, inputs included
     layers: Buffer[Layer]  # by head * depth + level
     parameters: Buffer[Single]
     scale: Buffer[float]  # one number: a value is an output times this
 
 
-class Glance(Record):
-    """One seat's view of its last observation."""
+class ForwardPass(Record):
+    """This holds the activations and the values that a seat's last observation gave."""
 
     options: Options
-    signals: Buffer[float]
+    activations: Buffer[float]
 
 
 def tanh(x: float) -> float:
-    """Within 0.00001, by Lambert's continued fraction. Unlike libm's it vectorises, and Java gets the same bits."""
-    x = -TANH_REACH if x < -TANH_REACH else TANH_REACH if x > TANH_REACH else x
+    """Return tanh within 0.00001, by Lambert's continued fraction. It vectorises, and Java gets the same bits."""
+    x = -TANH_LIMIT if x < -TANH_LIMIT else TANH_LIMIT if x > TANH_LIMIT else x
     s = x * x
     above = 34459425.0 + s * (4729725.0 + s * (135135.0 + s * (990.0 + s)))
     below = 34459425.0 + s * (16216200.0 + s * (945945.0 + s * (13860.0 + s * 45.0)))
     return x * above / below
 
 
-def activate(activation: int, signals: Any, start: int, count: int) -> None:
-    if activation == RELU:
+def activate(function: int, activations: Any, start: int, count: int) -> None:
+    if function == RELU:
         for unit in range(start, start + count):
-            signals[unit] = 0.0 if signals[unit] < 0.0 else signals[unit]
-    elif activation == TANH:
+            activations[unit] = 0.0 if activations[unit] < 0.0 else activations[unit]
+    elif function == TANH:
         for unit in range(start, start + count):
-            signals[unit] = tanh(signals[unit])
+            activations[unit] = tanh(activations[unit])
     else:
         for unit in range(start, start + count):
-            signals[unit] = 0.5 + 0.5 * tanh(0.5 * signals[unit])
+            activations[unit] = 0.5 + 0.5 * tanh(0.5 * activations[unit])
 
 
-def weigh_inputs(layer: Layer, parameters: Buffer[Single], signals: Buffer[float]) -> None:
-    """Each output is summed in the order of the inputs, so the loops vectorise and still give Java's result."""
+def weigh_inputs(layer: Layer, parameters: Buffer[Single], activations: Buffer[float]) -> None:
+    """Sum each output in the order of the inputs, so that the loops vectorise and still give Java's result."""
     start, out, count = layer.start, layer.start + layer.inputs, layer.outputs
     for unit in range(count):
-        signals[out + unit] = parameters[layer.biases + unit]
+        activations[out + unit] = parameters[layer.biases + unit]
     for source in range(layer.inputs):
-        signal, row = signals[start + source], layer.weights + source * count
-        if signal != 0.0:
+        activation, row = activations[start + source], layer.weights + source * count
+        if activation != 0.0:
             for unit in range(count):
-                signals[out + unit] += signal * parameters[row + unit]
+                activations[out + unit] += activation * parameters[row + unit]
 
 
-def evaluate(network: Network, glance: Glance, seat: Seat) -> None:
+def evaluate(network: Network, forward_pass: ForwardPass, seat: Seat) -> None:
     """Set the values of the seat's observation."""
-    signals, each = glance.signals, network.actions // network.heads
-    encode(network.encoder, seat, signals)
+    activations, options, each = forward_pass.activations, forward_pass.options, network.actions // network.heads
+    encode(network.encoder, seat, activations)
     for head in range(network.heads):
         for level in range(network.depth):
             layer = network.layers[head * network.depth + level]
-            weigh_inputs(layer, network.parameters, signals)
+            weigh_inputs(layer, network.parameters, activations)
             if level < network.depth - 1:
-                activate(network.activation, signals, layer.start + layer.inputs, layer.outputs)
+                activate(network.activation_function, activations, layer.start + layer.inputs, layer.outputs)
         for output in range(each):
-            glance.options.values[head * each + output] = network.scale[0] * signals[network.units - each + output]
-    glance.options.count = network.actions
+            options.values[head * each + output] = network.scale[0] * activations[network.units - each + output]
+    options.count = network.actions
 
 
-def play(network: Network, exploration: Exploration, glance: Glance, seat: Seat) -> None:
-    evaluate(network, glance, seat)
-    seat.action = choose(exploration, glance.options, seat)
+def play(network: Network, exploration: Exploration, forward_pass: ForwardPass, seat: Seat) -> None:
+    evaluate(network, forward_pass, seat)
+    seat.action = choose(exploration, forward_pass.options, seat)
 
 
 def new_network(space: Space, settings: NetworkSettings, initial_value: float, seed: int) -> Network:
-    """Hidden weights are random. The last layer's are 0, so every value starts at `initial_value`."""
+    """Make a network. Hidden weights are random. The last layer's are 0, so every value starts at `initial_value`."""
     encoder, actions = encoder_for(space, settings.inputs), len(space.actions)
     heads = 1 if settings.layout == "shared" else actions
     sizes = [encoder.width, *settings.hidden, actions // heads]
@@ -128,7 +128,7 @@ def new_network(space: Space, settings: NetworkSettings, initial_value: float, s
         )
     network = Network(
         encoder=encoder,
-        activation=ACTIVATIONS.index(settings.activation),
+        activation_function=ACTIVATIONS.index(settings.activation),
         actions=actions,
         heads=heads,
         depth=depth,
@@ -142,13 +142,13 @@ def new_network(space: Space, settings: NetworkSettings, initial_value: float, s
         if number % depth == depth - 1:
             biases[:] = initial_value / network.scale[0]
         else:
-            reach = math.sqrt(3 / len(weights))  # LeCun's: a sum of unit inputs has unit variance
-            weights[:], biases[:] = rng.uniform(-reach, reach, weights.shape), rng.uniform(-reach, reach, len(biases))
+            limit = math.sqrt(3 / len(weights))  # LeCun's: a sum of unit inputs has unit variance
+            weights[:], biases[:] = rng.uniform(-limit, limit, weights.shape), rng.uniform(-limit, limit, len(biases))
     return network
 
 
 def matrices(network: Network) -> Iterator[tuple[NDArray[np.float32], NDArray[np.float32]]]:
-    """Views of each layer's weights, as inputs by outputs, and of its biases, head by head."""
+    """Yield views of each layer's weights, as inputs by outputs, and of its biases, head by head."""
     parameters = as_array(network.parameters)
     for layer in network.layers:
         weights = parameters[layer.weights :][: layer.inputs * layer.outputs]

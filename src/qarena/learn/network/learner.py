@@ -15,13 +15,13 @@ from qarena.learn.exploration import Options, Schedule
 from qarena.learn.learner import Learner, Mode, Procedure, Progress
 from qarena.learn.network.batches import new_batch
 from qarena.learn.network.fitting import fit
-from qarena.learn.network.layers import Glance, new_network, play
+from qarena.learn.network.layers import ForwardPass, new_network, play
 from qarena.learn.network.optimisers import new_optimiser
 from qarena.learn.network.replay_memory import check_replay, new_replay
-from qarena.learn.network.training import PROBES, Probes, Thought, Training, end_round, train, update
-from qarena.learn.returns import Trail
+from qarena.learn.network.training import PROBES, NetworkTraining, PendingDecisions, Probes, end_round, train, update
+from qarena.learn.returns import ReturnQueue
 from qarena.learn.settings import LearnerSettings
-from qarena.learn.targets import RULES
+from qarena.learn.targets import UPDATE_RULES
 
 REPLAY_STREAM = -2
 
@@ -57,9 +57,9 @@ class NetworkLearner(Learner):
         self.arrays["fit_errors"][:] = errors
 
     @functools.cached_property
-    def training(self) -> Training:
+    def training(self) -> NetworkTraining:
         network, own = self.network, self.settings.network
-        room = min(own.batch, own.replay)
+        parameters, room = self.arrays["parameters"], min(own.batch, own.replay)
         probes = Probes(
             batch=new_batch(network, PROBES),
             inputs=Buffer[Single].of(PROBES * network.encoder.width),
@@ -67,9 +67,9 @@ class NetworkLearner(Learner):
             earlier=Buffer[float].of(PROBES * network.actions),
         )
         as_array(probes.batch.rows)[:] = range(PROBES)
-        training = Training(
+        training = NetworkTraining(
             network=network,
-            rule=RULES.index(self.settings.rule),
+            update_rule=UPDATE_RULES.index(self.settings.rule),
             gamma=self.settings.gamma,
             rate=Schedule(start=own.rate, decay_rounds=own.decay_rounds, decay_to=own.decay_to),
             keep=own.keep,
@@ -80,7 +80,7 @@ class NetworkLearner(Learner):
             replay=new_replay(network, own.replay, Rng(state=derive(self.seed, REPLAY_STREAM))),
             batch=new_batch(network, room, own.huber),
             optimiser=new_optimiser(own, len(network.parameters)),
-            target=Buffer[Single](self.arrays["parameters"].copy()) if own.target_every else network.parameters,
+            target_parameters=Buffer[Single](parameters.copy() if own.target_every else parameters),
             next_values=Buffer[float].of(room * network.actions),
             own_next_values=Buffer[float].of(room * network.actions),
             probes=probes,
@@ -93,7 +93,7 @@ class NetworkLearner(Learner):
         columns = ("inputs", "actions", "returns", "discounts", "next_inputs", "next_actions", "next_forbidden")
         views = {f"replay_{column}": as_array(getattr(replay, column)) for column in columns}
         if training.target_every:
-            views["target_parameters"] = as_array(training.target)
+            views["target_parameters"] = as_array(training.target_parameters)
         return views | {
             "replay_stored": field_view(replay, "stored"),
             "replay_rng": field_view(replay.rng, "state"),
@@ -104,22 +104,22 @@ class NetworkLearner(Learner):
         }
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
-        glance, steps = Glance(signals=Buffer[float].of(self.network.units)), self.settings.network.steps
+        forward_pass, steps = ForwardPass(activations=Buffer[float].of(self.network.units)), self.settings.network.steps
         if mode is not Mode.LEARN:
-            return Procedure(play, (self.network, self.exploration(mode), glance, seat))
+            return Procedure(play, (self.network, self.exploration(mode), forward_pass, seat))
         inputs = Buffer[Single].of(steps * self.network.encoder.width)
-        thought = Thought(glance=glance, trail=Trail(steps=steps), inputs=inputs)
-        return Procedure(train, (self.training, self.exploration(mode), thought, seat))
+        pending = PendingDecisions(forward_pass=forward_pass, queue=ReturnQueue(steps=steps), inputs=inputs)
+        return Procedure(train, (self.training, self.exploration(mode), pending, seat))
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(end_round, (self.training, progress))
 
     def options(self, decision: Procedure) -> Options:
         kept = decision.records[2]
-        return (kept.glance if isinstance(kept, Thought) else cast(Glance, kept)).options
+        return (kept.forward_pass if isinstance(kept, PendingDecisions) else cast(ForwardPass, kept)).options
 
 
 def _outline(space: Space) -> list[object]:
-    """What a table and a network must have in common. Their bins may differ."""
+    """Return what a table and a network must have in common. Their bins may differ."""
     axes = [(name, axis.size if isinstance(axis, Choice) else type(axis)) for name, axis in space.axes.items()]
     return [axes, space.actions]

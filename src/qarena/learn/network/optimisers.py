@@ -45,9 +45,9 @@ def adam(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> N
     unbiased = math.sqrt(1.0 - math.pow(SQUARES_DECAY, steps)) / (1.0 - math.pow(optimiser.momentum, steps))
     step, mean_share = np.float32(rate * unbiased), np.float32(1.0 - optimiser.momentum)
     for i in range(len(parameters)):
-        slope = gradient[i]
-        mean = flushed(means[i] + mean_share * (slope - means[i]))
-        square = flushed(squares[i] + np.float32(1.0 - SQUARES_DECAY) * (slope * slope - squares[i]))
+        derivative = gradient[i]
+        mean = flushed(means[i] + mean_share * (derivative - means[i]))
+        square = flushed(squares[i] + np.float32(1.0 - SQUARES_DECAY) * (derivative * derivative - squares[i]))
         means[i], squares[i], gradient[i] = mean, square, 0.0
         parameters[i] -= step * mean / (np.sqrt(square) + np.float32(EPSILON))
 

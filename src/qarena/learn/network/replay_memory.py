@@ -4,14 +4,14 @@ from qarena.core.random import Rng, below
 from qarena.core.records import Buffer, Record, Single
 from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.learn.network.batches import Batch, copy_row
+from qarena.learn.network.batches import Minibatch, copy_row
 from qarena.learn.network.layers import Network
-from qarena.learn.returns import Waiting
+from qarena.learn.returns import PendingReturn
 
 MAX_BYTES = 2 * 10**9
 
 
-class Replay(Record):
+class ReplayMemory(Record):
     stored: int  # ever
     rng: Rng
     inputs: Buffer[Single]
@@ -30,8 +30,8 @@ def check_replay(network: Network, capacity: int) -> None:
         )
 
 
-def new_replay(network: Network, capacity: int, rng: Rng) -> Replay:
-    return Replay(
+def new_replay(network: Network, capacity: int, rng: Rng) -> ReplayMemory:
+    return ReplayMemory(
         rng=rng,
         inputs=Buffer[Single].of(capacity * network.encoder.width),
         actions=Buffer[int].of(capacity),
@@ -43,19 +43,19 @@ def new_replay(network: Network, capacity: int, rng: Rng) -> Replay:
     )
 
 
-def store(replay: Replay, network: Network, decision: Waiting, inputs: Buffer[float], seat: Seat) -> int:
-    """Keep a ripe decision, with the seat's present state and `inputs` as its outcome. Returns its row."""
+def store(replay: ReplayMemory, network: Network, decision: PendingReturn, inputs: Buffer[float], seat: Seat) -> int:
+    """Keep a decision whose return is complete, with `inputs` as its next state, and return its row."""
     row = replay.stored % len(replay.actions)
     replay.stored += 1
     replay.actions[row], replay.next_actions[row] = decision.action, seat.action
-    replay.returns[row], replay.discounts[row] = decision.gathered, decision.discount
+    replay.returns[row], replay.discounts[row] = decision.rewards, decision.discount
     copy_row(replay.next_inputs, row, inputs, 0, network.encoder.width)
     for action in range(network.actions):
-        replay.next_forbidden[row * network.actions + action] = seat.masked & seat.forbidden[action]
+        replay.next_forbidden[row * network.actions + action] = seat.masked and seat.forbidden[action]
     return row
 
 
-def sample(replay: Replay, batch: Batch) -> None:
+def sample(replay: ReplayMemory, batch: Minibatch) -> None:
     """Fill the batch at random, or with every transition if there is room for all."""
     kept = min(replay.stored, len(replay.actions))
     batch.size = min(kept, batch.room)
