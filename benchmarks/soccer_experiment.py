@@ -68,7 +68,8 @@ def teams(matches: int, seeds: int) -> None:
     schedules = {"learner.decay_rounds": matches, "learner.network.decay_rounds": matches}
     for name, (recipe, settings) in TEAMS.items():
         start, rows = time.process_time(), []
-        for run in trained(recipe, settings | course | (schedules if recipe == "soccer-team" else {}), seeds):
+        decays = {"learner.decay_rounds": matches} if settings is NO_NETWORK else schedules
+        for run in trained(recipe, settings | course | (decays if recipe == "soccer-team" else {}), seeds):
             history = run.history()
             stages = [stage.mean() for stage in np.array_split(history["points"], STAGES)]
             frozen = frozen_score(run, ["scripted"], FROZEN_MATCHES)

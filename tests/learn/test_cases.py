@@ -75,8 +75,9 @@ def test_a_rule_lets_go_when_its_situation_has_passed():
 @pytest.mark.parametrize("values", ["table", "network"])
 def test_rules_bind_in_the_target_of_the_update(values):
     network = {"hidden": [], "inputs": "bins", "replay": 1, "target_every": 0, "optimiser": "sgd", "rate": 0.5}
+    own = {"alpha": 1} if values == "table" else {"network": network}
     rules = [{"when": {"x": 4}, "forbid": "right"}]
-    learner = learner_for(cases={"rules": rules}, values=values, network=network, alpha=1, gamma=0.5)
+    learner = learner_for(cases={"rules": rules}, values=values, gamma=0.5, **own)
     table = learner.arrays["values"] if values == "table" else next(matrices(learner.inner.network))[0]
     table[4] = [2, 100, 1]
     agent = Agent(learner)

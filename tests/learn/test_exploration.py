@@ -11,11 +11,11 @@ from qarena.learn.exploration import (
     Exploration,
     Options,
     choose,
-    exploration_for,
     negative_exp,
     pick,
     scheduled,
 )
+from qarena.learn.learner import Mode, exploration_for
 from qarena.learn.settings import LearnerSettings
 
 BOLTZMANN = Exploration(boltzmann=True, start=1.0)
@@ -80,7 +80,7 @@ def test_a_forbidden_action_is_never_drawn(actions, boltzmann, amount, draw):
     ],
 )
 def test_schedules(settings, levels):
-    exploration = exploration_for(LearnerSettings(epsilon=0.8, **settings))
+    exploration = exploration_for(LearnerSettings(epsilon=0.8, **settings), Mode.LEARN)
     assert [scheduled(exploration, rounds) for rounds in (0, 50, 100, 500)] == pytest.approx(levels)
 
 

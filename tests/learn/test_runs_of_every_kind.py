@@ -40,7 +40,8 @@ def test_it_finds_the_grid_worlds_true_values(kind, table, tmp_path):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_resumed_run_is_the_same_bit_for_bit(kind, tmp_path):
-    settings = KINDS[kind] | {"worlds": 3, "learner.network.steps": 3, "learner.cases.steps": 3}
+    sections = [section for section in ("network", "cases") if f"learner.{section}" in KINDS[kind]]
+    settings = KINDS[kind] | {"worlds": 3} | {f"learner.{section}.steps": 3 for section in sections}
     whole = qarena.train("gridworld", settings=settings, rounds=300, out=tmp_path / "whole")
     parts = qarena.train(
         resume=qarena.train("gridworld", settings=settings, rounds=130, out=tmp_path / "p"), rounds=170
@@ -112,7 +113,7 @@ def test_a_fit_that_cannot_work_is_refused_before_a_run_is_made(table, here):
     [
         ({"learner.values": "network", "learner.trace_decay": 0.5}, r"learner\.network\.steps"),
         ({"learner.values": "cases", "learner.rule": "double-q"}, "one estimate"),
-        ({"learner.network.from_table": "x"}, "needs learner.values"),
+        ({"learner.network.from_table": "x"}, "Set learner.values=network too"),
         ({"learner.network.hiden": 3}, r"Did you mean 'learner\.network\.hidden'"),
     ],
 )

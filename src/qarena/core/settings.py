@@ -2,22 +2,32 @@
 
 import functools
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pydantic
+from pydantic.fields import FieldInfo
 
 from qarena.errors import InputError, unknown
 
 
 class Settings(pydantic.BaseModel):
-    """Checked, unchangeable values. Give each field a description: `qarena list` shows it."""
+    """Settings are checked, unchangeable values. Give each field a description: `qarena list` shows it."""
 
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    @classmethod
+    def variants(cls) -> Iterable[type["Settings"]]:
+        """Return the classes that a section of this type may turn out to be."""
+        return [cls]
+
+
+ONE_OR_MANY = pydantic.BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
+"""With this annotation, a list of one item may be written as the item alone."""
+
 
 def validated(kind: Any, value: Any, name: str = "") -> Any:
-    """`value` as a `kind`, or an InputError that names the setting."""
+    """Return `value` as a `kind`, or raise an InputError that names the setting."""
     is_model = isinstance(kind, type) and issubclass(kind, pydantic.BaseModel)
     try:
         return (kind.model_validate if is_model else _adapter(kind).validate_python)(value)
@@ -46,10 +56,18 @@ def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
     return pydantic.TypeAdapter(kind, config=pydantic.ConfigDict(allow_inf_nan=False))
 
 
-def described(model: Any) -> Iterator[tuple[str, str]]:
-    """The dotted name and the description of each setting in a model."""
+def dotted_fields(model: type[pydantic.BaseModel]) -> dict[str, FieldInfo]:
+    """Return each setting that a model may hold, by its dotted name."""
+    found: dict[str, FieldInfo] = {}
     for name, field in model.model_fields.items():
         if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
-            yield from ((f"{name}.{inner}", text) for inner, text in described(field.annotation))
+            for variant in field.annotation.variants():
+                found |= {f"{name}.{inner}": each for inner, each in dotted_fields(variant).items()}
         else:
-            yield name, field.description or ""
+            found[name] = field
+    return found
+
+
+def described(model: Any) -> Iterator[tuple[str, str]]:
+    """Yield the dotted name and the description of each setting that a model may hold."""
+    return ((name, field.description or "") for name, field in dotted_fields(model).items())

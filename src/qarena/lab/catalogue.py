@@ -1,13 +1,15 @@
 """What there is to choose from: recipes, opponents and settings."""
 
+import ast
 import functools
 import inspect
-import re
 import sys
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from qarena.compiler.syntax import parse
 from qarena.core.records import fields
 from qarena.core.settings import described
 from qarena.lab import recipes
@@ -17,10 +19,9 @@ from qarena.lab.runs.store import shipped_runs
 from qarena.lab.task.task import Task
 from qarena.lab.training.setup import Setup
 
-COMMENTED_FIELD = re.compile(r"^ +(\w+): *\w+[^#\n]*# *(.+)$", re.MULTILINE)
-
 
 def overview() -> dict[str, Any]:
+    """Return the built-in recipes and opponents, each with a summary."""
     opponents = [{"name": player.name, "game": player.game.name, "summary": player.summary} for player in scripts()]
     for name in shipped_runs():
         recipe = Run(name).recipe
@@ -29,20 +30,33 @@ def overview() -> dict[str, Any]:
     return {"recipes": [{"name": name, "summary": text} for name, text in summaries.items()], "opponents": opponents}
 
 
-def _settings_source(task: Task) -> str:
-    """The text that declares a task's Settings: its own files, or the built-in module that it takes them from."""
-    module = fields(task.mind_type)["settings"].__module__
-    return (
-        inspect.getsource(sys.modules[module]) if module.startswith("qarena.") else "\n".join(task.files.texts.values())
-    )
+def _commented_fields(text: str, class_name: str) -> Iterator[tuple[str, str]]:
+    """Yield each field of the class with this name, and the comment that follows it on its line."""
+    lines = text.encode().splitlines()  # a syntax tree counts its columns in bytes
+    classes = [node for node in ast.walk(parse(text)) if isinstance(node, ast.ClassDef) and node.name == class_name]
+    for field in (statement for node in classes for statement in node.body):
+        if isinstance(field, ast.AnnAssign) and field.end_lineno:
+            rest = lines[field.end_lineno - 1][field.end_col_offset :].decode()
+            yield ast.unparse(field.target), rest.partition("#")[2].strip()
+
+
+def _task_comments(task: Task) -> dict[str, str]:
+    """Return the comment on each of a task's Settings, from its own files or the built-in module that they are in."""
+    comments: dict[str, str] = {}
+    for record in reversed(fields(task.mind_type)["settings"].__mro__):
+        is_built_in = record.__module__.startswith("qarena.")
+        for text in [inspect.getsource(sys.modules[record.__module__])] if is_built_in else task.files.texts.values():
+            comments.update(_commented_fields(text, record.__name__))
+    return comments
 
 
 def details(recipe: str | Path) -> dict[str, Any]:
-    """A recipe's settings with their values, and the features and actions that its task offers."""
+    """Return a recipe's settings with their values, and the features and actions that its task offers."""
     setup = Setup.of(recipe, {})
     task, values = setup.task, setup.recipe.model_dump(mode="json")
-    comments = dict(COMMENTED_FIELD.findall(_settings_source(task)))
-    summaries = dict(described(recipes.Recipe))
+    comments = _task_comments(task)
+    summaries = {name: text for name, text in described(recipes.Recipe) if not name.startswith("learner.")}
+    summaries |= {f"learner.{name}": text for name, text in described(type(setup.recipe.learner))}
     summaries |= {f"game.{name}": text for name, text in described(setup.game.settings)}
     summaries |= {f"task.{name}": comments.get(name, "") for name in task.numbers}
     settings = []

@@ -6,40 +6,35 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pydantic
 from pydantic import Field
 
-from qarena.core.settings import Settings, validated
+from qarena.core.settings import Settings, dotted_fields, validated
 from qarena.errors import InputError, unknown
 from qarena.files.disk import read_limited
 from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
 from qarena.lab.task.files import BUILT_IN
 from qarena.lab.task.settings import TaskSettings
-from qarena.learn.settings import LearnerSettings
+from qarena.learn.settings import KINDS, LearnerSection
 
 DEFAULT = "tank-classic"
 MAX_RECIPE_BYTES = 1_000_000
 MAX_NAME_BYTES = 255
 MAX_ROUNDS = 10**9
 MAX_SEED = 2**63 - 1
-NEEDS = {
-    "epsilon": ("exploration", "epsilon-greedy"),
-    "temperature": ("exploration", "boltzmann"),
-    "network": ("values", "network"),
-    **dict.fromkeys(("alpha", "averaging", "initial_value", "initial_spread"), ("values", "table")),
-}
-"""Learner settings that count only when another has a certain value."""
 
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){32}""")
 _LIST_ITEM = re.compile(r""""[^"]*"|'[^']*'|[^][,\s][^][,]*""")
 
 
 class Recipe(Settings):
+    """A recipe says what to train, against whom, and with which settings."""
+
     name: str = Field("", description="What runs of this recipe are called.")
     summary: str = Field("", description="One line on what the recipe does.")
     rounds: int = Field(5000, ge=0, le=MAX_ROUNDS, description="Rounds to train for.")
@@ -50,11 +45,11 @@ class Recipe(Settings):
     evaluation_rounds: int | None = Field(None, ge=0, le=MAX_ROUNDS, description="For each opponent, after training.")
     game: dict[str, Any] = Field({}, description="The game's name and settings.")
     task: TaskSettings = Field(default_factory=TaskSettings)
-    learner: LearnerSettings = Field(default_factory=LearnerSettings)
+    learner: LearnerSection = Field({}, validate_default=True)
 
     @pydantic.field_validator("opponents", mode="before")
     @classmethod
-    def _one_or_many(cls, value: Any) -> Any:
+    def _split_at_commas(cls, value: Any) -> Any:
         return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
 
     @pydantic.field_validator("opponents")
@@ -65,13 +60,14 @@ class Recipe(Settings):
         return names
 
     def game_and_settings(self) -> tuple[Game, GameSettings]:
+        """Return the game that it names, and that game's settings."""
         values = dict(self.game)
         game = game_named(str(values.pop("name", "tanks")))
         return game, validated(game.settings, values, "game")
 
 
 def plain(value: Any) -> Any:
-    """`value` as JSON can hold it. From Python, settings also come as NumPy's numbers and arrays, paths and runs."""
+    """Return `value` as JSON can hold it. From Python, settings also come as NumPy's values, paths and runs."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
@@ -84,7 +80,7 @@ def plain(value: Any) -> Any:
 
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested settings by their dotted names."""
+    """Return nested settings by their dotted names."""
     flat: dict[str, Any] = {}
     for key, value in values.items():
         flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, dict) and value else {prefix + key: value}
@@ -92,7 +88,7 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def with_settings(values: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Nested `values`, changed by settings with dotted names."""
+    """Return nested `values`, changed by settings with dotted names."""
     changed = copy.deepcopy(dict(values))
     for key, value in flattened(settings).items():
         *path, last = key.split(".")
@@ -106,7 +102,7 @@ def with_settings(values: Mapping[str, Any], settings: Mapping[str, Any]) -> dic
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    """Raises ValueError for whatever cannot be read."""
+    """Raise ValueError for whatever cannot be read."""
     if _DEEP_KEY.search(text):  # tomllib's time and memory grow with the square of a key's parts
         raise ValueError("a key has more than 32 parts.")
     try:
@@ -116,7 +112,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 
 def parse_value(text: str) -> Any:
-    """A setting as typed on the command line: TOML, or else plain text. A list's texts need no quotes either."""
+    """Read a value as typed on the command line: TOML, or else plain text. A list's texts need no quotes either."""
     with contextlib.suppress(ValueError):
         return _parse_toml(f"value = {text}")["value"]
     if (text := text.strip()).startswith("["):  # the shell takes the quotes out of ["a","b"]
@@ -126,11 +122,12 @@ def parse_value(text: str) -> Any:
 
 
 def built_in() -> dict[str, Path]:
+    """Return the file of each built-in recipe, by its name."""
     return {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
 
 
 def locate(recipe: str | Path) -> Path:
-    """The file of a built-in recipe, or the path given."""
+    """Return the file of a built-in recipe, or the path given."""
     text = str(recipe)
     if text.lower().endswith(".toml"):
         return Path(text)
@@ -139,27 +136,54 @@ def locate(recipe: str | Path) -> Path:
     raise unknown("recipe", text, [*built_in(), *(path.name for path in Path().glob("*.toml"))])
 
 
-def read_recipe(path: Path, settings: Mapping[str, Any]) -> Recipe:
-    """The recipe in a file, changed by `settings`."""
+def _read(path: Path) -> dict[str, Any]:
+    """Return what a recipe's file holds, once it is known to be a sound recipe."""
     content = read_limited(path, MAX_RECIPE_BYTES)
     try:
         values = {"name": path.stem} | _parse_toml(content.decode("utf-8-sig"))
-        validated(Recipe, values).game_and_settings()
+        recipe = validated(Recipe, values)
+        recipe.game_and_settings()
+        essential = {f"learner.{name}" for kind in KINDS.values() for name in kind.essential}
+        _refuse_idle(recipe, essential.intersection(_wishes(values)))
     except ValueError as error:
         raise InputError(
             f"{path}: {'the file is not UTF-8 text.' if isinstance(error, UnicodeError) else error}"
         ) from None
-    recipe: Recipe = validated(Recipe, with_settings(values, settings))
-    _refuse_idle_settings(recipe.learner, flattened(settings))
+    return values
+
+
+def read_recipe(path: Path, settings: Mapping[str, Any]) -> Recipe:
+    """Return the recipe in a file, changed by `settings`. A setting that would do nothing is refused."""
+    recipe: Recipe = validated(Recipe, with_settings(_read(path), settings))
+    _refuse_idle(recipe, _wishes(settings))
     return recipe
 
 
-def _refuse_idle_settings(learner: LearnerSettings, asked: Mapping[str, Any]) -> None:
-    """A sweep over a setting that the learner never reads would look like a finding."""
-    for key, (switch, needed) in NEEDS.items():
-        given = [name for name in asked if f"{name}.".startswith(f"learner.{key}.")]
-        if given and f"learner.{switch}" not in asked and (actual := getattr(learner, switch)) != needed:
-            instead = f"learner.{switch}={needed} too"
-            if key == "alpha":
-                instead = "learner.network.rate" if actual == "network" else "learner.cases.alpha"
-            raise InputError(f"{given[0]} does nothing while learner.{switch} is {actual}. Set {instead}.")
+def sweep_settings(path: Path, fixed: Mapping[str, Any], swept: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Join the fixed settings of a sweep to each combination of the swept ones.
+
+    A swept setting must count in every run, or runs that are the same would look like a finding. A fixed one must count
+    in some run, and is left out of the others: so tables with an `alpha` can be compared with networks.
+    """
+    values, fixed = _read(path), flattened(fixed)
+    made = [validated(Recipe, with_settings(values, {**fixed, **each})) for each in swept]
+    useful = {key for key in fixed if not all(recipe.learner.why_idle(key) for recipe in made)}
+    varied = [key for key, value in swept[0].items() if any(each[key] != value for each in swept)]
+    joined = []
+    for recipe, each in zip(made, swept, strict=True):
+        _refuse_idle(recipe, varied)
+        spare = {key for key in useful if recipe.learner.why_idle(key)}
+        joined.append({key: value for key, value in fixed.items() if key not in spare} | dict(each))
+    return joined
+
+
+def _wishes(settings: Mapping[str, Any]) -> list[str]:
+    """Return the names of these settings, but for those that only turn off what is off by default."""
+    off = {name for name, field in dotted_fields(Recipe).items() if not field.default}
+    return [key for key, value in flattened(plain(settings)).items() if value != {} and (value or key not in off)]
+
+
+def _refuse_idle(recipe: Recipe, keys: Iterable[str]) -> None:
+    for key in keys:
+        if reason := recipe.learner.why_idle(key):
+            raise InputError(f"{key} does nothing while {reason}.")

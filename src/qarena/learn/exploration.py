@@ -7,7 +7,6 @@ from qarena.core.geometry import nearest_whole
 from qarena.core.random import uniform
 from qarena.core.records import Record
 from qarena.core.seat import MAX_ACTIONS, Seat
-from qarena.learn.settings import LearnerSettings
 
 FORBIDDEN = -math.inf
 """The value of an action that may not be taken. No choice and no maximum ever picks it."""
@@ -57,18 +56,6 @@ class Exploration(Schedule):
     boltzmann: bool
 
 
-def exploration_for(settings: LearnerSettings) -> Exploration:
-    boltzmann = settings.exploration == "boltzmann"
-    return Exploration(
-        boltzmann=boltzmann,
-        start=settings.temperature if boltzmann else settings.epsilon,
-        decay_rounds=settings.decay_rounds,
-        decay_to=settings.decay_to,
-        exponential=settings.schedule == "exponential",
-        cutoff_round=NEVER if settings.cutoff_round is None else settings.cutoff_round,
-    )
-
-
 def scheduled(schedule: Schedule, rounds_done: int) -> float:
     """Return the schedule's number after so many rounds."""
     if rounds_done >= schedule.cutoff_round:
@@ -82,6 +69,7 @@ def scheduled(schedule: Schedule, rounds_done: int) -> float:
 
 
 def find_best(options: Options) -> None:
+    """Set `best` to the highest of the values."""
     best = FORBIDDEN
     for action in range(options.count):
         best = options.values[action] if options.values[action] > best else best
@@ -150,6 +138,7 @@ def heed_advice(options: Options) -> None:
 
 
 def set_advice_aside(options: Options) -> None:
+    """Put the learner's own values back, and give all the weight to an action that was ordered."""
     advice = options.advice
     for action in range(options.count):
         options.values[action], advice.blended[action] = advice.blended[action], options.values[action]

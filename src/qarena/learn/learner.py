@@ -17,41 +17,64 @@ from qarena.core.random import derive
 from qarena.core.records import Record, as_array
 from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.learn.exploration import FORBIDDEN, Exploration, Options, exploration_for
-from qarena.learn.settings import LearnerSettings
+from qarena.learn.exploration import FORBIDDEN, NEVER, Exploration, Options
+from qarena.learn.settings import ExplorationSettings, LearnerSettings
 
 
 class Mode(enum.Enum):
+    """A mode says how a learner's seat chooses, and whether it learns."""
+
     LEARN = "explores and learns"
     GREEDY = "takes the best action, breaking ties at random"
     UNIFORM = "the untrained control: any allowed action, with equal chances"
 
 
+def exploration_for(settings: ExplorationSettings, mode: Mode) -> Exploration:
+    """Return the record by which `choose` explores in a mode."""
+    if mode is not Mode.LEARN:
+        return Exploration(start=1.0 if mode is Mode.UNIFORM else 0.0)
+    boltzmann = settings.exploration == "boltzmann"
+    return Exploration(
+        boltzmann=boltzmann,
+        start=settings.temperature if boltzmann else settings.epsilon,
+        decay_rounds=settings.decay_rounds,
+        decay_to=settings.decay_to,
+        exponential=settings.schedule == "exponential",
+        cutoff_round=NEVER if settings.cutoff_round is None else settings.cutoff_round,
+    )
+
+
 class Progress(Record):
-    """A learner's own figures for the round that has just ended. It fills those that it has."""
+    """This holds a learner's own figures for the round that has just ended. A learner fills those that it has."""
 
     change: float  # the sum of squared changes of the values
     loss: float
     cases: float
 
 
+def report_nothing(progress: Progress) -> None:
+    """End a round for a learner that has no figures."""
+
+
 class Procedure(NamedTuple):
-    """A function and its records: all that it takes to run it here, or to export it."""
+    """A procedure is a function with up to four records: all that it takes to run it compiled, or to export it."""
 
     function: Callable[..., None]
     records: tuple[Record, ...]
     inner: "Procedure | None" = None
-    """What it calls through a link."""
+    """The procedure that it calls through a link."""
 
     def all_records(self) -> tuple[Record, ...]:
+        """Return its records, and those of the procedure that it calls."""
         return self.records + (self.inner.all_records() if self.inner else ())
 
     def link(self) -> Link:
+        """Compile the function, and bind it to the records."""
         return library_kernel(self.function).bind(*self.records)
 
 
 class QTable(NamedTuple):
-    """The value and the visits of each cell, with an axis for each feature and a last one for the action."""
+    """These arrays describe a table's cells, with an axis for each feature and a last one for the action."""
 
     values: NDArray[np.float64]
     visits: NDArray[np.int64]
@@ -59,10 +82,13 @@ class QTable(NamedTuple):
 
 
 class Learner(abc.ABC):
-    """Trained values, and the means to seat them. Any number of seats may share one learner."""
+    """A learner holds trained values, and makes the decisions of any number of seats with them.
 
-    figures: tuple[str, ...]
-    """The fields of `Progress` that it fills."""
+    A new kind fills `arrays` in its constructor and writes `decision`. Everything else has a default.
+    """
+
+    figures: tuple[str, ...] = ()
+    """The fields of `Progress` that its `report` fills."""
     arrays: dict[str, NDArray[Any]]
     """All that it has learned, as a run stores it. Compiled code shares this memory: change it in place."""
     reads_bins = False
@@ -72,21 +98,31 @@ class Learner(abc.ABC):
 
     def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
         self.space, self.settings, self.seed = space, settings, seed
+        self.arrays = {}
 
     @abc.abstractmethod
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
-        """What `seat.decide` is to run. Only `Mode.LEARN` writes to anything that seats share."""
+        """Return the procedure that sets `seat.action` at each decision. Its last record must be the seat.
 
-    @abc.abstractmethod
+        Only in `Mode.LEARN` may it write to anything that seats share.
+        """
+
     def report(self, progress: Progress) -> Procedure:
-        """What to run at the end of each training round."""
+        """Return the procedure that runs at the end of each training round."""
+        return Procedure(report_nothing, (progress,))
 
-    @abc.abstractmethod
     def options(self, decision: Procedure) -> Options:
-        """The values and chances behind the latest choice of one of its decisions."""
+        """Return the values and chances behind the latest choice of one of its decisions.
+
+        They are the `Options` that is one of the decision's records, or the field `options` of one.
+        """
+        for record in decision.records:
+            if isinstance(options := getattr(record, "options", record), Options):
+                return options
+        raise InputError(f"The decision of {type(self).__name__} needs an Options among its records.")
 
     def explain(self, decision: Procedure) -> dict[str, Any]:
-        """Why one of its decisions made its latest choice, as JSON can hold it.
+        """Say why one of its decisions made its latest choice, in a form that JSON can hold.
 
         `options` has each action's `value` (None if it was not `allowed`) and `chance`, and where cases had a say
         the `recalled` and `blended` values. `rules` are the rule cases that applied, and `cases` the nearest ones.
@@ -111,7 +147,7 @@ class Learner(abc.ABC):
         }
 
     def experience(self) -> dict[str, NDArray[Any]]:
-        """Views of what training has gathered besides `arrays`, such as a replay memory.
+        """Return views of what training has gathered besides `arrays`, such as a replay memory.
 
         Playing needs none of it. A run stores it by these names, so they are part of the stored format.
         """
@@ -130,16 +166,11 @@ class Learner(abc.ABC):
         return self.arrays.get("fit_errors", np.zeros(0))
 
     def cases(self) -> list[dict[str, Any]]:
-        """Its rule cases, then its learned cases."""
+        """Return its rule cases, then its learned cases."""
         return []
 
-    def exploration(self, mode: Mode) -> Exploration:
-        if mode is Mode.LEARN:
-            return exploration_for(self.settings)
-        return Exploration(start=1.0 if mode is Mode.UNIFORM else 0.0)
-
     def restore(self, stored: dict[str, NDArray[Any]]) -> None:
-        """Take over stored values."""
+        """Take over stored values, or raise InputError if they do not fit."""
         for name, array in self.arrays.items():
             if name not in stored or stored[name].shape != array.shape:
                 raise InputError(f"{name!r} should be an array of shape {array.shape}")
@@ -149,7 +180,7 @@ class Learner(abc.ABC):
 
 
 class Agent:
-    """A learner's seat, driven from Python, for environments that are not one of qarena's games."""
+    """An agent drives a learner from Python, in an environment that is not one of qarena's games."""
 
     def __init__(self, learner: Learner, mode: Mode = Mode.LEARN) -> None:
         self.learner, self.seat = learner, Seat()
@@ -158,19 +189,20 @@ class Agent:
         self._decide = functools.partial(call, self.decision.link())
 
     def start(self, observation: Sequence[float]) -> int:
-        """The first action of an episode."""
+        """Begin an episode, and return its first action."""
         self.seat.first = True
         return self._choose(observation)
 
     def step(self, observation: Sequence[float], reward: float, terminated: bool, truncated: bool) -> int:
-        """Learn from what the last action led to, and choose the next."""
+        """Learn from what the last action led to, and return the next action."""
         if not np.isfinite(reward):
             raise InputError(f"A reward must be finite, not {reward}.")
         seat = self.seat
         seat.first, seat.reward, seat.duration = False, reward, 1
         seat.terminated, seat.last = terminated, terminated or truncated
         action = self._choose(observation)
-        seat.rounds_done += seat.last
+        if seat.last:
+            seat.rounds_done += 1
         seat.terminated = seat.last = False
         return action
 

@@ -1,25 +1,92 @@
-"""The `[learner]` section of a recipe."""
+"""The `[learner]` section of a recipe. Each kind of learner adds its own settings to the ones here."""
 
-from typing import Literal, Self
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from qarena.core.settings import Settings
-from qarena.learn.cases.settings import CaseSettings
-from qarena.learn.network.settings import NetworkSettings
+from qarena.errors import unknown
+
+KINDS: dict[str, type["LearnerSettings"]] = {}
+"""The settings of each kind of learner, by the name that `learner.values` gives it. `register` fills this."""
+DEFAULT_KIND = "table"
 
 
 class LearnerSettings(Settings):
-    values: Literal["table", "network", "cases"] = Field("table", description="What holds the Q values.")
-    rule: Literal["q-learning", "sarsa", "expected-sarsa", "double-q"] = Field(
-        "q-learning", description="How the next state is valued in the update."
-    )
-    alpha: float = Field(0.1, ge=0, le=1, description="The table's learning rate.")
-    averaging: bool = Field(False, description="Learn at 1 / visits of a cell until that falls below alpha.")
-    gamma: float = Field(0.9, ge=0, le=1, description="The discount from one decision to the next.")
-    trace_decay: float = Field(0.0, ge=0, le=1, description="Lambda of the eligibility traces; 0 turns them off.")
-    initial_value: float = Field(0.0, description="The value that every cell starts from.")
-    initial_spread: float = Field(0.0, ge=0, description="Starting values are uniform within this of initial_value.")
+    """These settings say which learner to use and how it learns.
+
+    `LearnerSettings(values="network", gamma=0.99)` makes the settings of the kind that `values` names.
+    """
+
+    counterparts: ClassVar[dict[str, str]] = {}
+    """For a setting that belongs to another kind, this names the one that does the same job here."""
+    essential: ClassVar[tuple[str, ...]] = ()
+    """A recipe that turns one of these on cannot be meant for another kind, so it is refused."""
+
+    values: str = Field(DEFAULT_KIND, description="The kind of learner: table, network or cases.")
+
+    def __new__(cls, /, **settings: Any) -> Any:
+        return super().__new__(_kind_of(settings) if cls is LearnerSettings else cls)
+
+    @classmethod
+    def variants(cls) -> Iterable[type[Settings]]:
+        return KINDS.values() if cls is LearnerSettings else [cls]
+
+    def idle(self) -> dict[str, str]:
+        """Return those of its own settings that do nothing as the others stand, each with the reason and the cure."""
+        return {}
+
+    def source_run(self) -> tuple[str, str] | None:
+        """Return the name and the value of the setting that names a run to start from, if there is one."""
+        return None
+
+    def why_idle(self, key: str) -> str | None:
+        """Say why a recipe's setting, given by its dotted name, does nothing. Return None if it counts."""
+        section, _, name = key.partition(".")
+        if section != "learner":
+            return None
+        field = name.partition(".")[0]
+        if field not in type(self).model_fields and (owner := _owner_of(field)):
+            cure = self.counterparts.get(field, f"learner.values={owner} too")
+            return f"learner.values is {self.values}. Set {cure}"
+        return next((reason for idle, reason in self.idle().items() if f"{name}.".startswith(f"{idle}.")), None)
+
+
+def _kind_of(settings: dict[str, Any]) -> type[LearnerSettings]:
+    name = str(settings.get("values", DEFAULT_KIND))
+    if name not in KINDS:
+        raise unknown("learner.values", name, KINDS)
+    return KINDS[name]
+
+
+def _owner_of(field: str) -> str | None:
+    return next((name for name, kind in KINDS.items() if field in kind.model_fields), None)
+
+
+def _read_section(section: Any) -> Any:
+    """A recipe may also hold the settings of other kinds, ready for a switch. They are checked and left out."""
+    if not isinstance(section, dict):
+        return section
+    kind, own = _kind_of(section), {}
+    for field, value in section.items():
+        if field not in kind.model_fields and (owner := _owner_of(field)):
+            KINDS[owner].model_validate({field: value})
+        else:
+            own[field] = value
+    return kind.model_validate(own)
+
+
+LearnerSection = Annotated[
+    LearnerSettings,
+    BeforeValidator(_read_section),
+    PlainSerializer(lambda settings, how: settings.model_dump(mode=how.mode)),
+]
+"""This is the type of a recipe's `learner`, which holds the settings of whichever kind it names."""
+
+
+class ExplorationSettings(LearnerSettings):
+    """These are the settings of a learner that explores by epsilon-greedy or Boltzmann choices."""
 
     exploration: Literal["boltzmann", "epsilon-greedy"] = Field("epsilon-greedy", description="How actions are drawn.")
     epsilon: float = Field(0.1, ge=0, le=1, description="Epsilon-greedy: the chance of a uniformly random action.")
@@ -29,34 +96,28 @@ class LearnerSettings(Settings):
     schedule: Literal["linear", "exponential"] = Field("linear", description="The shape of the decay.")
     cutoff_round: int | None = Field(None, ge=0, le=10**9, description="Choose greedily after this many rounds.")
 
-    network: NetworkSettings = Field({}, validate_default=True)
-    cases: CaseSettings = Field({}, validate_default=True)
-
-    def why_idle(self, key: str) -> str | None:
-        """Say why the setting with this dotted name does nothing, or return None if it counts."""
-        has_cases = self.values == "cases" or self.cases.learn or self.cases.rules
-        if key.startswith("learner.network.") and self.values != "network":
-            return f"learner.values is {self.values}"
-        return "there are no cases" if key.startswith("learner.cases.") and not has_cases else None
-
-    def source_run(self) -> tuple[str, str] | None:
-        """Return the name and the value of the setting that names a run to start from, if there is one."""
-        return ("learner.network.from_table", self.network.from_table) if self.network.from_table else None
-
-    @model_validator(mode="after")
-    def _parts_fit_together(self) -> Self:
-        if self.trace_decay and self.values != "table":
-            raise ValueError(
-                f"only a table has traces: in place of learner.trace_decay, set learner.{self.values}.steps"
-            )
-        if self.rule == "double-q" and self.values == "cases":
-            raise ValueError("cases alone keep one estimate, so learner.rule cannot be double-q")
-        if self.network.from_table and self.values != "network":
-            raise ValueError("learner.network.from_table needs learner.values = network")
-        return self
+    def idle(self) -> dict[str, str]:
+        idle = super().idle()
+        if self.exploration == "boltzmann":
+            idle["epsilon"] = "learner.exploration is boltzmann. Set learner.exploration=epsilon-greedy too"
+        else:
+            idle["temperature"] = "learner.exploration is epsilon-greedy. Set learner.exploration=boltzmann too"
+        if self.decay_rounds == 0:
+            idle["decay_to"] = idle["schedule"] = "learner.decay_rounds is 0. Set that too"
+        return idle
 
     @model_validator(mode="after")
     def _decay_can_arrive(self) -> Self:
         if self.schedule == "exponential" and self.decay_rounds and not self.decay_to:
             raise ValueError("an exponential schedule never reaches 0: set learner.decay_to above 0")
         return self
+
+
+class QLearningSettings(ExplorationSettings):
+    """These are the settings of a learner that moves its values towards the targets of an update rule."""
+
+    rule: Literal["q-learning", "sarsa", "expected-sarsa", "double-q"] = Field(
+        "q-learning", description="How the next state is valued in the update."
+    )
+    gamma: float = Field(0.9, ge=0, le=1, description="The discount from one decision to the next.")
+    initial_value: float = Field(0.0, description="The value that every action starts from.")

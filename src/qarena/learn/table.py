@@ -2,9 +2,10 @@
 
 import functools
 import math
-from typing import cast
+from typing import ClassVar
 
 import numpy as np
+from pydantic import Field
 
 from qarena.core.axes import Space
 from qarena.core.primitives import fail
@@ -13,17 +14,30 @@ from qarena.core.records import Buffer, Record
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.bins import Binning, binnings, state_of
+from qarena.learn.cases.settings import SettingsWithCases
 from qarena.learn.eligibility import EligibilityTraces, fade_and_mark
 from qarena.learn.exploration import Exploration, Options, choose
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable
-from qarena.learn.settings import LearnerSettings
+from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
 from qarena.learn.targets import DOUBLE_Q, UPDATE_RULES, double_q, is_off_policy, next_state_value
 
 MAX_CELLS = 50_000_000
 LARGEST_VALUE = 1e100
 
 
+class TableSettings(SettingsWithCases):
+    """These are the settings of a learner that keeps a table."""
+
+    essential: ClassVar = ("trace_decay",)
+
+    alpha: float = Field(0.1, ge=0, le=1, description="The table's learning rate.")
+    averaging: bool = Field(False, description="Learn at 1 / visits of a cell until that falls below alpha.")
+    trace_decay: float = Field(0.0, ge=0, le=1, description="Lambda of the eligibility traces; 0 turns them off.")
+    initial_spread: float = Field(0.0, ge=0, description="Starting values are uniform within this of initial_value.")
+
+
 class Table(Record):
+    """This holds all that a frozen table needs to choose."""
+
     axes: Buffer[Binning]
     actions: int
     values: Buffer[float]  # by cell: state * actions + action
@@ -68,6 +82,7 @@ def look_up(table: Table, exploration: Exploration, options: Options, seat: Seat
 
 
 def play(table: Table, exploration: Exploration, options: Options, seat: Seat) -> None:
+    """Choose an action without learning."""
     look_up(table, exploration, options, seat)
 
 
@@ -83,6 +98,7 @@ def train(training: TableTraining, exploration: Exploration, last: LastDecision,
 
 
 def update(training: TableTraining, last: LastDecision, next_row: int, seat: Seat) -> None:
+    """Move the value of the last action, and of those on its eligibility traces, towards the target."""
     estimate, side = training.table.values[last.cell], 0.0
     if training.update_rule == DOUBLE_Q:
         side = 1.0 if uniform(seat.learner_rng) < 0.5 else -1.0
@@ -128,24 +144,30 @@ def move_value(training: TableTraining, cell: int, error: float, side: float) ->
 
 
 def end_round(training: TableTraining, progress: Progress) -> None:
+    """Report how far the values moved in this round."""
     progress.change = max(training.change, 0.0)
     training.change = 0.0
     training.round += 1
 
 
 class TableLearner(Learner):
+    """This learner keeps a table. Its arrays are `values` and `visits`, and for Double Q also `gaps`."""
+
+    settings: TableSettings
     figures = ("change",)
     reads_bins = True
     learns_when_exported = True
 
-    def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
+    def __init__(self, space: Space, settings: TableSettings, seed: int) -> None:
         super().__init__(space, settings, seed)
         if (cells := math.prod(space.shape)) > MAX_CELLS:
             raise InputError(
                 f"A table of {' x '.join(map(str, space.shape))} has {cells:,} cells, and the limit is "
                 f"{MAX_CELLS:,}. Use fewer axes in task.state, or fewer bins in task.bins."
             )
-        values = np.full(space.shape, settings.initial_value)
+        values = np.zeros(space.shape)  # which takes no memory until it is written
+        if settings.initial_value:
+            values.fill(settings.initial_value)
         if settings.initial_spread:
             values += np.random.default_rng(seed).uniform(-1, 1, space.shape) * settings.initial_spread
         self.arrays = {"values": values, "visits": np.zeros(space.shape, np.int64)}
@@ -175,12 +197,8 @@ class TableLearner(Learner):
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         if mode is Mode.LEARN:
-            return Procedure(train, (self.training, self.exploration(mode), LastDecision(), seat))
-        return Procedure(play, (self.table, self.exploration(mode), Options(), seat))
+            return Procedure(train, (self.training, exploration_for(self.settings, mode), LastDecision(), seat))
+        return Procedure(play, (self.table, exploration_for(self.settings, mode), Options(), seat))
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(end_round, (self.training, progress))
-
-    def options(self, decision: Procedure) -> Options:
-        kept = decision.records[2]
-        return kept.options if isinstance(kept, LastDecision) else cast(Options, kept)

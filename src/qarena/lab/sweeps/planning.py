@@ -17,7 +17,7 @@ from typing import Any
 
 from qarena.core.machine import cores
 from qarena.errors import InputError, Interrupted
-from qarena.lab.recipes import plain
+from qarena.lab.recipes import locate, plain, sweep_settings
 from qarena.lab.runs import store
 from qarena.lab.runs.folders import is_taken, locked
 from qarena.lab.runs.run import Run
@@ -65,9 +65,9 @@ def plan(
     if "seed" in grid:
         raise InputError("Give the number of seeds with --seeds, and the first with --seed.")
     jobs = []
-    for values in itertools.product(*grid.values()):
-        settings = dict(zip(grid, plain(values), strict=True))
-        setup = Setup.of(recipe, {**fixed, **settings}, task)
+    swept = [dict(zip(grid, plain(values), strict=True)) for values in itertools.product(*grid.values())]
+    for settings, joined in zip(swept, sweep_settings(locate(recipe), fixed, swept), strict=True):
+        setup = Setup.of(recipe, joined, task)
         setup.try_out(setup.new_learner())
         first = setup.recipe.seed
         jobs += [Job({**settings, "seed": seed}, setup.with_seed(seed)) for seed in range(first, first + seeds)]

@@ -5,7 +5,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from qarena.core.axes import Choice, Space
+from qarena.core.axes import Choice
 from qarena.core.links import call
 from qarena.core.records import Buffer, Record, Single, field_view
 from qarena.core.seat import Seat
@@ -13,12 +13,12 @@ from qarena.errors import InputError, unknown
 from qarena.learn.cases import base
 from qarena.learn.cases.base import CaseBase, InnerReport, Recall
 from qarena.learn.cases.rule_cases import compile_rules, title
+from qarena.learn.cases.settings import CasesAloneSettings, SettingsWithCases
 from qarena.learn.cases.tree import new_situations
-from qarena.learn.exploration import NO_ORDER, Exploration, Options, Schedule, choose
+from qarena.learn.exploration import NO_ORDER, Exploration, Options, choose
 from qarena.learn.inputs import encoder_for
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable
+from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
 from qarena.learn.returns import ReturnQueue
-from qarena.learn.settings import LearnerSettings
 from qarena.learn.targets import UPDATE_RULES
 
 MAX_NUMBERS = 100_000_000
@@ -36,39 +36,25 @@ def choose_blindly(blank: Blank, exploration: Exploration, options: Options, sea
     seat.action = choose(exploration, options, seat)
 
 
-def report_nothing(progress: Progress) -> None:
-    pass
-
-
 class BlankLearner(Learner):
     """This learner gives every action the initial value, so that the cases round it decide alone."""
 
-    figures = ()
-
-    def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
-        super().__init__(space, settings, seed)
-        self.arrays = {}
+    settings: CasesAloneSettings
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         blank = Blank(actions=len(self.space.actions), value=self.settings.initial_value)
-        return Procedure(choose_blindly, (blank, self.exploration(mode), Options(), seat))
-
-    def report(self, progress: Progress) -> Procedure:
-        return Procedure(report_nothing, (progress,))
-
-    def options(self, decision: Procedure) -> Options:
-        return cast(Options, decision.records[2])
+        return Procedure(choose_blindly, (blank, exploration_for(self.settings, mode), Options(), seat))
 
 
 class CaseLearner(Learner):
-    """Its arrays are those of the learner inside, and for learned cases some that start with `case_`."""
+    """This learner puts cases round another. It has that one's arrays, and for learned cases some named `case_...`."""
 
-    def __init__(self, inner: Learner) -> None:
-        super().__init__(inner.space, inner.settings, inner.seed)
-        own = self.settings.cases
+    settings: SettingsWithCases
+
+    def __init__(self, inner: Learner, settings: SettingsWithCases) -> None:
+        super().__init__(inner.space, settings, inner.seed)
         self.inner, self.arrays, self.figures = inner, dict(inner.arrays), inner.figures
-        self.written = own.rules if own.use_rules else []
-        self.learns = own.learn or self.settings.values == "cases"
+        self.written, self.learns = settings.binding_rules, settings.learns_cases
         self.reads_bins, self.learns_when_exported = inner.reads_bins, inner.learns_when_exported and not self.learns
         self.base = CaseBase(actions=len(self.space.actions), rules=compile_rules(self.space, self.written))
         if self.learns:
@@ -135,17 +121,9 @@ class CaseLearner(Learner):
         queue = ReturnQueue(steps=self.settings.cases.steps)
         return Recall(point=Buffer[float].of(self.base.encoder.width), queue=queue)
 
-    def _trust(self, mode: Mode) -> Schedule:
-        own = self.settings.cases
-        if self.settings.values == "cases":
-            return Schedule(start=1.0)
-        if mode is Mode.LEARN:
-            return Schedule(start=own.trust, decay_rounds=own.decay_rounds, decay_to=own.decay_to)
-        return Schedule(start=own.trust * (own.decay_to if own.decay_rounds else 1.0))
-
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         inner, recall = self.inner.decision(seat, mode), self._recall()
-        recall.decide, recall.trust = inner.link(), self._trust(mode)
+        recall.decide, recall.trust = inner.link(), self.settings.trust(while_learning=mode is Mode.LEARN)
         trains = self.learns and mode is Mode.LEARN
         recall.consults = trains or (
             self.learns and mode is Mode.GREEDY and (self.base.follow or recall.trust.start > 0)
@@ -157,9 +135,6 @@ class CaseLearner(Learner):
     def report(self, progress: Progress) -> Procedure:
         inner = self.inner.report(progress)
         return Procedure(base.end_round, (self.base, InnerReport(report=inner.link()), progress), inner)
-
-    def options(self, decision: Procedure) -> Options:
-        return cast(Options, decision.records[2])
 
     def cases(self) -> list[dict[str, Any]]:
         rules = [

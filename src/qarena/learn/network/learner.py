@@ -12,26 +12,27 @@ from qarena.core.records import Buffer, Single, as_array, field_view
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.exploration import Options, Schedule
-from qarena.learn.learner import Learner, Mode, Procedure, Progress
+from qarena.learn.learner import Learner, Mode, Procedure, Progress, exploration_for
 from qarena.learn.network.batches import new_batch
 from qarena.learn.network.fitting import fit
 from qarena.learn.network.layers import ForwardPass, new_network, play
 from qarena.learn.network.optimisers import new_optimiser
 from qarena.learn.network.replay_memory import check_replay, new_replay
+from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.network.training import PROBES, NetworkTraining, PendingDecisions, Probes, end_round, train, update
 from qarena.learn.returns import ReturnQueue
-from qarena.learn.settings import LearnerSettings
 from qarena.learn.targets import UPDATE_RULES
 
 REPLAY_STREAM = -2
 
 
 class NetworkLearner(Learner):
-    """Its arrays are `parameters` and `value_scale`, and after a fit the RMS `fit_errors` of each epoch."""
+    """This learner keeps a network. Its arrays are `parameters`, `value_scale`, and after a fit `fit_errors`."""
 
+    settings: NetworkLearnerSettings
     figures = ("change", "loss")
 
-    def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
+    def __init__(self, space: Space, settings: NetworkLearnerSettings, seed: int) -> None:
         super().__init__(space, settings, seed)
         self.network = new_network(space, settings.network, settings.initial_value, seed)
         self.reads_bins = settings.network.inputs == "bins"
@@ -85,7 +86,7 @@ class NetworkLearner(Learner):
             own_next_values=Buffer[float].of(room * network.actions),
             probes=probes,
         )
-        training.update = Procedure(update, (training, self.exploration(Mode.LEARN))).link()
+        training.update = Procedure(update, (training, exploration_for(self.settings, Mode.LEARN))).link()
         return training
 
     def experience(self) -> dict[str, NDArray[Any]]:
@@ -106,10 +107,10 @@ class NetworkLearner(Learner):
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         forward_pass, steps = ForwardPass(activations=Buffer[float].of(self.network.units)), self.settings.network.steps
         if mode is not Mode.LEARN:
-            return Procedure(play, (self.network, self.exploration(mode), forward_pass, seat))
+            return Procedure(play, (self.network, exploration_for(self.settings, mode), forward_pass, seat))
         inputs = Buffer[Single].of(steps * self.network.encoder.width)
         pending = PendingDecisions(forward_pass=forward_pass, queue=ReturnQueue(steps=steps), inputs=inputs)
-        return Procedure(train, (self.training, self.exploration(mode), pending, seat))
+        return Procedure(train, (self.training, exploration_for(self.settings, mode), pending, seat))
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(end_round, (self.training, progress))

@@ -1,18 +1,21 @@
 """The `[learner.network]` section of a recipe."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from qarena.core.settings import Settings
+from qarena.core.settings import ONE_OR_MANY, Settings
+from qarena.learn.cases.settings import SettingsWithCases
 from qarena.learn.returns import MAX_STEPS
 
 
 class NetworkSettings(Settings):
-    hidden: list[Annotated[int, Field(ge=1, le=4096)]] = Field(
+    """These settings give a network's shape, its optimiser and its replay memory."""
+
+    hidden: Annotated[list[Annotated[int, Field(ge=1, le=4096)]], ONE_OR_MANY] = Field(
         [64, 64], max_length=8, description="The units in each hidden layer."
     )
-    activation: Literal["relu", "tanh", "sigmoid"] = Field("relu", description="Of the hidden units.")
+    activation: Literal["relu", "tanh", "sigmoid"] = Field("relu", description="The hidden units' function.")
     layout: Literal["shared", "action-in", "separate"] = Field(
         "shared", description="An output for each action, the action as an input, or a network for each action."
     )
@@ -41,7 +44,22 @@ class NetworkSettings(Settings):
     from_table: str = Field("", description="A table's run, to which the network is fitted before it trains.")
     epochs: int = Field(100, ge=1, le=10**6, description="Passes over that table's visited cells.")
 
-    @field_validator("hidden", mode="before")
-    @classmethod
-    def _one_or_many(cls, value: Any) -> Any:
-        return [value] if isinstance(value, int) else value
+
+class NetworkLearnerSettings(SettingsWithCases):
+    """These are the settings of a learner whose values are a network's outputs."""
+
+    counterparts: ClassVar = {"alpha": "learner.network.rate", "trace_decay": "learner.network.steps"}
+    essential: ClassVar = ("network.from_table",)
+
+    network: NetworkSettings = Field({}, validate_default=True)
+
+    def idle(self) -> dict[str, str]:
+        idle = super().idle()
+        if self.network.decay_rounds == 0:
+            idle["network.decay_to"] = "learner.network.decay_rounds is 0. Set that too"
+        if not self.network.from_table:
+            idle["network.epochs"] = "no table is fitted. Set learner.network.from_table too"
+        return idle
+
+    def source_run(self) -> tuple[str, str] | None:
+        return ("learner.network.from_table", self.network.from_table) if self.network.from_table else None
