@@ -1,4 +1,4 @@
-"""The article's experiments on `tank-classic`, as the tables of docs/classic.md. About two minutes."""
+"""The article's experiments on `tank-classic`, as the tables of docs/results/tanks.md. About two minutes."""
 
 import statistics
 import tempfile

@@ -1,4 +1,4 @@
-"""Reach the real rSoccer, which needs an old Python of its own. docs/soccer.md says how to install it."""
+"""Reach the real rSoccer, which needs an old Python. docs/how-to/soccer.md says how to install it."""
 
 import contextlib
 import json

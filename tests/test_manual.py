@@ -1,90 +1,49 @@
-"""The manual's examples run, each page's in order in one folder. `hurry/` cuts their long trainings short."""
+"""The manual is true: its examples run and print what it says, and its generated pages are current."""
 
-import os
 import re
-import shutil
-import subprocess
-import sys
-import textwrap
-import tomllib
-from pathlib import Path
 
-import numpy as np
 import pytest
+from manual import generated
+from manual.examples import PAGES, ROOT, agrees, examples, refreshed, run
 from robocode.real_game import needs_robocode
 
-from qarena.core.settings import validated
-from qarena.lab.recipes import Recipe
-from qarena.lab.training.setup import Setup
 
-TESTS = Path(__file__).parent
-ROOT = TESTS.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(\w*)\n((?s:.*?))^```|(?<=\n\n)((?:    .*\n)+)", re.MULTILINE)
-NOT_EXAMPLES = ("java", "text")
-NEEDS_MORE = re.compile(r"pip install|benchmarks/|dask scheduler")
-"""`.ci/run` installs qarena. The others take long, or need a cluster or another project's packages."""
-USERS_FILES = {"duel.battle": "legacy-keys.battle", "LUT.txt": "lut-flat-header.txt"}
-
-
-def examples(page):
-    """Each block's language and text. An indented block is an example if it starts with a command."""
-    for kind, text, indented in BLOCK.findall(page.read_text("utf-8")):
-        if indented:
-            kind, text = "sh" if indented.split()[0] in ("qarena", "python") else "text", textwrap.dedent(indented)
-        if kind not in NOT_EXAMPLES and not NEEDS_MORE.search(text):
-            yield kind, text
-
-
-def edits(diff):
-    """A program that makes a diff's changes, each in the one place that fits."""
-    name, _, hunks = diff.removeprefix("--- ").partition("\n")
-    steps = [f"file = pathlib.Path({name!r})"]
-    for hunk in hunks.split("@@\n"):
-        old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] != other) for other in "+-")
-        steps += [f"before, after = file.read_text().split({old!r})", f"file.write_text(before + {new!r} + after)"]
-    return "\n".join(steps)
-
-
-def as_python(kind, text):
-    match kind:
-        case "python":
-            return text
-        case "sh" | "console":
-            return f"subprocess.run(['sh', '-ec', {text!r}], check=True)"
-        case "diff":
-            return edits(text)
-        case "toml":
-            validated(Recipe, tomllib.loads(text))
-            named = re.match(r"# (\S+\.toml)\n", text)
-            return f"pathlib.Path({named[1]!r}).write_text({text!r})" if named else ""
-    pytest.fail(f"Nothing runs a block marked {kind!r}.")
-
-
-@pytest.fixture
-def clone(here):
-    """What a reader's folder holds: parts of the repository, and the files of their own that pages speak of."""
-    shutil.copytree(ROOT / "examples", here / "examples")
-    shutil.copytree(TESTS / "data/tanks/traces", here / "tests/data/tanks/traces")
-    for name, source in USERS_FILES.items():
-        shutil.copy(TESTS / "data/inputs" / source, here / name)
-    np.savez(here / "learned.npz", **Setup.of("tank-classic", {}).new_learner().arrays)
-    return here
+def name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def case(page):
-    return pytest.param(page, id=page.name, marks=[needs_robocode] * (".jar" in str(list(examples(page)))))
+    exports = any(".jar" in example.text for example in examples(page))
+    return pytest.param(page, id=name(page), marks=[needs_robocode] if exports else [])
 
 
-@pytest.mark.parametrize("page", [case(page) for page in PAGES if any(examples(page))])
-def test_the_examples_run(page, clone):
-    steps = ["import subprocess, pathlib", *(as_python(kind, text) for kind, text in examples(page))]
-    (clone / "page.py").write_text("\n".join(steps), "utf-8")
-    environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
-    for name, first in (("PATH", Path(sys.executable).parent), ("PYTHONPATH", TESTS / "hurry")):
-        environment[name] = os.pathsep.join([str(first), *filter(None, [os.environ.get(name)])])
-    done = subprocess.run([sys.executable, "page.py"], env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+@pytest.mark.parametrize("page", [case(page) for page in PAGES if examples(page)])
+def test_the_examples_run_and_print_what_is_stated(page, tmp_path):
+    blocks = examples(page)
+    for block, printed in zip(blocks, run(blocks, tmp_path), strict=True):
+        advice = f"If this is right, run: python tests/refresh_manual.py {name(page)}"
+        assert not block.output or agrees(block.output, printed), f"{block.text}\nprinted\n{printed}\n{advice}"
+
+
+def test_a_stated_output_must_agree_in_every_digit_and_can_be_refreshed():
+    stated, printed = "...\nwon  98.5%\n...\n", "It took 3 s.\nwon 100.0%\n"
+    assert not agrees(stated, printed)
+    assert not agrees("won 100.0%\n", printed)
+    assert refreshed(stated, printed) == "...\nwon 100.0%\n...\n"
+    assert agrees(refreshed(stated, printed), printed)
+
+
+@pytest.mark.parametrize("page", generated.PAGES)
+def test_the_generated_pages_are_current(page):
+    assert (ROOT / page).read_text("utf-8") == generated.PAGES[page](), "Run: python tests/refresh_manual.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_commands_can_be_pasted_into_any_shell(page):
+    for example in examples(page):
+        if example.kind == "sh":
+            outside_quotes = re.sub(r'"[^"$%`!\\\n]*"', "", example.text)
+            assert not re.findall(r"[^\w\s./:=+-]", outside_quotes), example.text
 
 
 def anchors(page):
@@ -92,9 +51,15 @@ def anchors(page):
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / (path or page.name)
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+def test_every_page_is_in_the_index_and_the_menu():
+    pages = {page.relative_to(ROOT / "docs").as_posix() for page in PAGES[1:]}
+    assert pages == set(re.findall(r'"([\w/-]+\.md)"', (ROOT / "zensical.toml").read_text("utf-8")))
+    assert pages - {"index.md"} == set(re.findall(r"\(([\w/-]+\.md)\)", (ROOT / "docs/index.md").read_text("utf-8")))

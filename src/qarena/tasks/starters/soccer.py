@@ -1,6 +1,6 @@
 """What each robot of this team senses, what it can do and what it is paid. Change any of it, and train again.
 
-The manual's page docs/soccer.md lists all that `robot` senses, and every skill in `soccer`.
+The manual's page docs/reference/soccer.md lists all that `robot` senses, and every skill in `soccer`.
 """
 
 from qarena import Choice, Range, Record, soccer
