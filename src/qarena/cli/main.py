@@ -14,6 +14,7 @@ from typer import Argument, Option
 import qarena
 from qarena import engines
 from qarena.cli import options
+from qarena.cli.text import harmless
 from qarena.errors import InputError, QarenaError, explaining_files
 from qarena.files import shell
 from qarena.lab.ctrl_c import ending_at_second_ctrl_c
@@ -29,6 +30,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _say(text: str) -> None:
+    print(harmless(text))
 
 
 def _print_json(content: Any) -> None:
@@ -130,9 +135,9 @@ def watch(
     """Replay a round, with what each learner saw and chose."""
     from qarena.cli import pages
 
-    path, settings = out or pages.unused("replay"), options.settings_from(assignments)
-    qarena.watch(*players, round=number, seed=seed, field=field, cooling=cooling, settings=settings, out=path)
-    pages.present(path)
+    settings = options.settings_from(assignments)
+    replay = qarena.watch(*players, round=number, seed=seed, field=field, cooling=cooling, settings=settings, out=out)
+    pages.present(out or pages.save_as_new(replay, "replay"))
 
 
 @app.command()
@@ -144,9 +149,8 @@ def report(
     """Plot what runs have learned."""
     from qarena.cli import pages
 
-    path = out or pages.unused("report")
-    qarena.report(*runs, features=[name.strip() for name in features.split(",")] if features else None, out=path)
-    pages.present(path)
+    made = qarena.report(*runs, features=[name.strip() for name in features.split(",")] if features else None, out=out)
+    pages.present(out or pages.save_as_new(made, "report"))
 
 
 @app.command()
@@ -189,7 +193,7 @@ def new(
 ) -> None:
     """Write a task and a recipe to start from."""
     task, recipe = qarena.new(name, game)
-    print(f"Wrote {task} and {recipe}. Train it with: {shell.command('train', recipe)}")
+    _say(f"Wrote {task} and {recipe}. Train it with: {shell.command('train', recipe)}")
 
 
 @app.command()
@@ -201,7 +205,7 @@ def export(
     learn: Annotated[bool, Option("--learn", help="Let a table go on learning in the real game.")] = False,
 ) -> None:
     """Write a run as a robot for a real game, or its table to a file."""
-    print(f"Wrote {qarena.export(run, path, to=to, name=name, learn=learn)}")
+    _say(f"Wrote {qarena.export(run, path, to=to, name=name, learn=learn)}")
 
 
 @app.command("import")
@@ -214,7 +218,7 @@ def import_(
     """Make a run from a Q-table file."""
     run = qarena.import_table(file, out, recipe=recipe, shape=options.shape_from(shape))
     use = f"as {run.recipe.name}" if run.recipe.task.source else "with no task, so it cannot play"
-    print(f"Read a table of {' x '.join(map(str, run.space.shape))} into {run.folder}, {use}.")
+    _say(f"Read a table of {' x '.join(map(str, run.space.shape))} into {run.folder}, {use}.")
 
 
 @app.command()
@@ -237,7 +241,7 @@ def verify(
 
 
 def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
-    print(f"qarena: {message}", file=sys.stderr)
+    print(f"qarena: {harmless(message)}", file=sys.stderr)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
+from qarena.cli.text import harmless
 from qarena.errors import Interrupted
 from qarena.lab.watcher import Watcher
 
@@ -33,5 +34,5 @@ def shown(hidden: bool = False) -> Iterator[Watcher]:
         with Progress(*columns, console=console, transient=True, disable=hidden or not console.is_terminal) as progress:
             yield _Bar(progress)
     except Interrupted as interruption:
-        print(interruption, file=sys.stderr)
+        print(harmless(interruption), file=sys.stderr)
         raise

@@ -44,13 +44,15 @@ def save_as(path: str | Path, formats: Mapping[str, Callable[[], bytes]]) -> Pat
     return path
 
 
-class _View(Protocol):
+class View(Protocol):
+    """A report or a replay."""
+
     suffixes: ClassVar[tuple[str, ...]]
 
     def save(self, path: str | Path) -> Path: ...
 
 
-V = TypeVar("V", bound=_View)
+V = TypeVar("V", bound=View)
 
 
 def made_and_saved(kind: type[V], out: str | Path | None, *arguments: Any) -> V:
@@ -63,6 +65,6 @@ def made_and_saved(kind: type[V], out: str | Path | None, *arguments: Any) -> V:
 
 
 def framed(page: str, height: int) -> str:
-    """A page for a notebook's output, kept apart from the notebook's own styles and scripts."""
+    """Wrap a page for a notebook's output, so that it stays apart from the notebook's own styles and scripts."""
     style = f"width: 100%; height: {height}px; border: 0"
     return f'<iframe sandbox="allow-scripts allow-downloads" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
