@@ -25,13 +25,17 @@ def rounds_to_level(run):
     return np.argmax(shares >= LEVEL) + WINDOW if shares.max() >= LEVEL else np.inf
 
 
+def with_reach(mean, reach, form):
+    return format(mean, form) if reach is None else f"{mean:{form}} ± {reach:{form}}"
+
+
 def line(values, name, runs):
     rounds = np.quantile([rounds_to_level(run) for run in runs], [0.5, 0.25, 0.75], method="nearest")
     hits = mean_and_reach([run.history(["wall_hits"])["wall_hits"].sum() for run in runs])
     wins = mean_and_reach([100 * run.summary()["evaluation"]["players"][0]["win_share"] for run in runs])
     seconds = statistics.mean(run.checkpoint.seconds for run in runs)
-    cells = ["{:,.0f} ({:,.0f} to {:,.0f})".format(*rounds), "{:,.0f} ± {:,.0f}".format(*hits)]
-    return " | ".join([values, name, *cells, "{:.1f} ± {:.1f}".format(*wins), f"{seconds:.1f}"])
+    cells = ["{:,.0f} ({:,.0f} to {:,.0f})".format(*rounds), with_reach(*hits, ",.0f")]
+    return " | ".join([values, name, *cells, with_reach(*wins, ".1f"), f"{seconds:.1f}"])
 
 
 def main(seeds=20):

@@ -70,7 +70,7 @@ def distances(real, simulated):
     """How many standard errors apart the two win shares are, and the two score shares."""
     pooled = (real["wins"] + simulated["wins"]) / (REAL_ROUNDS + SIMULATED_ROUNDS)
     win_error = math.sqrt(pooled * (1 - pooled) * (1 / REAL_ROUNDS + 1 / SIMULATED_ROUNDS))
-    score_error = math.hypot(real["score_share_se"], simulated["score_share_se"])
+    score_error = math.hypot(*(each["score_share_se"] or 0.0 for each in (real, simulated)))  # None: no spread
     errors = {"win_share": win_error, "score_share": score_error}
     return {key: (real[key] - simulated[key]) / error if error else 0.0 for key, error in errors.items()}
 

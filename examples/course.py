@@ -17,6 +17,13 @@ STUDIES = {
 for feature in qarena.catalogue(RECIPE)["features"]:
     print(f"{feature['name']}: {', '.join(feature['bins'])}")
 
+
+def share(row, key):
+    """A share with its interval. There is none if all seeds gave the same."""
+    reach = row[f"{key}_reach"]
+    return f"{row[key]:.1%}" if reach is None else f"{row[key]:.1%} ± {100 * reach:.1f}"
+
+
 for name, grid in STUDIES.items():
     decay = {"learner.decay_rounds": ROUNDS * 7 // 10}
     sweep = qarena.sweep(RECIPE, grid, seeds=5, rounds=ROUNDS, settings=decay, out=f"runs/{name}")
@@ -24,6 +31,6 @@ for name, grid in STUDIES.items():
     print(f"\n{name}.html")
     for row in sweep.ranking():
         condition = ", ".join(f"{key} = {row[key]}" for key in grid) or "as in the recipe"
-        print(f"  {condition}: won {row['win_share']:.1%} ± {100 * row['win_share_reach']:.1f}", end=", ")
-        print(f"score share {row['score_share']:.1%} ± {100 * row['score_share_reach']:.1f}", end="; ")
+        print(f"  {condition}: won {share(row, 'win_share')}", end=", ")
+        print(f"score share {share(row, 'score_share')}", end="; ")
         print(f"untrained won {row['control_win_share']:.1%}")

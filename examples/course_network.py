@@ -32,6 +32,12 @@ FIGHTING = PLAIN | {"rate": 0.001, "epochs": 2000, "batch": 16, "replay": 1, "ta
 BATTLES = {"learner.gamma": [0, 0.5, 0.9, 0.95], "learner.network.replay": [1, 4, 16]}
 
 
+def share(row, key):
+    """A share with its interval. There is none if all seeds gave the same."""
+    reach = row[f"{key}_reach"]
+    return f"{row[key]:.1%}" if reach is None else f"{row[key]:.1%} ± {100 * reach:.1f}"
+
+
 def study(name, key, values, rounds, settings):
     """Sweep one setting, and save the report."""
     settings = settings | {"learner.values": "network"}
@@ -63,5 +69,5 @@ for key, values in BATTLES.items():
     for measure in ("wins", "reward", "change"):
         report.figures[measure].save(f"battle-{setting}-{measure}.csv")
     for row in sweep.ranking():
-        print(f"  {setting} = {row[key]}: won {row['win_share']:.1%} ± {100 * row['win_share_reach']:.1f}", end=", ")
-        print(f"score share {row['score_share']:.1%} ± {100 * row['score_share_reach']:.1f}")
+        print(f"  {setting} = {row[key]}: won {share(row, 'win_share')}", end=", ")
+        print(f"score share {share(row, 'score_share')}")

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 
 MOST_LISTED = 40
 LONGEST_SHOWN = 200
+DIVERGED = "Training has diverged"
+"""A learner whose values grow without bound stops with these words. Compiled code can raise nothing but a text."""
 
 
 class QarenaError(Exception):
@@ -25,6 +27,11 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped the work, after what was done had been saved. The message says how to go on."""
 
 
+def has_diverged(error: QarenaError) -> bool:
+    """Return whether this error says that the settings made training diverge, which a sweep takes as a result."""
+    return DIVERGED in str(error)
+
+
 @contextlib.contextmanager
 def explaining_files() -> Iterator[None]:
     """Turn the system's refusals into errors for users. Merely asking whether a path exists can raise one."""
@@ -41,7 +48,7 @@ def explaining_files() -> Iterator[None]:
 
 
 def _shortened(name: str) -> str:
-    return name[:LONGEST_SHOWN] + "..." * (len(name) > LONGEST_SHOWN)
+    return name if len(name) <= LONGEST_SHOWN else f"{name[:LONGEST_SHOWN]}..."
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
@@ -52,6 +59,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     inside = {key.removeprefix(section): option for key, option in spelling.items() if key.startswith(section)}
     spelling, wanted = (inside, name[len(section) :]) if len(inside) > 1 else (spelling, name)
     nearest = difflib.get_close_matches(wanted.lower(), spelling, n=1)
-    listed = ", ".join(itertools.islice(spelling.values(), MOST_LISTED)) + (", ..." * (len(spelling) > MOST_LISTED))
+    listed = ", ".join(itertools.islice(spelling.values(), MOST_LISTED)) + (
+        ", ..." if len(spelling) > MOST_LISTED else ""
+    )
     hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {listed.removesuffix('.')}."
     return InputError(f"Unknown {kind} {_shortened(name)!r}. {hint}")

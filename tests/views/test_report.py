@@ -60,7 +60,11 @@ def test_the_map_of_the_grid_points_to_the_goal(sweep):
 
 def test_a_map_sums_over_the_other_features_and_names_its_units(tank):
     figure = qarena.report(tank, features=["bearing", "distance"]).figures["visits_bearing_distance"]
-    assert table(figure)["visits"].tolist() == tank.arrays["visits"].sum(axis=(0, 3, 4, 5)).T.ravel().tolist()
+    visits = tank.arrays["visits"].sum(axis=(0, 3, 4, 5)).T
+    assert visits[:, 0].sum() == 300  # each round's opening choice, made before the enemy is seen
+    visits[:, 0] = 0
+    assert table(figure)["visits"].tolist() == visits.ravel().tolist()
+    assert set(table(figure).query("`distance bin` == 'under 30'")["action"]) == {""}
     assert {"bearing (degrees)", "distance (px)"} <= set(texts(figure.image("svg")))
 
 

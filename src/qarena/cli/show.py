@@ -9,11 +9,19 @@ from rich.console import Console
 from rich.table import Table
 
 from qarena.cli import curve
+from qarena.cli.text import harmless
+from qarena.games import game_named
+from qarena.games.game import Game
+from qarena.games.measures import LENGTH, WINS, Measure
+from qarena.lab.ranking import Estimate, Side, basis, estimate_of, shown_measures
 from qarena.lab.runs.history import WIN
 from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.sweep import RANKING, Sweep
 
 PIPED_WIDTH = 160
+SIDES: dict[Side, str] = {"trained": "trained", "control": "untrained"}
+ENGINE_FAULTS = ("skipped_turns", "errors")
+"""What a real engine counts for each player."""
 
 # Names come from users, so nothing printed is ever read as markup.
 console = Console(markup=False, highlight=False, emoji=False)
@@ -22,24 +30,38 @@ if not console.is_terminal:
 
 
 def _say(text: str = "", style: str | None = None) -> None:
-    console.print(text, style=style, soft_wrap=True)
+    console.print(harmless(text), style=style, soft_wrap=True)
 
 
 def _table(title: str, headers: Sequence[str], rows: Iterable[Sequence[Any]], numbers_from: int | None = None) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for number, header in enumerate(headers):
         numeric = numbers_from is not None and number >= numbers_from
-        table.add_column(header, justify="right" if numeric else "left", overflow="fold")
+        table.add_column(harmless(header), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*map(harmless, row))
     _say(title, "bold")
     console.print(table)
     _say()
 
 
-def _share(player: dict[str, Any], key: str) -> str:
-    low, high = player[f"{key}_interval"]
-    return f"{player[key]:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+def _measures(game: Game) -> list[Measure]:
+    """Return the measures that get a column with an interval."""
+    return [measure for measure in shown_measures(game) if measure is not LENGTH]
+
+
+def _with_interval(measure: Measure, estimate: Estimate) -> str:
+    if not estimate.interval:
+        return measure.text(estimate.mean)
+    low, high = (measure.text(end).removesuffix("%") for end in estimate.interval)
+    return f"{measure.text(estimate.mean)} ({low} to {high})"
+
+
+def _say_why_no_interval(results: Iterable[dict[str, Any]]) -> None:
+    units = (result["independent"] for result in results if "independent" in result)
+    if few := next((each for each in units if each["count"] < each["needed"]), None):
+        linked = ", since the rounds of a battle share a start or a robot's memory" if few["unit"] != "rounds" else ""
+        _say(f"Most intervals need at least {few['needed']:,} {few['unit']}{linked}.")
 
 
 def _speed(result: dict[str, Any]) -> str:
@@ -56,7 +78,7 @@ def catalogue(content: dict[str, Any]) -> None:
     if "recipes" in content:
         _say("`qarena list RECIPE` shows another recipe's settings, with its features and actions.")
         return
-    features = ((f["name"], "yes" * f["used"], ", ".join(f["bins"]), f["unit"]) for f in content["features"])
+    features = ((f["name"], "yes" if f["used"] else "", ", ".join(f["bins"]), f["unit"]) for f in content["features"])
     _table("Features", ("name", "used", "bins", "unit"), features)
     _table("Actions", ("part", "choices"), ((a["name"], ", ".join(a["choices"])) for a in content["actions"]))
 
@@ -85,68 +107,63 @@ def trained(run: Run) -> None:
         _fit(run)
     if run.checkpoint.rounds:
         _learning_curve(run)
-    rows, heading = [], ""
+    measures, rows, results = _measures(run.recipe.game_and_settings()[0]), [], []
     for evaluation in run.evaluations:
-        for side, label in (("trained", "trained"), ("control", "untrained")):
-            player, opponent = evaluation[side]["players"][0], evaluation["opponent"] or "none"
-            heading, figure = _scores(player, evaluation[side]["rounds"]).popitem()
-            won, steps = _share(player, "win_share"), f"{evaluation[side]['length_mean']:,.1f}"
-            rows.append((opponent if side == "trained" else "", label, won, figure, steps))
+        for side, label in SIDES.items():
+            result, opponent = evaluation[side], evaluation["opponent"] or "none"
+            cells = (_with_interval(measure, estimate_of(result, measure)) for measure in measures)
+            rows.append((opponent if side == "trained" else "", label, *cells, f"{result['length_mean']:,.1f}"))
+            results.append(result)
     if rows:
         title = f"Frozen evaluation, {run.recipe.evaluation_rounds:,} rounds each, with 95% intervals"
-        _table(title, ("opponent", "robot", "rounds won", heading, "steps"), rows, numbers_from=2)
+        _table(title, ("opponent", "robot", *(measure.unit for measure in measures), "steps"), rows, numbers_from=2)
+    _say_why_no_interval(results)
     _say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
 
 
-def _scores(player: dict[str, Any], rounds: int) -> dict[str, str]:
-    """The columns that tell how well a player did, in its game's own terms."""
-    each = f"{player['score'] / rounds:.3f}"
-    if "points" in player:
-        return {**{key: f"{player[key]:,}" for key in ("draws", "goals", "points")}, "points a match": each}
-    if "goals" in player:
-        return {**{key: f"{player[key]:,}" for key in ("goals", "conceded")}, "net goals a round": each}
-    if "collisions" in player and "shots" not in player:  # the obstacle game
-        return {"collisions a round": f"{player['collisions'] / rounds:.3f}"}
-    faults = {key.replace("_", " "): f"{player[key]:,}" for key in ("skipped_turns", "errors") if key in player}
-    return {"score": f"{player['score']:,.0f}", "score share": _share(player, "score_share"), **faults}
+def _columns(result: dict[str, Any], number: int) -> dict[str, str]:
+    """Return what tells how well one player did, in its game's own terms, by the heading of its column."""
+    game, player = game_named(result["game"]), result["players"][number]
+    shown = {each.unit: _with_interval(each, estimate_of(result, each, number)) for each in _measures(game)}
+    totals = {key: f"{player[key]:,.0f}" for key in game.totals}
+    faults = {key.replace("_", " "): f"{player[key]:,}" for key in ENGINE_FAULTS if key in player}
+    won = {"wins": f"{player['wins']:,}", WINS.unit: shown.pop(WINS.unit)}
+    return {"player": player["name"], **won, **totals, **shown, **faults}
 
 
 def played(result: dict[str, Any]) -> None:
-    players = result["players"]
-    scores = [_scores(player, result["rounds"]) for player in players]
-    rows = (
-        (p["name"], f"{p['wins']:,}", _share(p, "win_share"), *cells.values())
-        for p, cells in zip(players, scores, strict=True)
-    )
-    _table("Results, with 95% intervals", ("player", "wins", "rounds won", *scores[0]), rows, 1)
-    for player in players:
+    rows = [_columns(result, number) for number in range(len(result["players"]))]
+    _table("Results, with 95% intervals", list(rows[0]), (list(row.values()) for row in rows), numbers_from=1)
+    for player in result["players"]:
         for message in player.get("messages", ()):
             _say(f"{player['name']}: {message}")
+    _say_why_no_interval([result])
     _say(f"Played {_speed(result)}. Draws: {result['draws']:,}.")
 
 
-def _mean(row: dict[str, Any], key: str) -> str:
-    reach, (scale, unit) = row.get(f"{key}_reach"), (100, "%") if key.endswith("share") else (1, "")
-    return (
-        "" if key not in row else f"{scale * row[key]:.1f}{unit}" + ("" if reach is None else f" ± {scale * reach:.1f}")
-    )
+def _with_reach(measure: Measure, estimate: Estimate) -> str:
+    reach = "" if estimate.reach is None else f" ± {measure.text(estimate.reach).removesuffix('%')}"
+    return measure.text(estimate.mean) + reach
 
 
 def swept(sweep: Sweep) -> None:
-    keys = [key for key in sweep.settings[0] if key != "seed"]
-    alone = not any(run.recipe.opponents for run in sweep.runs)
-    second, name, short = ("length_mean", "steps", "steps") if alone else ("score_share", "score share", "share")
-    figures = {
-        "win_share": "rounds won",
-        second: name,
-        "control_win_share": "untrained: won",
-        f"control_{second}": f"untrained: {short}",
-    }
-    ranking = sweep.ranking()
-    rows = ((*(row[key] for key in keys), *(_mean(row, key) for key in figures)) for row in ranking)
-    seeds = max((row["seeds"] for row in ranking), default=0)
-    title = "Frozen evaluation" + (f": means of {seeds} seeds, with 95% intervals" if seeds > 1 else "")
-    _table(title, (*keys, *figures.values()), rows, numbers_from=len(keys))
+    standings = sweep.standings()
+    measures = shown_measures(sweep.runs[0].recipe.game_and_settings()[0]) if sweep.runs else [WINS]
+    columns = [(side, measure) for side in SIDES for measure in measures]
+    rows = []
+    for entry, _, conditions in standings:
+        cells = ["diverged"] if entry.diverged else []
+        if conditions:
+            cells = [_with_reach(measure, entry.estimate(measure, conditions, side)) for side, measure in columns]
+        rows.append([*entry.settings.values(), *cells])
+    seeds = max((len(standing.entry.runs) for standing in standings), default=0)
+    title = f"Frozen evaluation: means of {seeds} seeds, with 95% intervals" if seeds > 1 else "Frozen evaluation"
+    headers = (measure.unit if side == "trained" else f"untrained: {measure.unit}" for side, measure in columns)
+    _table(title, (*sweep.keys, *headers), rows, numbers_from=len(sweep.keys))
+    if said := basis(standings):
+        _say(said)
+    if sweep.diverged:
+        _say(f"Runs that diverged: {len(sweep.diverged):,}. The first said: {sweep.diverged[0]['diverged']}")
     _say(f"Saved in {sweep.folder}, with this table as {RANKING}")
 
 

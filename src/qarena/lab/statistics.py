@@ -1,44 +1,117 @@
-"""95% intervals."""
+"""Every 95% interval that qarena gives. benchmarks/interval_coverage.py measures how often they hold the truth."""
 
 import math
 import statistics
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-QUANTILE = 0.975
-Z = statistics.NormalDist().inv_cdf(QUANTILE)
+Z = statistics.NormalDist().inv_cdf(0.975)
+SMALL_T = (12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157)
+"""Student's t for 1 to 9 degrees of freedom."""
+RARE_COUNTS = {1: 0.0513, 2: 0.3554, 3: 0.8177}
+"""For each small count, the mean of a Poisson variable that reaches it once in twenty times."""
+ROUNDING = 1e-9
+"""Values that differ by less than this part of their size are taken as equal."""
+
+FEWEST_ROUNDS_FOR_WINS, FEWEST_ROUNDS = 20, 100
+"""Fewer rounds often miss a rare kind of round altogether, and then their interval is too narrow."""
+
+Numbers = NDArray[np.float64]
+
+
+class Unit(NamedTuple):
+    """A stretch of play that is independent of the others, and how many of them an interval needs."""
+
+    name: str
+    rounds: int
+    fewest: int
+    fewest_for_wins: int
+
+
+class Spread(NamedTuple):
+    """How uncertain a figure is."""
+
+    error: float  # the standard error
+    interval: list[float]
+
+
+def independent_unit(battle_rounds: int, shared_start: bool, remembered: bool) -> Unit:
+    """Return the round, or else the battle if its rounds share a drawn start or a player's memory."""
+    if battle_rounds == 1 or not (shared_start or remembered):
+        return Unit("rounds", 1, FEWEST_ROUNDS, FEWEST_ROUNDS_FOR_WINS)
+    enough = math.ceil(FEWEST_ROUNDS / battle_rounds)
+    if shared_start:  # one start can decide a whole battle, so battles differ almost as much as single rounds do
+        return Unit("battles", battle_rounds, max(25, enough), max(50, enough))
+    return Unit("battles", battle_rounds, max(5, enough), max(5, enough))
+
+
+def student_t(freedom: int) -> float:
+    """Return the 97.5% quantile of Student's t. Importing SciPy for it would slow every command."""
+    if freedom <= len(SMALL_T):
+        return SMALL_T[freedom - 1]
+    # Fisher's expansion in powers of 1 / freedom.
+    terms = (
+        Z,
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+    )
+    return sum(term / freedom**power for power, term in enumerate(terms))
 
 
 def share_interval(successes: int, trials: int) -> list[float]:
-    """Wilson's interval, which stays honest near 0 and 1."""
-    centre = (successes + Z**2 / 2) / (trials + Z**2)
-    reach = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4) / (trials + Z**2)
-    return [max(0.0, centre - reach), min(1.0, centre + reach)]
+    """Return Wilson's interval for independent trials, widened for counts up to 3, where it is too narrow."""
+
+    def lowest(count: int) -> float:
+        if count == 0:
+            return 0.0
+        if count in RARE_COUNTS:
+            return RARE_COUNTS[count] / trials
+        reach = Z * math.sqrt(count * (trials - count) / trials + Z**2 / 4)
+        return (count + Z**2 / 2 - reach) / (trials + Z**2)
+
+    return [lowest(successes), 1 - lowest(trials - successes)]
 
 
-def ratio_moments(parts: NDArray[np.float64], wholes: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Sums over rounds, for `ratio_error`. Those of separate batches add up."""
-    return np.array(
-        [(a * b).sum(axis=0) for a, b in ((parts, parts), (parts, wholes), (np.ones_like(parts), wholes**2))]
-    )
+def ratio_spread(parts: Numbers, wholes: Numbers, least: float, most: float) -> Spread | None:
+    """Return the spread of sum(parts) / sum(wholes), given both for each independent unit.
+
+    It is Student's interval, stretched towards the side on which rare outcomes lie by Hall's correction for
+    skewness. Units that are all alike say nothing of the spread, and give None.
+    """
+    count, whole = len(parts), wholes.sum()
+    if count < 2 or whole <= 0:
+        return None
+    ratio = float(parts.sum() / whole)
+    residuals = (parts - ratio * wholes) / wholes.mean()
+    deviation = float(residuals.std(ddof=1))
+    if deviation <= ROUNDING * abs(ratio):
+        return None
+    error, t = deviation / math.sqrt(count), student_t(count - 1)
+    skew = float(np.mean((residuals / deviation) ** 3)) / (3 * math.sqrt(count))
+
+    def corrected(quantile: float) -> float:
+        root = math.cbrt(1 + 3 * skew * (quantile - skew / 2))
+        return 3 * (quantile - skew / 2) / (root**2 + root + 1)  # (root - 1) / skew, but safe where skew is 0
+
+    below, above = max(t, corrected(t)), max(t, -corrected(-t))
+    return Spread(error, [max(least, ratio - below * error), min(most, ratio + above * error)])
 
 
-def ratio_error(part: float, whole: float, moments: Sequence[float]) -> float:
-    """The standard error of part / whole, two totals over independent rounds."""
-    ratio = part / whole
-    return math.sqrt(max(0.0, moments[0] - 2 * ratio * moments[1] + ratio**2 * moments[2])) / whole
-
-
-def reach_of(deviation: Any, count: int) -> Any:
-    """How far the interval of a mean of `count` values reaches, given their standard deviation or an array of such."""
-    from scipy.special import stdtrit  # the quantile of Student's t
-
-    return float(stdtrit(count - 1, QUANTILE)) * deviation / math.sqrt(count)
+def reach_over_seeds(values: Numbers) -> Any:
+    """Return the half-width of Student's interval for the mean along the first axis, or NaN where there is none."""
+    if len(values) < 2:
+        return np.full(values.shape[1:], np.nan)
+    deviation = values.std(axis=0, ddof=1)
+    reach = student_t(len(values) - 1) * deviation / math.sqrt(len(values))
+    return np.where(deviation > ROUNDING * np.abs(values.mean(axis=0)), reach, np.nan)
 
 
 def mean_and_reach(values: Sequence[float]) -> tuple[float, float | None]:
-    """The mean of independent values, and how far its interval reaches either side. One value has no interval."""
-    return statistics.fmean(values), reach_of(statistics.stdev(values), len(values)) if len(values) > 1 else None
+    """Return the mean of independent values and the half-width of its interval. Equal values have no interval."""
+    reach = float(reach_over_seeds(np.array(values, float)))
+    return statistics.fmean(values), None if math.isnan(reach) else reach

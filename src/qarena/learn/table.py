@@ -12,7 +12,7 @@ from qarena.core.primitives import fail
 from qarena.core.random import uniform
 from qarena.core.records import Buffer, Record
 from qarena.core.seat import Seat
-from qarena.errors import InputError
+from qarena.errors import DIVERGED, InputError
 from qarena.learn.bins import Binning, binnings, state_of
 from qarena.learn.cases.settings import SettingsWithCases
 from qarena.learn.eligibility import EligibilityTraces, fade_and_mark
@@ -22,6 +22,8 @@ from qarena.learn.targets import DOUBLE_Q, UPDATE_RULES, double_q, is_off_policy
 
 MAX_CELLS = 50_000_000
 LARGEST_VALUE = 1e100
+
+OVERFLOWED = f"{DIVERGED}: the table's values overflowed. Lower learner.alpha, learner.trace_decay or the rewards."
 
 
 class TableSettings(SettingsWithCases):
@@ -111,7 +113,7 @@ def update(training: TableTraining, last: LastDecision, next_row: int, seat: Sea
     target = seat.reward + discount * next_value
     error = target - estimate
     if not abs(error) < LARGEST_VALUE:
-        fail("The table's values have diverged. Lower learner.alpha, learner.trace_decay or the rewards.")
+        fail(OVERFLOWED)
 
     training.visits[last.cell] += 1
     traces = last.traces

@@ -19,7 +19,7 @@ from qarena.games.tanks.classic.game import TankSettings
 from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.arena import Player
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.arena.playing import Totals
+from qarena.lab.arena.totals import Totals
 from qarena.lab.opponents.league import LeaguePlayer
 from qarena.lab.opponents.lookup import Who, find, is_jar, player_for
 from qarena.lab.opponents.request import requested
@@ -61,7 +61,8 @@ def play_in_engine(
             "which may change the result. If the machine was busy, play again when it is quiet.",
             stacklevel=3,
         )
-    return _summary(result, [player.name for player in lineup])
+    remembered = any(isinstance(player, Path) or player.remembers for player in lineup)  # any jar may
+    return _summary(result, [player.name for player in lineup], Totals(game, tanks, request.rounds, remembered))
 
 
 def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:
@@ -75,10 +76,11 @@ def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:
     return jar
 
 
-def _summary(result: BattleResult, names: Sequence[str]) -> dict[str, Any]:
+def _summary(result: BattleResult, names: Sequence[str], totals: Totals) -> dict[str, Any]:
     columns = zip(*((played.winner, played.turns, played.scores) for played in result.rounds), strict=True)
     winners, lengths, scores = map(np.array, columns)
-    summary = Totals.of(winners, lengths, scores).summary(names, (), result.seconds)
+    totals.add(0, winners, lengths, scores)
+    summary = totals.summary(names, result.seconds)
     for player, robot in zip(summary["players"], result.robots, strict=True):
         player |= {"skipped_turns": robot.skipped_turns, "errors": robot.errors, "messages": robot.messages}
     return summary | {"turns": result.turns, "turn_limit": result.turn_limit}

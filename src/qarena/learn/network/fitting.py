@@ -10,7 +10,7 @@ from qarena.core.axes import Space
 from qarena.core.links import call
 from qarena.core.records import Buffer, Record, Single, as_array
 from qarena.core.seat import Seat
-from qarena.errors import InputError
+from qarena.errors import DIVERGED, InputError
 from qarena.learn.inputs import Encoder, encode
 from qarena.learn.network.batches import Minibatch, add_gradient, copy_row, evaluate_all, new_batch
 from qarena.learn.network.layers import Network
@@ -115,6 +115,6 @@ def fit(
         rng.shuffle(order)
         call(run_epoch)
         if not (fitting.error < worst and np.isfinite(as_array(network.parameters)).all()):
-            raise InputError(f"the fit diverged in epoch {number}. Lower learner.network.rate or momentum.")
+            raise InputError(f"{DIVERGED} in epoch {number}. Lower learner.network.rate or momentum.")
         errors.append(fitting.error)
     return errors

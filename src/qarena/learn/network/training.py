@@ -7,6 +7,7 @@ from qarena.core.primitives import fail
 from qarena.core.random import uniform
 from qarena.core.records import Buffer, Record, Single
 from qarena.core.seat import Seat
+from qarena.errors import DIVERGED
 from qarena.learn.exploration import FORBIDDEN, Exploration, Options, Schedule, find_best, scheduled, weigh
 from qarena.learn.learner import Progress
 from qarena.learn.network.batches import Minibatch, add_gradient, copy_row, evaluate_all
@@ -21,8 +22,8 @@ PROBE_EVERY = 25
 TOLERATED = 100.0
 """Errors this many times the largest return that the rewards could add up to mean that training has diverged."""
 LONGEST_HORIZON = 1000.0
-DIVERGED = (
-    "The network has diverged: its values are off by {}. Lower learner.network.rate, or raise "
+VALUES_OFF = (
+    f"{DIVERGED}: the network's values are off by {{}}. Lower learner.network.rate, or raise "
     "learner.network.value_scale, replay or target_every."
 )
 
@@ -132,7 +133,7 @@ def update(training: NetworkTraining, exploration: Exploration) -> None:
     squares = add_gradient(network, batch, training.replay.inputs) * scale * scale
     error, horizon = math.sqrt(squares / batch.size), 1.0 / max(1.0 - training.gamma, 1.0 / LONGEST_HORIZON)
     if not error < TOLERATED * horizon * max(training.largest_return, scale):
-        fail(DIVERGED, error)
+        fail(VALUES_OFF, error)
     training.squares += squares
     training.examples += batch.size
     descend(training.optimiser, scheduled(training.rate, training.rounds_done), network.parameters, batch.gradient)

@@ -1,6 +1,7 @@
 """Curves over the rounds of training, with bands over seeds and the untrained control."""
 
 import functools
+import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -12,55 +13,34 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from qarena.core.machine import cores
+from qarena.games.game import Game
+from qarena.games.measures import SCORE_SHARE, WINS, Measure
+from qarena.lab.ranking import shown_measures
 from qarena.lab.runs.history import WIN
 from qarena.lab.runs.run import Run
-from qarena.lab.statistics import reach_of
+from qarena.lab.statistics import Numbers, reach_over_seeds
 from qarena.views.report.figure import FAINT, GREY, Figure, legend_below
 from qarena.views.report.groups import Group
 
-Numbers = NDArray[np.float64]
 FEWEST_POINTS, MOST_POINTS, ROUNDS_A_POINT = 25, 100, 100
 MARKS_A_LINE = 5
 MOST_READERS = 4  # each holds a whole history in memory
 WIDEST_LINEAR_SPAN = 100
 
-
-class Measure(NamedTuple):
-    title: str
-    axis: str
-    caption: str
-    share: bool = False
-    most: float = np.inf
-    signed: bool = False
-    logarithmic: bool = False  # if it spans enough
-    along: str = "rounds trained"
-
-
-MEASURES = {
-    "wins": Measure("Rounds won", "rounds won", "While training, so exploration is included.", share=True, most=1),
-    "points": Measure("League points", "points a match", "3 for a win, 1 for a draw and 0 for a loss.", most=3),
-    "score_share": Measure("Score share", "share of all score", "Its score over everyone's.", share=True, most=1),
-    "reward": Measure("Reward", "reward a round", "The sum that the task paid, undiscounted.", signed=True),
-    "goals": Measure("Goals", "goals a round", "Scored while training."),
-    "collisions": Measure("Collisions", "collisions a round", "Counted while training."),
-    "wall_hits": Measure("Wall hits", "wall hits a round", "Counted while training."),
-    "length": Measure("Length of a round", "steps a round", "In steps of the simulator."),
-    "change": Measure(
-        "Convergence", "squared change in Q a round", "The sum of squared changes of the values.", logarithmic=True
-    ),
-    "loss": Measure("Network loss", "loss", "The mean over each round's updates.", logarithmic=True),
-    "cases": Measure("Case base", "learned cases", "How many cases it holds."),
-    "fit_error": Measure(
-        "Fit to the table", "RMS error", "Over the table's visited cells.", logarithmic=True, along="epochs"
-    ),
-}
+REWARD = Measure("reward", "Reward", "reward a round", "The sum that the task paid, undiscounted.", least=-math.inf)
+CHANGE = Measure("change", "Convergence", "squared change in Q a round", "The sum of squared changes of the values.")
+LOSS = Measure("loss", "Network loss", "loss", "The mean over each round's updates.")
+CASES = Measure("cases", "Case base", "learned cases", "How many cases it holds.")
+FIT_ERROR = Measure("fit_error", "Fit to the table", "RMS error", "Over the table's visited cells.")
+LOGARITHMIC = (CHANGE, LOSS, FIT_ERROR)
+"""These get a logarithmic axis if they span enough."""
 
 
 class Curve(NamedTuple):
     group: Group
     rounds: NDArray[np.int64]  # the last of each point's rounds
     mean: Numbers
-    low: Numbers  # NaN for one seed
+    low: Numbers  # NaN where there is no interval
     high: Numbers
 
 
@@ -73,37 +53,42 @@ def _round_ends(run: Run) -> NDArray[np.int64]:
     return _ends(run.checkpoint.rounds, run.tour)
 
 
+def _measures(game: Game) -> list[Measure]:
+    return [*shown_measures(game), REWARD, *game.plotted, CHANGE, LOSS, CASES, FIT_ERROR]
+
+
 def _points(run: Run) -> dict[str, Numbers]:
+    """Return the points of each column of the run's history."""
     ends = _round_ends(run)
     history, counts = {name: column[: ends[-1]] for name, column in run.history().items()}, np.diff(ends, prepend=0)
-    history["wins"] = history["outcome"] == WIN
+    history[WINS.name] = history["outcome"] == WIN
     means = {name: np.add.reduceat(column, ends - counts, dtype=float) / counts for name, column in history.items()}
-    if run.recipe.opponents:
-        del means["length"]  # against an opponent, short rounds are neither good nor bad
-    if run.recipe.opponents and "points" not in means:
-        whole = means["score"] + means["opponent_score"]
-        means["score_share"] = np.divide(means["score"], whole, out=np.full(len(ends), 0.5), where=whole != 0)
-    return {name: values for name, values in means.items() if name in MEASURES}
+    whole = means["score"] + means["opponent_score"]
+    means[SCORE_SHARE.name] = np.divide(means["score"], whole, out=np.full(len(ends), 0.5), where=whole != 0)
+    return means
 
 
-def _fit_curves(group: Group) -> dict[str, Curve]:
+def _fit_curves(group: Group) -> dict[Measure, Curve]:
     ends = _ends(len(group.runs[0].learner.fit_errors()))
-    return _curves(group, ends, [{"fit_error": run.learner.fit_errors()[ends - 1]} for run in group.runs])
+    return _curves(group, ends, [{FIT_ERROR.name: run.learner.fit_errors()[ends - 1]} for run in group.runs])
 
 
-def _curves(group: Group, ends: NDArray[np.int64], seeds: Sequence[Mapping[str, Numbers]]) -> dict[str, Curve]:
+def _curves(group: Group, ends: NDArray[np.int64], seeds: Sequence[Mapping[str, Numbers]]) -> dict[Measure, Curve]:
     curves = {}
-    for name in set.intersection(*map(set, seeds)):
-        points = np.array([seed[name] for seed in seeds])
-        mean, reach = points.mean(axis=0), reach_of(points.std(axis=0, ddof=1), len(seeds)) if seeds[1:] else np.nan
-        lowest, highest = -np.inf if MEASURES[name].signed else 0, MEASURES[name].most
-        curves[name] = Curve(group, ends, mean, np.maximum(mean - reach, lowest), np.minimum(mean + reach, highest))
+    for measure in _measures(group.game):
+        if all(measure.name in seed for seed in seeds):
+            points = np.array([seed[measure.name] for seed in seeds], float)
+            mean, reach = points.mean(axis=0), reach_over_seeds(points)
+            low, high = np.maximum(mean - reach, measure.least), np.minimum(mean + reach, measure.most)
+            curves[measure] = Curve(group, ends, mean, low, high)
     return curves
 
 
-def _controls(name: str, curves: Sequence[Curve]) -> dict[str, float]:
-    """The untrained control of each group, by its label."""
-    return {c.group.label: level for c in curves if (level := c.group.mean(name, trained=False)) is not None}
+def _controls(measure: Measure, groups: Sequence[Group]) -> dict[str, float]:
+    """Return the level of each group's untrained control, by the group's label."""
+    if measure not in (*shown_measures(groups[0].game), *groups[0].game.plotted):
+        return {}
+    return {each.label: each.estimate(measure, each.conditions, "control").mean for each in groups if each.seeds}
 
 
 def _draw(measure: Measure, curves: Sequence[Curve], controls: Mapping[str, float], axes: Axes) -> None:
@@ -122,7 +107,7 @@ def _draw(measure: Measure, curves: Sequence[Curve], controls: Mapping[str, floa
             colour = GREY if shared_control else group.colour
             axes.axhline(controls[group.label], color=colour, linewidth=1, linestyle=(0, (4, 3)))
     positive = np.concatenate([curve.mean[curve.mean > 0] for curve in curves])
-    if measure.logarithmic and len(positive) and positive.max() > WIDEST_LINEAR_SPAN * positive.min():
+    if measure in LOGARITHMIC and len(positive) and positive.max() > WIDEST_LINEAR_SPAN * positive.min():
         axes.set_yscale("log", nonpositive="mask")
         axes.set_ylim(axes.get_ylim())  # or a band that reaches 0 would stretch the axis without end
         axes.minorticks_off()
@@ -139,34 +124,37 @@ def _draw(measure: Measure, curves: Sequence[Curve], controls: Mapping[str, floa
 
 
 def _label(axes: Axes, measure: Measure, curves: Sequence[Curve], controls: Mapping[str, float]) -> None:
-    axes.set(xlabel=measure.along, ylabel=measure.axis, xlim=(0, max(curve.rounds[-1] for curve in curves)))
+    along = "epochs" if measure is FIT_ERROR else "rounds trained"
+    axes.set(xlabel=along, ylabel=measure.unit, xlim=(0, max(curve.rounds[-1] for curve in curves)))
     axes.grid(axis="y")
     axes.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=(1, 2, 2.5, 5, 10), integer=True))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_major_formatter("{x:.0%}" if measure.share else "{x:,.6g}")
-    if not measure.signed and axes.get_yscale() == "linear":
+    if measure.least == 0 and axes.get_yscale() == "linear":
         shown = np.concatenate([[0, *controls.values()], *(np.fmax(curve.mean, curve.high) for curve in curves)])
         top = measure.most if np.isfinite(measure.most) else shown[np.isfinite(shown)].max() or 1
         axes.set_ylim(-0.02 * top, 1.03 * top)
 
 
-def _figure(name: str, curves: Sequence[Curve]) -> Figure:
-    controls, measure = _controls(name, curves), MEASURES[name]
-    rows = [
-        {"run": group.label, "seeds": len(group.runs), "epoch" if name == "fit_error" else "round": end, name: mean}
-        | ({"low": low, "high": high} if len(group.runs) > 1 else {})
-        | ({"untrained": controls[group.label]} if group.label in controls else {})
-        for group, *columns in curves
-        for end, mean, low, high in zip(*(column.tolist() for column in columns), strict=True)
-    ]
+def _figure(measure: Measure, curves: Sequence[Curve]) -> Figure:
+    controls, rows = _controls(measure, [curve.group for curve in curves]), []
+    along = "epoch" if measure is FIT_ERROR else "round"
+    for group, *columns in curves:
+        for end, mean, low, high in zip(*(column.tolist() for column in columns), strict=True):
+            row = {"run": group.label, "seeds": len(group.runs), along: end, measure.name: mean}
+            if len(group.runs) > 1:
+                row["low"], row["high"] = (None, None) if math.isnan(low) else (low, high)
+            if group.label in controls:
+                row["untrained"] = controls[group.label]
+            rows.append(row)
     return Figure(measure.title, measure.caption, rows, functools.partial(_draw, measure, curves, controls))
 
 
 def curve_figures(groups: Sequence[Group]) -> dict[str, Figure]:
-    """A figure for each measure that any of the groups has recorded."""
+    """Return a figure for each measure that any of the groups has recorded."""
     with ThreadPoolExecutor(min(cores(), MOST_READERS)) as pool:
         reading = [(group, pool.map(_points, group.runs)) for group in groups if group.runs[0].checkpoint.rounds]
         each = [_curves(group, _round_ends(group.runs[0]), list(seeds)) for group, seeds in reading]
     each += [_fit_curves(group) for group in groups if group.runs[0].recipe.learner.source_run()]
-    by_name = {name: [curves[name] for curves in each if name in curves] for name in MEASURES}
-    return {name: _figure(name, curves) for name, curves in by_name.items() if curves}
+    found = {measure: [own[measure] for own in each if measure in own] for measure in _measures(groups[0].game)}
+    return {measure.name: _figure(measure, curves) for measure, curves in found.items() if curves}

@@ -8,40 +8,29 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from qarena.lab.statistics import mean_and_reach
-from qarena.views.report.curves import MEASURES
+from qarena.games.measures import Measure
+from qarena.lab.ranking import shown_measures
 from qarena.views.report.figure import COLOURS, GREY, Figure, legend_below, wrapped
-from qarena.views.report.groups import Group, Judged
+from qarena.views.report.groups import Group
 
-JUDGED_BY = ("wins", "points", "score_share", "length")
 Row = dict[str, Any]
 
 
-def _estimate(name: str, seeds: Sequence[Judged]) -> tuple[float, float | None, float | None]:
-    """The mean and its interval: over seeds if there are several, and else over the one run's rounds."""
-    mean, reach = mean_and_reach([seed.figures[name] for seed in seeds])
-    if reach is None:
-        low, high = seeds[0].intervals.get(name, (None, None))
-        return mean, low, high
-    return mean, max(mean - reach, 0), min(mean + reach, MEASURES[name].most)
-
-
-def evaluation_rows(name: str, groups: Sequence[Group]) -> list[Row]:
-    """A row for each group and opponent."""
+def evaluation_rows(measure: Measure, groups: Sequence[Group]) -> list[Row]:
+    """Return a row for each group and opponent."""
     rows = []
     for group in groups:
-        known = [judged for judged in group.judged if name in judged.figures]
-        for opponent in dict.fromkeys(judged.opponent for judged in known):
-            trained, control = ([j for j in known if (j.opponent, j.trained) == (opponent, t)] for t in (True, False))
-            mean, low, high = _estimate(name, trained)
-            figures = {name: mean, "low": low, "high": high, "untrained": _estimate(name, control)[0]}
-            rows.append({"run": group.label, "opponent": opponent or "none", "seeds": len(trained), **figures})
+        for conditions in group.conditions:
+            trained, control = (group.estimate(measure, [conditions], side) for side in ("trained", "control"))
+            low, high = trained.interval or (None, None)
+            names = {"run": group.label, "opponent": group.opponent_name(conditions), "seeds": len(group.seeds)}
+            rows.append({**names, measure.name: trained.mean, "low": low, "high": high, "untrained": control.mean})
     return rows
 
 
-def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -> None:
-    """A line for each opponent, with the coloured groups side by side; or against one opponent, a line for each."""
-    looks, measure = {group.label: group for group in groups if group.marker}, MEASURES[name]
+def _draw(measure: Measure, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -> None:
+    """Draw a line for each opponent with the groups side by side, or against one opponent a line for each group."""
+    looks, name = {group.label: group for group in groups if group.marker}, measure.name
     rows = [row for row in rows if row["run"] in looks]
     by_run = len({row["opponent"] for row in rows}) == 1
     key, side_by_side = ("run", 1) if by_run else ("opponent", len(looks))
@@ -60,8 +49,8 @@ def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -
     axes.set_yticks(range(len(lines)), [wrapped(line, 26) for line in lines])
     against = f", against {wrapped(rows[0]['opponent'], 30)}" if by_run and rows[0]["opponent"] != "none" else ""
     axes.set(
-        xlabel=measure.axis + against,
-        xlim=(0, measure.most if math.isfinite(measure.most) else None),
+        xlabel=measure.unit + against,
+        xlim=[limit if math.isfinite(limit) else None for limit in (measure.least, measure.most)],
         ylim=(len(lines) - 0.5, -0.5),
     )
     axes.xaxis.set_major_formatter("{x:.0%}" if measure.share else "{x:g}")
@@ -73,10 +62,13 @@ def _draw(name: str, rows: Sequence[Row], groups: Sequence[Group], axes: Axes) -
 
 
 def evaluation_figures(groups: Sequence[Group]) -> dict[str, Figure]:
-    caption = "Frozen and greedy, on starts that training did not meet."
-    caption += f" The best {len(COLOURS)} setups are drawn." * (len(groups) > len(COLOURS))
-    return {
-        f"evaluation_{name}": Figure(MEASURES[name].title, caption, rows, functools.partial(_draw, name, rows, groups))
-        for name in JUDGED_BY
-        if (rows := evaluation_rows(name, groups))
-    }
+    """Return a figure for each of the game's measures, if any group has been evaluated."""
+    caption = "With learning and exploration off. Rounds start as in training: at random, unless the settings fix it."
+    if len(groups) > len(COLOURS):
+        caption += f" The first {len(COLOURS)} setups of the table are drawn."
+    figures = {}
+    for measure in shown_measures(groups[0].game):
+        if rows := evaluation_rows(measure, groups):
+            draw = functools.partial(_draw, measure, rows, groups)
+            figures[f"evaluation_{measure.name}"] = Figure(measure.title, caption, rows, draw)
+    return figures

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator
@@ -49,7 +50,7 @@ LEGEND_LINE, LEGEND_LETTERS = 0.2, 72  # inches, and how many fit across
 
 
 def printable(text: str, most: int = 60) -> str:
-    """Users' text as a label. SVG cannot hold control characters."""
+    """Make a label of users' text. SVG cannot hold control characters."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text)
     return shown if len(shown) <= most else f"{shown[: most - 1]}…"
 
@@ -63,7 +64,7 @@ def legend_below(axes: Axes, entries: list[tuple[Any, str]]) -> None:
     figure: Any = axes.figure
     labels = [printable(label) for _, label in entries]
     columns = max(1, min(len(labels), LEGEND_LETTERS // (max(map(len, labels)) + 9)))
-    figure.set_figheight(figure.get_figheight() + LEGEND_LINE * -(-len(labels) // columns))
+    figure.set_figheight(figure.get_figheight() + LEGEND_LINE * math.ceil(len(labels) / columns))
     figure.legend([artist for artist, _ in entries], labels, loc="outside lower center", ncols=columns)
 
 
@@ -76,6 +77,8 @@ def _styled() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Figure:
+    """One figure of a report, with the data behind it."""
+
     title: str
     caption: str
     rows: list[dict[str, Any]]
@@ -83,6 +86,7 @@ class Figure:
     draw: Callable[[Axes], None]
 
     def image(self, kind: str) -> bytes:
+        """Draw it as "svg", "png" or "pdf"."""
         with _styled():
             figure, file = matplotlib.figure.Figure((WIDTH, HEIGHT), layout="constrained"), io.BytesIO()
             self.draw(figure.add_subplot())
@@ -92,6 +96,7 @@ class Figure:
         return file.getvalue()
 
     def csv(self) -> bytes:
+        """Return its data as a CSV file."""
         return csv_bytes(self.rows)
 
     def save(self, path: str | Path) -> Path:

@@ -1,79 +1,64 @@
 """Runs that differ only in their seed, taken together."""
 
+import hashlib
 import json
-import statistics
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from qarena.errors import InputError
+from qarena.lab.ranking import Entry, Standing, opponent_identities
 from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.sweep import MAX_RUNS, Sweep, open_stored
 from qarena.views.report.figure import COLOURS, FAINT, MARKERS
 
 Source = str | Path | Run | Sweep
 MOST_SETTINGS_IN_A_LABEL = 3
-TALLIES = ("points", "goals", "collisions", "wall_hits")
-"""Those of a game's counts that reports show."""
 UNSET = "not set"
-
-
-class Judged(NamedTuple):
-    """One side of a run's frozen evaluation against one opponent."""
-
-    opponent: str
-    trained: bool
-    figures: dict[str, float]  # means for a round, named as the curves are
-    intervals: dict[str, list[float]]
+CONTENTS = ("task code", "opponents' values", "first values")
+"""What tells setups apart besides their settings. The page shows a digest of each that differs."""
 
 
 @dataclass(eq=False)
-class Group:
-    runs: list[Run]
-    judged: list[Judged]
+class Group(Entry):
+    """A setup as a report shows it."""
+
     settings: dict[str, str]
     label: str = ""
-    colour: str = FAINT  # only the best few have one of their own
+    colour: str = FAINT  # only the first few in the ranking have one of their own
     marker: str = ""
 
-    def mean(self, figure: str, trained: bool) -> float | None:
-        """Over its seeds and opponents."""
-        found = [each.figures[figure] for each in self.judged if each.trained == trained and figure in each.figures]
-        return statistics.fmean(found) if found else None
 
-
-def _open(sources: Iterable[Source]) -> list[Run]:
+def opened(sources: Iterable[Source]) -> tuple[list[Run], list[str]]:
+    """Return the runs to show, and the settings of those that a sweep leaves out because training diverged."""
     found: list[Run] = []
-    for source in sources:
-        if not isinstance(source, Run | Sweep):
-            source = open_stored(source)
-        found += source.runs if isinstance(source, Sweep) else [source]
-    opened = list({run.folder.resolve(): run for run in found}.values())
-    if not 1 <= len(opened) <= MAX_RUNS:
-        raise InputError(f"A report takes from 1 to {MAX_RUNS:,} runs, not {len(opened):,}.")
-    if other := next((run for run in opened if game_of(run) != game_of(opened[0])), None):
-        games = " and ".join(f"{run.folder} plays {game_of(run)}" for run in (opened[0], other))
+    diverged: list[str] = []
+    for given in sources:
+        source = given if isinstance(given, Run | Sweep) else open_stored(given)
+        if isinstance(source, Run):
+            found.append(source)
+            continue
+        combinations = [standing.entry for standing in source.standings()]
+        counted = {run for each in combinations if not each.diverged for run in each.runs}
+        found += [run for run in source.runs if run in counted]
+        for settings in (each.settings for each in combinations if each.diverged):
+            diverged.append(", ".join(f"{key} = {_text(value)}" for key, value in settings.items()))
+    runs = list({run.folder.resolve(): run for run in found}.values())
+    if diverged and not runs:
+        raise InputError("Training diverged in every setup, so there is nothing to report.")
+    if not 1 <= len(runs) <= MAX_RUNS:
+        raise InputError(f"A report takes from 1 to {MAX_RUNS:,} runs, not {len(runs):,}.")
+    if other := next((run for run in runs if _game_name(run) != _game_name(runs[0])), None):
+        games = " and ".join(f"{run.folder} plays {_game_name(run)}" for run in (runs[0], other))
         raise InputError(f"{games}. Make a report for each game.")
-    return opened
+    return runs, diverged
 
 
-def game_of(run: Run) -> str:
-    return str(run.recipe.game.get("name", "tanks"))
-
-
-def _judged(run: Run) -> Iterator[Judged]:
-    for evaluation in run.evaluations:
-        for side in ("trained", "control"):
-            result, player = evaluation[side], evaluation[side]["players"][0]
-            alone = len(result["players"]) == 1
-            shares = {"wins": "win_share"} | ({} if alone or "points" in player else {"score_share": "score_share"})
-            figures = {name: player[key] for name, key in shares.items()}
-            figures |= {tally: player[tally] / result["rounds"] for tally in TALLIES if tally in player}
-            figures |= {"length": result["length_mean"]} if alone else {}
-            intervals = {name: player[f"{key}_interval"] for name, key in shares.items()}
-            yield Judged(evaluation["opponent"], side == "trained", figures, intervals)
+def _game_name(run: Run) -> str:
+    return run.recipe.game_and_settings()[0].name
 
 
 def _text(value: Any) -> str:
@@ -84,14 +69,37 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def _first_values(run: Run) -> str:
+    """Return what stands for the values that a run started from, if they were brought in."""
+    is_imported = run.checkpoint.trained and not run.checkpoint.rounds and not run.recipe.learner.source_run()
+    return run.identity() if is_imported else str(run.description.get("origin", ""))
+
+
 def _settings(run: Run) -> dict[str, str]:
     settings = run.settings | {"rounds": run.checkpoint.rounds}  # a run may have been stopped, or resumed
     shown = [key for key in settings if key not in ("seed", "summary") and not run.recipe.learner.why_idle(key)]
-    return {key: _text(settings[key]) for key in shown}
+    contents = (run.task_sources(), opponent_identities(run), _first_values(run))
+    digests = (hashlib.sha256(repr(content).encode()).hexdigest()[:10] for content in contents)
+    return {key: _text(settings[key]) for key in shown} | dict(zip(CONTENTS, digests, strict=True))
+
+
+def _samples(alike: Sequence[Run]) -> list[list[Run]]:
+    """Return the groups that runs with equal settings form. A seed counts only once in a group."""
+    seeds = Counter(run.recipe.seed for run in alike)
+    different: dict[str, Run] = {}
+    for run in alike:
+        key = run.identity() if seeds[run.recipe.seed] > 1 else str(run.recipe.seed)
+        if different.setdefault(key, run) is not run:
+            warnings.warn(
+                f"{run.folder} repeats {different[key].folder} with the same seed, and counts once.", stacklevel=1
+            )
+    runs = list(different.values())
+    # If one seed gave two robots, they differ in a way that was not stored, and so may any of the others.
+    return [runs] if len(runs) == len(seeds) else [[run] for run in runs]
 
 
 def differing(groups: Sequence[Group]) -> list[str]:
-    """The settings in which they are not all alike."""
+    """Return the settings in which they are not all alike."""
     keys = dict.fromkeys(key for group in groups for key in group.settings)
     return [key for key in keys if len({group.settings.get(key, UNSET) for group in groups}) > 1]
 
@@ -99,32 +107,29 @@ def differing(groups: Sequence[Group]) -> list[str]:
 def _name(groups: Sequence[Group]) -> None:
     # A setting that only some of them have follows from another one, as the temperature does from the exploration.
     keys = [key for key in differing(groups) if len({g.settings[key] for g in groups if key in g.settings}) > 1]
+    keys = [key for key in keys if key not in CONTENTS]
     for group in groups:
         group.label = group.runs[0].name if len(group.runs) == 1 else group.runs[0].recipe.name
         if 1 <= len(keys) <= MOST_SETTINGS_IN_A_LABEL:
             group.label = ", ".join(f"{key.rpartition('.')[2]} = {group.settings.get(key, UNSET)}" for key in keys)
     uses = Counter(group.label for group in groups)
     for number, group in enumerate(groups, 1):
-        group.label += f" ({number})" * (uses[group.label] > 1)
+        if uses[group.label] > 1:
+            group.label += f" ({number})"
 
 
-def grouped(sources: Iterable[Source]) -> list[Group]:
-    """In the order given. The best by their frozen evaluation get the colours."""
-    alike: dict[str, Group] = {}
-    for run in _open(sources):
-        settings = _settings(run)
-        group = alike.setdefault(repr([settings, run.task_sources()]), Group([], [], settings))
-        group.runs.append(run)
-        group.judged += _judged(run)
-    groups = list(alike.values())
+def grouped(runs: Iterable[Run]) -> list[Group]:
+    """Return the setups that the runs belong to, in the order given."""
+    alike: dict[tuple[tuple[str, str], ...], list[Run]] = {}
+    for run in runs:
+        alike.setdefault(tuple(_settings(run).items()), []).append(run)
+    groups = [Group(sample, dict(settings)) for settings, each in alike.items() for sample in _samples(each)]
     _name(groups)
-    best = ranked(groups)[: len(COLOURS)]
-    for group, colour, marker in zip((group for group in groups if group in best), COLOURS, MARKERS, strict=False):
-        group.colour, group.marker = colour, marker
     return groups
 
 
-def ranked(groups: Sequence[Group]) -> list[Group]:
-    return sorted(
-        groups, key=lambda group: [-(group.mean(figure, True) or 0) for figure in ("points", "score_share", "wins")]
-    )
+def give_colours(groups: Sequence[Group], standings: Sequence[Standing[Group]]) -> None:
+    """Give a colour and a marker to as many groups from the top of the ranking as there are colours."""
+    first = [standing.entry for standing in standings[: len(COLOURS)]]
+    for group, colour, marker in zip((group for group in groups if group in first), COLOURS, MARKERS, strict=False):
+        group.colour, group.marker = colour, marker

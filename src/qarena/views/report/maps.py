@@ -2,6 +2,8 @@
 
 import functools
 import itertools
+import math
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,10 +13,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from qarena.core.axes import Axis, Choice
+from qarena.core.axes import Axis, Choice, Range
 from qarena.errors import InputError, unknown
 from qarena.lab.runs.run import Run
-from qarena.learn.learner import QTable
+from qarena.learn.learner import Agent, QTable
 from qarena.views.report.figure import GREY, Figure, legend_below, printable
 
 USUAL_FEATURES, MOST_FEATURES = 4, 8
@@ -32,23 +34,42 @@ class Map(NamedTuple):
 
     names: Pair
     axes: tuple[Axis, Axis]
+    labels: tuple[list[str], list[str]]  # of their bins
     actions: NDArray[np.int64]
     visits: NDArray[np.int64] | None
 
 
 class _TablePolicy:
-    caption = "The greedy action in most visits. Blank: never visited."
+    """The choices that a table holds, each weighed by how often its state was met."""
 
     def __init__(self, run: Run, table: QTable) -> None:
         self.run, self.names = run, list(run.space.axes)
+        self.labels = {name: axis.labels for name, axis in run.space.axes.items()}
         values, visits = table.values, table.visits
         self.counted = bool(visits.any())  # an imported table may come without visits
         tried = visits > 0 if self.counted else values != 0
         self.best = np.where(tried, values, -np.inf).argmax(axis=-1)
-        self.weights = visits.sum(axis=-1) if self.counted else tried.any(axis=-1)
+        self.weights: Any = visits.sum(axis=-1) if self.counted else tried.any(axis=-1)
+        among = "in the most visits" if self.counted else "in the most states"
+        self.caption = f"The action that is greedy {among} of each cell. Blank: nothing was learned there."
+        self._set_apart_unseen()
+
+    def _set_apart_unseen(self) -> None:
+        """A distance reads 0 until the enemy is seen, and a choice made then is no choice at close range."""
+        unseen = self.run.recipe.game_and_settings()[0].unseen_distance
+        if not unseen:
+            return
+        for number, (name, axis) in enumerate(self.run.space.axes.items()):
+            if not (isinstance(axis, Range) and re.fullmatch(unseen.names, name) and axis.edges and axis.edges[0] > 0):
+                continue
+            if axis.unit == unseen.unit and axis.edges[0] <= unseen.least:  # no real distance is in the first bin
+                np.moveaxis(self.weights, number, 0)[0] = 0
+                self.caption += " Choices made before the enemy was seen are left out."
+            else:
+                self.labels[name][0] = f"unseen, or < {axis.edges[0]:.4g}"
 
     def _votes(self, *names: str) -> NDArray[np.int64]:
-        """For each bin of these features, the weight behind each action."""
+        """Return the weight behind each action, for each bin of these features."""
         bins, shape = np.indices(self.best.shape, sparse=True), self.run.space.shape
         kept = [self.names.index(name) for name in names]
         votes = np.zeros([shape[axis] for axis in (*kept, -1)], np.int64)
@@ -56,7 +77,7 @@ class _TablePolicy:
         return votes
 
     def sway(self, name: str) -> float:
-        """How many decisions this feature alone predicts."""
+        """Return how many decisions this feature alone predicts."""
         return float(self._votes(name).max(axis=-1).sum())
 
     def over(self, x: str, y: str) -> tuple[NDArray[np.int64], NDArray[np.int64] | None]:
@@ -65,14 +86,18 @@ class _TablePolicy:
 
 
 class _AskedPolicy:
-    caption = "The greedy action, with the other features in their middle bins."
+    """The choices of a learner that has no table, found by asking it. The task is not asked, since it is code."""
+
+    caption = "The greedy action, with the other features in their middle bins, and before the task forbids any."
 
     def __init__(self, run: Run) -> None:
-        self.run, self.axes = run, run.space.axes
+        self.agent, self.axes = Agent(run.learner, run.mode), run.space.axes
+        self.labels = {name: axis.labels for name, axis in self.axes.items()}
         self.middle = {name: axis.centres[(axis.size - 1) // 2] for name, axis in self.axes.items()}
 
     def _action(self, changed: dict[str, float]) -> int:
-        options = self.run.explain(list((self.middle | changed).values()))["options"]
+        self.agent.start(list((self.middle | changed).values()))
+        options = self.agent.learner.explain(self.agent.decision)["options"]
         return int(np.argmax([option["chance"] for option in options]))
 
     def sway(self, name: str) -> float:
@@ -85,12 +110,12 @@ class _AskedPolicy:
 
 
 def _frame(axes: Axes, mapped: Map) -> None:
-    for side, name, axis in zip((axes.xaxis, axes.yaxis), mapped.names, mapped.axes, strict=True):
-        ticks = range(0, axis.size, -(-axis.size // MOST_TICKS))
-        labels = [printable(axis.labels[tick], 18) for tick in ticks]
+    for side, name, axis, bins in zip((axes.xaxis, axes.yaxis), mapped.names, mapped.axes, mapped.labels, strict=True):
+        ticks = range(0, axis.size, math.ceil(axis.size / MOST_TICKS))
+        labels = [printable(bins[tick], 18) for tick in ticks]
         slanted = side is axes.xaxis and len(labels) * max(map(len, labels)) > 56
         side.set_ticks(ticks, labels, **(SLANT if slanted else {}))
-        side.set_label_text(printable(name + f" ({axis.unit})" * bool(axis.unit)))
+        side.set_label_text(printable(f"{name} ({axis.unit})" if axis.unit else name))
     axes.yaxis.set_inverted(isinstance(mapped.axes[1], Choice))  # cases read downwards, as in a list
     axes.tick_params(length=0, labelsize=8.5)
     axes.spines[:].set_visible(False)
@@ -108,8 +133,9 @@ def _draw_policy(mapped: Map, names: Sequence[str], axes: Axes) -> None:
     palette = [ACTION_COLOURS[place % len(ACTION_COLOURS)] for place in places]
     actions = np.ma.masked_equal(mapped.actions, NO_ACTION)
     _cells(axes, actions, cmap=colors.ListedColormap(palette), vmin=-0.5, vmax=len(names) - 0.5)
-    for x, y in np.argwhere(mapped.actions != NO_ACTION) if max(actions.shape) <= MOST_NUMBERED_BINS else ():
-        axes.text(x, y, str(actions[x, y]), ha="center", va="center_baseline", fontsize=8.5, in_layout=False)
+    if max(actions.shape) <= MOST_NUMBERED_BINS:
+        for x, y in np.argwhere(mapped.actions != NO_ACTION):
+            axes.text(x, y, str(actions[x, y]), ha="center", va="center_baseline", fontsize=8.5, in_layout=False)
     _frame(axes, mapped)
     legend_below(axes, [(Patch(color=palette[action]), f"{action}: {names[action]}") for action in shown])
 
@@ -127,7 +153,7 @@ def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
 
 
 def _figures(mapped: Map, names: Sequence[str], caption: str) -> dict[str, Figure]:
-    (x, y), (x_labels, y_labels) = mapped.names, (axis.labels for axis in mapped.axes)
+    (x, y), (x_labels, y_labels) = mapped.names, mapped.labels
     rows = [
         {f"{x} bin": x_labels[i], f"{y} bin": y_labels[j], "action": "" if action == NO_ACTION else names[int(action)]}
         | ({} if mapped.visits is None else {"visits": int(mapped.visits[i, j])})
@@ -136,7 +162,7 @@ def _figures(mapped: Map, names: Sequence[str], caption: str) -> dict[str, Figur
     figures = {"policy": Figure("Policy", caption, rows, functools.partial(_draw_policy, mapped, names))}
     if mapped.visits is not None:
         draw = functools.partial(_draw_visits, mapped, mapped.visits)
-        figures["visits"] = Figure("Visits", "Decisions made in training, on a logarithmic scale.", rows, draw)
+        figures["visits"] = Figure("Visits", "The decisions behind the policy map, on a logarithmic scale.", rows, draw)
     return figures
 
 
@@ -151,7 +177,7 @@ def _check(run: Run, features: Sequence[str]) -> None:
 
 
 def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str, Figure]]:
-    """Figures for each pair of `features`, or else of those that sway the choice most, the strongest pair first."""
+    """Return figures for each pair of `features`, or else of those that sway the choice most, the strongest first."""
     axes = run.space.axes
     if features is not None:
         _check(run, features)
@@ -164,7 +190,7 @@ def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str
     for pair in itertools.combinations(picked, 2):
         x, y = pair if features else sorted(pair, key=lambda name: -axes[name].size)  # the page is wider than tall
         if axes[x].size * axes[y].size <= MOST_CELLS:
-            mapped = Map((x, y), (axes[x], axes[y]), *policy.over(x, y))
+            mapped = Map((x, y), (axes[x], axes[y]), (policy.labels[x], policy.labels[y]), *policy.over(x, y))
             if (mapped.actions != NO_ACTION).any():
                 maps[x, y] = _figures(mapped, run.space.actions, policy.caption)
     return maps
