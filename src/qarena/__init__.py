@@ -12,47 +12,34 @@ if TYPE_CHECKING:
     from qarena.core.primitives import clear, copy, fail
     from qarena.core.random import Rng, below, normal, uniform
     from qarena.core.records import Record
+    from qarena.lab.runs.run import Run
+    from qarena.lab.sweeps.sweep import Sweep
+    from qarena.lab.watcher import Watcher
+    from qarena.views.replay import Replay
+    from qarena.views.report import Report
+    from qarena.views.report.figure import Figure
 
-__all__ = [
-    "Angle",
-    "Choice",
-    "CodeError",
-    "Flag",
-    "InputError",
-    "QarenaError",
-    "Range",
-    "Record",
-    "Rng",
-    "absolute_angle",
-    "below",
-    "catalogue",
-    "clamp",
-    "clear",
-    "copy",
-    "export",
-    "fail",
-    "import_table",
-    "load",
-    "new",
-    "normal",
-    "play",
-    "relative_angle",
-    "report",
-    "sweep",
-    "train",
-    "uniform",
-    "verify",
-    "watch",
-]
+__all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
+    # The verbs, which the commands call
+    "train", "play", "sweep", "report", "watch", "export", "import_table", "load", "new", "catalogue", "verify",
+    # What they take and return
+    "Run", "Sweep", "Report", "Figure", "Replay", "Watcher", "QarenaError", "InputError", "CodeError",
+    # For writing tasks
+    "Range", "Angle", "Choice", "Flag", "Record", "copy", "clear", "fail", "Rng", "uniform", "below", "normal", "clamp",
+    "relative_angle", "absolute_angle",
+]  # fmt: skip
 
-_HOMES = ("core.axes", "core.geometry", "core.records", "core.random", "core.primitives", "api")
+_CORE = ("core.axes", "core.geometry", "core.records", "core.random", "core.primitives")
+_HOMES = (*_CORE, "api", "views.replay", "views.report.figure", "views.report")  # the quickest to import first
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `qarena --help` need not wait for NumPy."""
-    for home in _HOMES if name in __all__ else ():
-        if name in (names := vars(importlib.import_module(f"qarena.{home}"))):
-            return globals().setdefault(name, names[name])
+    if name in __all__:
+        for home in _HOMES:
+            module = importlib.import_module(f"qarena.{home}")
+            if hasattr(module, name):
+                return globals().setdefault(name, getattr(module, name))
     raise AttributeError(f"module 'qarena' has no attribute {name!r}")
 
 

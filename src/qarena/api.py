@@ -190,7 +190,7 @@ def watch(
 
 
 @explaining_files()
-def load(folder: str | Path) -> Any:
+def load(folder: str | Path) -> Run | Sweep:
     """Open a stored Run, or a Sweep. No code in it is run until it is asked to play or train."""
     return open_stored(folder)
 

@@ -1,7 +1,23 @@
-"""All that a tank task may use: the robot with its senses and commands, the game's formulas, and common skills."""
+"""This module has all that a tank task may use: the robot, its commands, the rules, and common skills.
+
+Lengths are in pixels, and times are in turns. Angles are in radians, clockwise from north.
+"""
 
 from qarena.games.tanks.degrees import from_royale_direction, from_royale_turn, royale_direction, royale_turn
-from qarena.games.tanks.events import Shot
+from qarena.games.tanks.events import (
+    BULLET_HIT,
+    BULLET_HIT_BULLET,
+    BULLET_MISSED,
+    DEATH,
+    HIT_BY_BULLET,
+    HIT_ROBOT,
+    HIT_WALL,
+    ROBOT_DEATH,
+    SCANNED_ROBOT,
+    WIN,
+    Event,
+    Shot,
+)
 from qarena.games.tanks.robot import (
     Enemy,
     Robot,
@@ -20,6 +36,18 @@ from qarena.games.tanks.robot import (
     stop,
 )
 from qarena.games.tanks.rules import (
+    ACCELERATION,
+    DECELERATION,
+    GUN_TURN_RATE,
+    HALF_SIZE,
+    MAX_POWER,
+    MAX_ROBOTS,
+    MAX_TURN_RATE,
+    MAX_VELOCITY,
+    MIN_POWER,
+    RADAR_RANGE,
+    RADAR_TURN_RATE,
+    START_ENERGY,
     bullet_damage,
     bullet_refund,
     bullet_speed,
@@ -62,71 +90,24 @@ from qarena.games.tanks.skills.waves import (
     shadow,
 )
 
-__all__ = [
-    "Enemy",
-    "Motion",
-    "Robot",
-    "Shot",
-    "Sighting",
-    "Trail",
-    "Trails",
-    "Wave",
-    "advance",
-    "along_walls",
-    "bullet_damage",
-    "bullet_refund",
-    "bullet_speed",
-    "centre_distance",
-    "circular_aim",
-    "crossing",
-    "direction_of",
-    "direction_to",
-    "drive_towards",
-    "enemy_bullet",
-    "enemy_closing",
-    "enemy_sideways",
-    "factor_at",
-    "factor_of",
-    "from_royale_direction",
-    "from_royale_turn",
-    "furthest_factor",
-    "gun_heat",
-    "has_passed",
-    "is_on_wave",
-    "keep_trails",
-    "launch",
-    "launch_enemy_wave",
-    "linear_aim",
-    "lock_radar",
-    "max_turn_rate",
-    "next_velocity",
-    "orbit",
-    "orbit_course",
-    "own_bullet",
-    "point_gun",
-    "radius",
-    "resume",
-    "room",
-    "royale_direction",
-    "royale_turn",
-    "scan",
-    "set_adjust_gun_for_body",
-    "set_adjust_radar_for_body",
-    "set_adjust_radar_for_gun",
-    "set_ahead",
-    "set_fire",
-    "set_gun_turn",
-    "set_max_turn_rate",
-    "set_max_velocity",
-    "set_motion",
-    "set_radar_turn",
-    "set_turn",
-    "shadow",
-    "shoot",
-    "sighting",
-    "skirt_walls",
-    "stop",
-    "turned",
-    "wall_damage",
-    "wall_distance",
-]
+__all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
+    # What a tank senses
+    "Robot", "Enemy", "Event", "Shot", "WIN", "ROBOT_DEATH", "BULLET_MISSED", "BULLET_HIT_BULLET", "BULLET_HIT",
+    "HIT_ROBOT", "HIT_WALL", "HIT_BY_BULLET", "SCANNED_ROBOT", "DEATH",
+    # Commands
+    "set_ahead", "set_turn", "set_gun_turn", "set_radar_turn", "set_fire", "set_max_velocity", "set_max_turn_rate",
+    "set_adjust_gun_for_body", "set_adjust_radar_for_body", "set_adjust_radar_for_gun", "stop", "resume", "scan",
+    # Skills
+    "lock_radar", "point_gun", "shoot", "linear_aim", "circular_aim", "drive_towards", "orbit", "along_walls",
+    "direction_to", "centre_distance", "wall_distance", "room", "enemy_sideways", "enemy_closing",
+    # The rules
+    "HALF_SIZE", "START_ENERGY", "MAX_VELOCITY", "ACCELERATION", "DECELERATION", "MAX_TURN_RATE", "GUN_TURN_RATE",
+    "RADAR_TURN_RATE", "RADAR_RANGE", "MIN_POWER", "MAX_POWER", "MAX_ROBOTS", "bullet_speed", "bullet_damage",
+    "bullet_refund", "gun_heat", "wall_damage", "max_turn_rate", "next_velocity",
+    # Waves and prediction
+    "Trails", "Trail", "Sighting", "keep_trails", "sighting", "Wave", "launch", "launch_enemy_wave", "radius",
+    "has_passed", "factor_of", "factor_at", "direction_of", "crossing", "furthest_factor", "own_bullet", "enemy_bullet",
+    "is_on_wave", "shadow", "Motion", "set_motion", "advance", "orbit_course", "skirt_walls", "turned",
+    # Tank Royale's angles
+    "royale_direction", "royale_turn", "from_royale_direction", "from_royale_turn",
+]  # fmt: skip

@@ -169,7 +169,7 @@ def drive(robot: Robot, move: int, settings: Settings) -> None:
 def aim_at(robot: Robot, aim: int, power: float, memory: Memory) -> float:
     enemy = robot.enemy
     if aim >= FIRST_GUESS:
-        widest = math.asin(8.0 / tanks.bullet_speed(power))
+        widest = math.asin(tanks.MAX_VELOCITY / tanks.bullet_speed(power))
         side = -1.0 if tanks.enemy_sideways(robot) < 0.0 else 1.0
         return enemy.direction + side * GUESS_FACTORS[aim - FIRST_GUESS] * widest
     velocity = memory.mean_velocity if aim == MEAN else enemy.velocity
@@ -184,7 +184,7 @@ def steer(robot: Robot, move: int, aim: int, power: int, settings: Settings, mem
     if POWERS[power] == 0.0 or robot.gun_heat > AIMING_TURNS * robot.cooling_rate:
         tanks.point_gun(robot, robot.enemy.direction)
     else:
-        half_width = 18.0 / max(robot.enemy.distance, 36.0)
+        half_width = tanks.HALF_SIZE / max(robot.enemy.distance, 2.0 * tanks.HALF_SIZE)
         tanks.shoot(robot, aim_at(robot, aim, POWERS[power], memory), POWERS[power], 2.0 * half_width)
 
 

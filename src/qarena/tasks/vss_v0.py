@@ -3,13 +3,11 @@
 import math
 
 from qarena import Range, Record, clamp, soccer
-from qarena.games.soccer.field import STEP_SECONDS, TOP_WHEEL_SPEED
-from qarena.games.soccer.rsoccer import BOUND, NAMES, PLACE_SCALE, SPEED_SCALE, SPIN_SCALE
-from qarena.games.soccer.rules.vss import past_dead_zone
-from qarena.soccer import Mover, Robot
+from qarena.soccer import PLACE_SCALE, SPEED_SCALE, SPIN_SCALE, STEP_SECONDS, TOP_WHEEL_SPEED, Mover, Robot
 
 SUMS = ("goal_score", "goals_blue", "goals_yellow", "move", "ball_grad", "energy")
-STATE = dict.fromkeys(NAMES, Range(-BOUND, BOUND)) | dict.fromkeys(SUMS, Range(-1, 1))
+OBSERVED = Range(-soccer.OBSERVATION_BOUND, soccer.OBSERVATION_BOUND)
+STATE = dict.fromkeys(soccer.OBSERVATION_NAMES, OBSERVED) | dict.fromkeys(SUMS, Range(-1, 1))
 # Gymnasium's continuous actions take the place of these.
 ACTIONS = {"left": ["back", "still", "ahead"], "right": ["back", "still", "ahead"]}
 
@@ -75,7 +73,8 @@ def reward(robot: Robot, settings: Settings, memory: Memory) -> float:
     gain = now - memory.potential if memory.started else 0.0
     move = settings.move * clamp(closing / 0.4, -5.0, 5.0)
     progress = settings.progress * clamp(3.0 * gain / STEP_SECONDS, -5.0, 5.0)
-    energy = -settings.energy * TOP_WHEEL_SPEED * (abs(past_dead_zone(robot.left)) + abs(past_dead_zone(robot.right)))
+    effort = abs(soccer.past_dead_zone(robot.left)) + abs(soccer.past_dead_zone(robot.right))
+    energy = -settings.energy * TOP_WHEEL_SPEED * effort
     memory.started, memory.potential = True, now
     memory.move += move
     memory.progress += progress

@@ -2,8 +2,19 @@
 
 from typing import NamedTuple
 
-HEAD_ON, LINEAR, CIRCULAR, PATTERN, GUESS_FACTOR, QUICK_GUESS_FACTOR = range(6)
-ORBIT, RANDOM, STOP_AND_GO, SURF, RAM = range(5)
+from .styles import (
+    CIRCULAR,
+    GUESS_FACTOR,
+    HEAD_ON,
+    LINEAR,
+    ORBIT,
+    PATTERN,
+    QUICK_GUESS_FACTOR,
+    RAM,
+    RANDOM,
+    STOP_AND_GO,
+    SURF,
+)
 
 
 class Member(NamedTuple):

@@ -4,9 +4,10 @@ import math
 from typing import Annotated
 
 from qarena import Record, clamp, tanks
-from qarena.tanks import Robot, Trails
-from qarena.tasks.league import tallies
-from qarena.tasks.league.tallies import CountedWave, Tallies
+from qarena.tanks import HALF_SIZE, Robot, Trails
+
+from . import tallies
+from .tallies import CountedWave, Tallies
 
 WAVES = 96
 VIRTUAL_WEIGHT = 0.2
@@ -65,13 +66,15 @@ def pattern_aim(robot: Robot, log: Log, power: float) -> float:
     """Play forward what followed the moves that were most like the latest."""
     enemy, match = robot.enemy, _best_match(log)
     x, y, heading = enemy.x, enemy.y, enemy.heading
-    for turn in range(1, LONGEST_FLIGHT if match else 0):
+    if match == 0:
+        return tanks.direction_to(robot, x, y)
+    for turn in range(1, LONGEST_FLIGHT):
         if turn * tanks.bullet_speed(power) > math.hypot(x - robot.x, y - robot.y):
             break
         velocity = log.velocities[(match + turn) & RING]
         heading += log.turn_rates[(match + turn) & RING]
-        x = clamp(x + velocity * math.sin(heading), 18.0, robot.field_width - 18.0)
-        y = clamp(y + velocity * math.cos(heading), 18.0, robot.field_height - 18.0)
+        x = clamp(x + velocity * math.sin(heading), HALF_SIZE, robot.field_width - HALF_SIZE)
+        y = clamp(y + velocity * math.cos(heading), HALF_SIZE, robot.field_height - HALF_SIZE)
     return tanks.direction_to(robot, x, y)
 
 

@@ -4,9 +4,9 @@ import math
 
 from qarena import Record, Rng, clamp, tanks, uniform
 from qarena.tanks import Robot, Trails
-from qarena.tasks import league
-from qarena.tasks.league import guns, surfing
-from qarena.tasks.league.tallies import Tallies
+
+from . import guns, styles, surfing
+from .tallies import Tallies
 
 DISTANCE = 480.0
 CLOSE = 130.0
@@ -45,11 +45,11 @@ def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng:
 
 def move(robot: Robot, movement: int, memory: Memory, battle: Battle, rng: Rng) -> None:
     enemy = robot.enemy
-    if movement == league.RAM:
+    if movement == styles.RAM:
         tanks.drive_towards(robot, tanks.circular_aim(robot, 3.0, enemy.velocity, 0.0))
         return
     outward = clamp(1.0 - enemy.distance / DISTANCE, -0.2, 0.8)
-    if movement == league.SURF:
+    if movement == styles.SURF:
         surfing.watch_waves(robot, memory.trails, memory.surf, battle.hits)
         memory.side = surfing.safest_side(robot, memory.surf, battle.hits, memory.side, outward)
     elif reverses(robot, movement, rng):
@@ -57,34 +57,34 @@ def move(robot: Robot, movement: int, memory: Memory, battle: Battle, rng: Rng) 
     tanks.orbit(robot, memory.side, -math.atan(outward))
     if enemy.fired > 0.0:
         memory.stop_at = robot.time + HOP_TURNS
-    if movement == league.STOP_AND_GO and robot.time > memory.stop_at:
+    if movement == styles.STOP_AND_GO and robot.time > memory.stop_at:
         tanks.set_ahead(robot, 0.0)
 
 
 def reverses(robot: Robot, movement: int, rng: Rng) -> bool:
-    if movement == league.RANDOM:  # about once for each bullet's flight, which spreads it over the guess factors
+    if movement == styles.RANDOM:  # about once for each bullet's flight, which spreads it over the guess factors
         return uniform(rng) * robot.enemy.distance < 20.0
-    return robot.time % LEG_TURNS == 0 if movement == league.ORBIT else robot.hit_by > 0.0
+    return robot.time % LEG_TURNS == 0 if movement == styles.ORBIT else robot.hit_by > 0.0
 
 
 def attack(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
     enemy, gun = robot.enemy, settings.gun
-    power = 3.0 if settings.movement == league.RAM or enemy.distance < CLOSE else min(2.0, robot.energy / 10.0)
+    power = 3.0 if settings.movement == styles.RAM or enemy.distance < CLOSE else min(2.0, robot.energy / 10.0)
     power = max(min(power, enemy.energy / 4.0), 0.1)
-    if gun == league.PATTERN:
+    if gun == styles.PATTERN:
         guns.log_move(robot, battle.log)
-    elif gun >= league.GUESS_FACTOR:
-        keep = LONG_MEMORY if gun == league.GUESS_FACTOR else SHORT_MEMORY
+    elif gun >= styles.GUESS_FACTOR:
+        keep = LONG_MEMORY if gun == styles.GUESS_FACTOR else SHORT_MEMORY
         guns.count_visits(robot, memory.trails, memory.waves, battle.visits, power, keep)
 
-    if gun == league.HEAD_ON or robot.gun_heat > AIMING_TURNS * robot.cooling_rate:
+    if gun == styles.HEAD_ON or robot.gun_heat > AIMING_TURNS * robot.cooling_rate:
         direction = enemy.direction
-    elif gun == league.PATTERN:
+    elif gun == styles.PATTERN:
         direction = guns.pattern_aim(robot, battle.log, power)
-    elif gun >= league.GUESS_FACTOR:
+    elif gun >= styles.GUESS_FACTOR:
         direction = guns.guess_factor_aim(robot, memory.waves, battle.visits)
     else:
-        direction = tanks.circular_aim(robot, power, enemy.velocity, enemy.turn_rate * (gun == league.CIRCULAR))
+        direction = tanks.circular_aim(robot, power, enemy.velocity, enemy.turn_rate if gun == styles.CIRCULAR else 0.0)
     if robot.gun_turn_remaining == 0.0 and robot.energy > power:  # the gun has reached last turn's aim
         tanks.set_fire(robot, power)
     tanks.point_gun(robot, direction)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from qarena import Record, tanks
 from qarena.tanks import Motion, Robot, Trails, Wave
-from qarena.tasks.league import tallies
-from qarena.tasks.league.tallies import CountedWave, Tallies
+
+from . import tallies
+from .tallies import CountedWave, Tallies
 
 WAVES = 8
 KEEP = 0.7
