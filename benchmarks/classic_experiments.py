@@ -13,7 +13,7 @@ SEEDS = 5
 
 def percent(values):
     mean, reach = mean_and_reach(list(values))
-    return f"{100 * mean:.1f} ± {100 * reach:.1f}"
+    return f"{100 * mean:.1f}" if reach is None else f"{100 * mean:.1f} ± {100 * reach:.1f}"
 
 
 def runs_of(opponent, rounds, **settings):

@@ -92,7 +92,7 @@ def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(visit, tank):
 
 def test_the_panel_shows_the_runs_own_values(visit, tank):
     replay = qarena.watch(tank, "Fire")
-    page, decisions = watched(visit, replay), replay.recording.diaries[0].decisions
+    page, decisions = watched(visit, replay), replay.recording.logs[0].decisions
     paid = next(decision for decision in decisions if decision.reward)
     page.fill("#scrub", str(paid.step))
     values, words = column(page, "state", 2), column(page, "state", 3)
@@ -131,7 +131,7 @@ def test_soccer_shows_the_score_the_calls_and_the_rules(visit, here):
     assert page.inner_text("#call").startswith("Kick-off for")
     assert page.locator("#robot option").count() == 3
     page.select_option("#robot", index=2)
-    assert page.locator("#reasons li").all_inner_texts() == list(replay.recording.diaries[2].decisions[0].reasons)
+    assert page.locator("#reasons li").all_inner_texts() == list(replay.recording.logs[2].decisions[0].reasons)
     assert page.inner_text("#reasons").startswith("Rule")
     assert "keep goal" in {piece.label for piece in replay.recording.frames[1].pieces}
 
@@ -147,7 +147,7 @@ def test_soccer_shows_the_score_the_calls_and_the_rules(visit, here):
 def test_the_cases_behind_a_choice_are_shown(visit, here):
     run = qarena.train("gridworld", rounds=50, settings={"learner.values": "cases", "evaluation_rounds": 0})
     replay = qarena.watch(run)
-    nearest = run.explain(replay.recording.diaries[0].decisions[0].observation)["cases"][0]
+    nearest = run.explain(replay.recording.logs[0].decisions[0].observation)["cases"][0]
     assert watched(visit, replay).inner_text("#reasons").startswith(f"Case {nearest['number']} recalls")
 
 

@@ -15,23 +15,27 @@ NOTEBOOK_HEIGHT = 760
 
 
 class Replay:
-    """The last of a match's rounds. It shows itself in a notebook."""
+    """One recorded round, with what each learner saw and chose, as `qarena.watch` returns it.
+
+    A notebook shows it inline.
+    """
 
     suffixes: ClassVar[tuple[str, ...]] = (".html", ".gif")
 
-    def __init__(self, match: PlayRequest) -> None:
-        self.recording = record(match)
+    def __init__(self, request: PlayRequest) -> None:
+        self.recording = record(request)
 
     @functools.cached_property
     def html(self) -> str:
-        match = self.recording.match
-        names = [player.name for player in match.lineup]
+        """The whole page, which needs no other file."""
+        request = self.recording.request
+        names = [player.name for player in request.lineup]
         title = " against ".join(names) if len(names) <= 2 else f"A melee of {len(names)}"
         players = list(zip(names, PLAYER_COLOURS, strict=False))
-        return rendered("replay.html", title=title, match=match, players=players, packed=packed(self.recording))
+        return rendered("replay.html", title=title, request=request, players=players, packed=packed(self.recording))
 
     def save(self, path: str | Path) -> Path:
-        """Write the page as .html, or the field alone as .gif."""
+        """Write the page as .html, or the field alone as .gif, and return the path."""
         return save_as(path, {".html": lambda: self.html.encode(), ".gif": lambda: gif(self.recording)})
 
     def _repr_html_(self) -> str:

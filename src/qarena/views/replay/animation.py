@@ -1,6 +1,7 @@
 """A recording as a GIF."""
 
 import io
+import math
 import warnings
 from collections.abc import Sequence
 
@@ -17,20 +18,22 @@ COLOURS, PALETTE_FRAMES = 32, 8
 
 
 def _with_scoreboard(field: Image.Image, names: Sequence[str], frame: Frame) -> Image.Image:
-    top = LINE_HEIGHT * -(-len(names) // 2)
+    top = LINE_HEIGHT * math.ceil(len(names) / 2)
     image = Image.new("RGB", (field.width, field.height + top), INK)
     image.paste(field, (0, top))
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(FONT_PIXELS)
     for player, (name, standing) in enumerate(zip(names, frame.standings, strict=True)):
         x, y = 10 + player % 2 * field.width // 2, (player // 2 + 0.5) * LINE_HEIGHT
-        label = f"{player + 1}  " * (len(names) > 2) + " ".join(name.split())[:20]
+        label = " ".join(name.split())[:20]
+        if len(names) > 2:
+            label = f"{player + 1}  {label}"
         pen.text((x, y), label, PLAYER_COLOURS[player], font, "lm")
         pen.text((x + font.getlength(label) + 10, y), standing, CHALK, font, "lm")
     return image
 
 
 def gif(recording: Recording) -> bytes:
-    scene, names = recording.scene, [player.name for player in recording.match.lineup]
+    scene, names = recording.scene, [player.name for player in recording.request.lineup]
     frames = recording.frames[: int(MAX_SECONDS / scene.step_seconds) + 1]
     if len(frames) < len(recording.frames):
         warnings.warn(f"The GIF holds the first {MAX_SECONDS} seconds. The .html replay has all.", stacklevel=2)
@@ -41,7 +44,7 @@ def gif(recording: Recording) -> bytes:
         return _with_scoreboard(painter.paint(frame), names, frame)
 
     # With one palette and no dithering, only what moves differs between frames, and only that is stored.
-    samples = [painted(frame) for frame in frames[:: -(-len(frames) // PALETTE_FRAMES)] + frames[-1:]]
+    samples = [painted(frame) for frame in frames[:: math.ceil(len(frames) / PALETTE_FRAMES)] + frames[-1:]]
     strip = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
     for number, sample in enumerate(samples):
         strip.paste(sample, (0, number * sample.height))

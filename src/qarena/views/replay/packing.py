@@ -12,7 +12,7 @@ import numpy as np
 from qarena.core.axes import Angle, Axis, Choice
 from qarena.learn.bins import bin_of, binnings
 from qarena.pictures.shapes import CHALK, Piece
-from qarena.views.replay.recording import Diary, Recording
+from qarena.views.replay.recording import DecisionLog, Recording
 
 DIGITS = 3.3
 """A column's largest number keeps at least this many significant digits."""
@@ -20,7 +20,7 @@ COMPRESSION = 4
 
 
 def _numbers(values: Any) -> dict[str, Any]:
-    """Each is its code over 10 ** decimals. What is not finite has no code."""
+    """Pack numbers, so that each is its code over 10 ** decimals. What is not finite has no code."""
     numbers = np.asarray(values, float)
     finite = np.isfinite(numbers)
     numbers = np.where(finite, numbers, 0.0)
@@ -31,7 +31,7 @@ def _numbers(values: Any) -> dict[str, Any]:
 
 
 def _repeats(values: Iterable[Any]) -> dict[str, Any]:
-    """Each is its code's entry in a table."""
+    """Pack values that repeat, as a table and the place of each value in it."""
     table: dict[Any, int] = {}
     codes = [table.setdefault(value, len(table)) for value in values]
     return {"table": list(table), "codes": codes}
@@ -50,12 +50,12 @@ def _feature(name: str, axis: Axis, values: Any, binned: bool) -> dict[str, Any]
     return feature
 
 
-def _diary(diary: Diary) -> dict[str, Any]:
-    steps, observations, rewards, actions, values, reasons = zip(*diary.decisions, strict=True)
-    space, binned = diary.learner.space, diary.learner.reads_bins
+def _log(log: DecisionLog) -> dict[str, Any]:
+    steps, observations, rewards, actions, values, reasons = zip(*log.decisions, strict=True)
+    space, binned = log.learner.space, log.learner.reads_bins
     features = zip(space.axes.items(), np.array(observations).T, strict=True)
     return {
-        "name": diary.name,
+        "name": log.name,
         "actions": space.actions,
         "steps": steps,
         "choices": actions,
@@ -80,6 +80,6 @@ def packed(recording: Recording) -> bytes:
         "standings": _repeats(tuple(frame.standings) for frame in frames),
         "calls": [(step, frame.call) for step, frame in enumerate(frames) if frame.call],
         "outcome": recording.outcome,
-        "diaries": [_diary(diary) for diary in recording.diaries if diary.decisions],
+        "logs": [_log(log) for log in recording.logs if log.decisions],
     }
     return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), COMPRESSION, mtime=0)

@@ -30,7 +30,7 @@ class Decision(NamedTuple):
 
 
 @dataclass
-class Diary:
+class DecisionLog:
     """One robot's decisions."""
 
     name: str
@@ -61,38 +61,38 @@ def _reasons(why: dict[str, Any]) -> tuple[str, ...]:
 
 
 class Recording(NamedTuple):
-    match: PlayRequest
+    request: PlayRequest
     scene: Scene
     frames: list[Frame]  # from time 0
-    diaries: list[Diary]
+    logs: list[DecisionLog]
     outcome: str
 
 
-def record(match: PlayRequest) -> Recording:
-    """The last of the match's rounds, as `play` plays it."""
-    arena = Arena(match.game, match.settings, [match.lineup], match.seed)
-    for _ in arena.stints(match.rounds - 1):
+def record(request: PlayRequest) -> Recording:
+    """Record the last of the requested rounds, as `play` plays it."""
+    arena = Arena(request.game, request.settings, [request.lineup], request.seed)
+    for _ in arena.stints(request.rounds - 1):
         pass
-    stage, diaries = arena.stages[0], []
-    seats = [(p, n, len(team)) for p, team in zip(match.lineup, stage.bodies, strict=True) for n in range(len(team))]
+    stage, logs = arena.stages[0], []
+    seats = [(p, n, len(team)) for p, team in zip(request.lineup, stage.bodies, strict=True) for n in range(len(team))]
     for (player, number, team), occupant, seated in zip(seats, stage.world.occupants, stage.seated, strict=True):
         if isinstance(player, TaskPlayer) and player.learner and seated.decision:
-            diaries.append(Diary(f"{player.name}, robot {number + 1}" if team > 1 else player.name, player.learner))
-            diaries[-1].follow(occupant.seat, seated.decision, stage.world)
-    picture = match.game.picture(stage.state)
+            logs.append(DecisionLog(f"{player.name}, robot {number + 1}" if team > 1 else player.name, player.learner))
+            logs[-1].follow(occupant.seat, seated.decision, stage.world)
+    picture = request.game.picture(stage.state)
     loop.begin_round(stage.world, arena.record.rounds)
     frames = [picture.frame()]
     while stage.world.running and len(frames) <= MAX_STEPS:
-        arena.run(match.rounds, steps=1)
+        arena.run(request.rounds, steps=1)
         frames.append(picture.frame())
     if stage.world.running:
         warnings.warn(f"The replay holds only the round's first {MAX_STEPS:,} steps.", stacklevel=2)
-    return Recording(match, picture.scene, frames, diaries, _outcome(match, stage.world))
+    return Recording(request, picture.scene, frames, logs, _outcome(request, stage.world))
 
 
-def _outcome(match: PlayRequest, world: loop.World) -> str:
+def _outcome(request: PlayRequest, world: loop.World) -> str:
     if world.running:
         return "The recording ends here"
     if world.status.winner != DRAW:
-        return f"{match.lineup[world.status.winner].name} wins"
-    return "Draw" if len(match.lineup) > 1 else "Not won"
+        return f"{request.lineup[world.status.winner].name} wins"
+    return "Draw" if len(request.lineup) > 1 else "Not won"

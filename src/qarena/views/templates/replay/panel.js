@@ -15,38 +15,38 @@ function heading(text) {
 }
 
 class Panel {
-  constructor(diary) {
-    this.diary = diary;
-    this.reasonStarts = startsOf(diary.reasonCounts);
-    $("#grounds").hidden = diary.reasons.codes.length === 0;
-    $("#seen").style.order = Number(diary.features.length > diary.actions.length); // the longer list goes last
+  constructor(log) {
+    this.log = log;
+    this.reasonStarts = startsOf(log.reasonCounts);
+    $("#grounds").hidden = log.reasons.codes.length === 0;
+    $("#seen").style.order = Number(log.features.length > log.actions.length); // the longer list goes last
   }
 
   show(step) {
-    const { diary } = this, number = Math.max(diary.steps.findLastIndex((made) => made <= step), 0);
+    const { log } = this, number = Math.max(log.steps.findLastIndex((made) => made <= step), 0);
     if (number === this.shown) return;
     this.shown = number;
-    $("#choice").textContent = diary.actions[diary.choices[number]] ?? "Its round is over";
-    $("#reward").textContent = written(diary.rewards, number);
-    $("#total").textContent = written(diary.totals, number);
-    $("#state").replaceChildren(...diary.features.map((feature) => this.featureRow(feature, number)));
+    $("#choice").textContent = log.actions[log.choices[number]] ?? "Its round is over";
+    $("#reward").textContent = written(log.rewards, number);
+    $("#total").textContent = written(log.totals, number);
+    $("#state").replaceChildren(...log.features.map((feature) => this.featureRow(feature, number)));
     $("#values").replaceChildren(...this.valueRows(number));
-    const reasons = diary.reasons.codes.slice(this.reasonStarts[number], this.reasonStarts[number + 1]);
-    const lines = reasons.map((code) => element("li", "", diary.reasons.table[code]));
+    const reasons = log.reasons.codes.slice(this.reasonStarts[number], this.reasonStarts[number + 1]);
+    const lines = reasons.map((code) => element("li", "", log.reasons.table[code]));
     $("#reasons").replaceChildren(...(lines.length ? lines : [element("li", "quiet", "None apply.")]));
   }
 
   featureRow({ name, unit, numbers, words }, number) {
     const value = numbers ? `${written(numbers, number)} ${unit}`.replace(" degrees", "°") : at(words, number);
     const cells = [element("td", "number", value)], binned = numbers && words;
-    if (this.diary.features.some((other) => other.numbers && other.words)) {
+    if (this.log.features.some((other) => other.numbers && other.words)) {
       cells.push(element("td", "number quiet", binned ? at(words, number) : ""));
     }
     return element("tr", "", heading(name), ...cells);
   }
 
   valueRows(number) {
-    const { actions, values: column, choices } = this.diary, first = number * actions.length;
+    const { actions, values: column, choices } = this.log, first = number * actions.length;
     const values = actions.map((_, action) => at(column, first + action));
     const allowed = values.filter((value) => value !== null);
     const lowest = Math.min(...allowed), spread = Math.max(...allowed) - lowest;

@@ -3,7 +3,7 @@
 const CALL_SECONDS = 1.5;
 
 const recording = await unpack($("#recording").textContent);
-const { scene, calls, diaries } = recording;
+const { scene, calls, logs } = recording;
 const field = new Field($("canvas"), recording), last = recording.pieceCounts.length - 1;
 let step = 0, panel = null, animation = null;
 
@@ -54,14 +54,14 @@ function changeSpeed(by) {
 }
 
 function follow(number) {
-  panel = new Panel(diaries[number]);
+  panel = new Panel(logs[number]);
   panel.show(step);
 }
 
 const keys = {
   " ": toggle,
-  ArrowLeft: (shift) => jump(shift && panel ? (panel.diary.steps.findLast((made) => made < step) ?? 0) : step - 1),
-  ArrowRight: (shift) => jump(shift && panel ? (panel.diary.steps.find((made) => made > step) ?? last) : step + 1),
+  ArrowLeft: (shift) => jump(shift && panel ? (panel.log.steps.findLast((made) => made < step) ?? 0) : step - 1),
+  ArrowRight: (shift) => jump(shift && panel ? (panel.log.steps.find((made) => made > step) ?? last) : step + 1),
   Home: () => jump(0),
   End: () => jump(last),
   "+": () => changeSpeed(1),
@@ -84,9 +84,9 @@ $("#scrub").max = last;
 $("#scrub").oninput = ({ target }) => jump(target.valueAsNumber);
 $("#robot").onchange = ({ target }) => follow(target.selectedIndex);
 
-$("#robot").append(...diaries.map(({ name }) => new Option(name)));
-$("aside").hidden = diaries.length === 0;
-if (diaries.length) follow(0);
+$("#robot").append(...logs.map(({ name }) => new Option(name)));
+$("aside").hidden = logs.length === 0;
+if (logs.length) follow(0);
 $("#calls").hidden = calls.length === 0;
 for (const [made, call] of calls) {
   $("#calls").append(Object.assign(element("button", "", `${made} · ${call}`), { onclick: () => jump(made) }));
