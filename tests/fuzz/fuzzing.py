@@ -3,8 +3,8 @@
 import contextlib
 import math
 import os
-import resource
 import signal
+import sys
 from random import Random
 
 import psutil
@@ -63,6 +63,10 @@ def alter(tree, draws):
 @contextlib.contextmanager
 def capped(memory=MEMORY_CAP, seconds=CPU_CAP):
     """Raise MemoryError if the process grows by more than `memory`, and Hang if it works for too long."""
+    if sys.platform != "linux":  # macOS does not enforce this limit, and Windows has neither
+        yield
+        return
+    import resource
 
     def hang(*_):
         raise Hang
