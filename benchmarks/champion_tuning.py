@@ -10,7 +10,7 @@ from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.lookup import find
 from qarena.lab.training.setup import Setup
-from qarena.tasks.champion.records import OURS
+from qarena.tasks.champion.memory import OURS
 from qarena.tasks.champion.settings import Settings
 
 GUN = (
