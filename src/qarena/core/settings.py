@@ -42,7 +42,7 @@ def validated(kind: Any, value: Any, name: str = "") -> Any:
         known = [".".join(filter(None, [name, field])) for field, _ in described(kind)]
         short = [full for full in known if full.endswith(f".{key}")]
         raise (
-            InputError(f"Unknown setting {key!r}. Did you mean {short[0]!r}?")
+            InputError(f"Unknown setting {key!r}. Did you mean {min(short, key=len)!r}?")
             if short
             else unknown("setting", key, known)
         )
