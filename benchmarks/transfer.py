@@ -22,7 +22,9 @@ import numpy as np
 
 import qarena
 from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
+from qarena.engines.robocode.install import find_robocode
 from qarena.engines.robocode.playing import play_in_engine
+from qarena.games.tanks.classic.versions import nearest_known
 from qarena.lab.runs.history import WIN
 from qarena.lab.runs.store import is_run, shipped_runs
 from qarena.lab.watcher import Watcher
@@ -37,7 +39,8 @@ ROBOTS = [
     *(str(EXAMPLES / f"{name}.toml") for name in ("circler", "descendant", "duellist")),
 ]
 SAMPLES = ["MyFirstRobot", "SpinBot", "Walls", "Crazy", "Tracker"]
-BATTLES = {"game.battle_rounds": 35}
+RULES = {"game.version": nearest_known(find_robocode().version)}
+BATTLES = {"game.battle_rounds": 35} | RULES
 
 REPLAYED_TURNS, MOST_TIES = 100_000, 5
 REAL_ROUNDS, SIMULATED_ROUNDS, MOST_ERRORS = 1000, 20_000, 4
@@ -80,7 +83,7 @@ def agreement(runs, folder):
     for number, run in enumerate(runs):
         for seed, sample in enumerate(SAMPLES, 100 * number):
             settings = BATTLES | {"rounds": REAL_ROUNDS, "seed": seed}
-            real = play_in_engine([run, sample], settings, Watcher(), GENEROUS_TURN_LIMIT)["players"][0]
+            real = play_in_engine([run, sample], settings, Watcher(), turn_limit=GENEROUS_TURN_LIMIT)["players"][0]
             simulated = qarena.play(run, sample, rounds=SIMULATED_ROUNDS, seed=seed, settings=BATTLES)["players"][0]
             apart = distances(real, simulated)
             cells = "".join(f"{real[key]:>8.1%}{simulated[key]:>9.1%}{z:>+8.1f}   " for key, z in apart.items())
@@ -92,7 +95,7 @@ def learning(runs, folder):
     """Two battles in a row for each seed. The second starts from what the first saved."""
 
     def training(seed, rounds):
-        settings = {"evaluation_rounds": 0}
+        settings = {"evaluation_rounds": 0} | RULES
         out = folder / f"{seed}-{rounds}"
         return qarena.train("tank-classic", vs="MyFirstRobot", rounds=rounds, seed=seed, settings=settings, out=out)
 

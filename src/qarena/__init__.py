@@ -6,7 +6,20 @@ from typing import TYPE_CHECKING, Any
 from qarena.errors import CodeError, InputError, QarenaError
 
 if TYPE_CHECKING:
-    from qarena.api import catalogue, export, import_table, load, new, play, report, sweep, train, verify, watch
+    from qarena.api import (
+        catalogue,
+        export,
+        import_table,
+        install,
+        load,
+        new,
+        play,
+        report,
+        sweep,
+        train,
+        verify,
+        watch,
+    )
     from qarena.core.axes import Angle, Choice, Flag, Range
     from qarena.core.geometry import absolute_angle, clamp, relative_angle
     from qarena.core.primitives import clear, copy, fail
@@ -22,6 +35,7 @@ if TYPE_CHECKING:
 __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # The verbs, which the commands call
     "train", "play", "sweep", "report", "watch", "export", "import_table", "load", "new", "catalogue", "verify",
+    "install",
     # What they take and return
     "Run", "Sweep", "Report", "Figure", "Replay", "Watcher", "QarenaError", "InputError", "CodeError",
     # For writing tasks

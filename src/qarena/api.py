@@ -82,6 +82,7 @@ def play(
     cooling: float | None = None,
     settings: Settings | None = None,
     engine: str = engines.SIMULATOR,
+    trust_robots: bool = False,
     jobs: int | None = None,
     debug: bool = False,
     watcher: Watcher | None = None,
@@ -89,6 +90,7 @@ def play(
     """Play built-in opponents and runs against each other, or one .battle file, and return the totals.
 
     With an `engine`, such as "robocode", they play in that real game, where a player may also be one of its robots.
+    Where Java cannot confine a robot, one that you did not export runs only with `trust_robots`.
     """
     _check_apart("play", players)
     if engine not in (known := (engines.SIMULATOR, *engines.MODULES)):
@@ -99,7 +101,7 @@ def play(
     if engine != engines.SIMULATOR:
         if debug or jobs is not None:
             raise InputError(f"--debug and --jobs are for the simulator, not for --engine {engine}.")
-        return engines.engine_named(engine).play(players, asked, watcher)
+        return engines.engine_named(engine).play(players, asked, watcher, trust_robots)
     match = PlayRequest.of(players, asked, debug)
     watcher.begin("Playing", match.rounds)
     jobs = 1 if debug else _count("jobs", jobs)
@@ -197,21 +199,31 @@ def load(folder: str | Path) -> Run | Sweep:
 
 @explaining_files()
 def export(
-    run: str | Path | Run, path: str | Path, *, to: str | None = None, name: str | None = None, learn: bool = False
+    run: str | Path | Run,
+    path: str | Path,
+    *,
+    to: str | None = None,
+    name: str | None = None,
+    learn: bool = False,
+    version: str | None = None,
+    author: str | None = None,
 ) -> Path:
     """Write a run as a robot for a real game, or its table as .csv or .dat.
 
     `to` names the game's engine. Without it the file's ending decides: a .jar is for Robocode.
     `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
+    The game shows the robot's `version`, such as "1.2", and its `author`.
     """
     from qarena.qtables.runs import export_table
 
     opened, path = run if isinstance(run, Run) else Run(run), Path(path)
-    options = ExportOptions(name, learn)
+    options = ExportOptions(name, learn, version, author)
     if engine := engines.engine_for_export(path, to):
         engine.export(opened, path, options)
-    elif options != ExportOptions() or path.suffix.lower() not in (".csv", ".dat"):
-        raise InputError(f"{path}: a robot is written as .jar; a table as .csv or .dat, with no --name or --learn.")
+    elif path.suffix.lower() not in (".csv", ".dat"):
+        raise InputError(f"{path}: a robot is written as .jar or with --to, and a table as .csv or .dat.")
+    elif options != ExportOptions():
+        raise InputError(f"{path}: a table takes no --name, --version, --author or --learn.")
     else:
         export_table(opened, path)
     return path
@@ -241,6 +253,15 @@ def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
     from qarena.lab.catalogue import details, overview
 
     return details(recipe) if recipe else overview() | details(recipes.DEFAULT)
+
+
+@explaining_files()
+def install(engine: str) -> str:
+    """Download a real game, such as "robocode", into qarena's cache. Return words that say what is installed."""
+    download = engines.engine_named(engine).install
+    if download is None:
+        raise InputError(f"qarena cannot download {engine}. Its page in the manual says how to install it.")
+    return download()
 
 
 @explaining_files()

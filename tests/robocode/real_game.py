@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from qarena.engines.robocode.install import EngineError, compile_java, engine_jdk, find_robocode
+from qarena.engines.engine import EngineError
+from qarena.engines.robocode.install import compile_java, engine_jdk, find_robocode
 
 
 def _missing():

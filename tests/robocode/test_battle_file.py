@@ -77,6 +77,13 @@ def test_a_start_loses_its_sign_as_in_the_game_and_says_so(read):
     ]
 
 
+def test_a_blank_after_a_whole_number_is_dropped_with_a_warning_that_the_game_would_fail(read):
+    battle = read(DUEL + "robocode.battle.numRounds=7 \nrobocode.battle.gunCoolingRate=0.2 ")
+    assert (battle.rounds, battle.cooling) == (7, 0.2)
+    (warning,) = battle.warnings
+    assert warning.startswith("robocode.battle.numRounds ends in a blank")
+
+
 def test_a_byte_order_mark_does_not_hide_the_first_key(read):
     assert read(DUEL, "utf-8-sig") == read(DUEL)
 

@@ -1,3 +1,5 @@
+import functools
+import os
 import subprocess
 import sys
 import tempfile
@@ -8,13 +10,16 @@ import pytest
 from robocode.real_game import build_robots, needs_robocode
 
 import qarena
+from qarena.engines.engine import EngineError
+from qarena.engines.robocode import battle as battles
 from qarena.engines.robocode import harness
-from qarena.engines.robocode.battle import play_battle
 from qarena.engines.robocode.entrants import data_folder
-from qarena.engines.robocode.install import EngineError, compile_java, engine_jdk, find_jdk, find_robocode
+from qarena.engines.robocode.install import compile_java, engine_jdk, find_robocode
 from qarena.errors import InputError
 
 pytestmark = needs_robocode
+
+play_battle = functools.partial(battles.play_battle, trust=True)  # the jars are the tests' own
 
 AWKWARD = 'it\'s a "café" $HOME'
 ROBOTS = {
@@ -48,17 +53,27 @@ def engines(process=None):
     return [child for child in (process or psutil.Process()).children() if child.name().startswith("java")]
 
 
+def ends_soon(process):
+    for _ in range(300):  # where nothing adopts orphans, a process that has ended stays a zombie
+        if psutil.wait_procs([process], timeout=0.1)[0] or process.status() == psutil.STATUS_ZOMBIE:
+            return True
+    process.kill()
+    return False
+
+
 def test_a_seed_repeats_a_battle_and_its_rounds_add_up():
     entrants = ["sample.Fire", "sample.Walls", "sample.Fire"]
     seen = []
-    battle = play_battle(entrants, 3, seed=1, on_round=seen.append)
-    assert [robot.name for robot in battle.robots] == ["sample.Fire (1)", "sample.Walls", "sample.Fire (3)"]
+    battle = play_battle(entrants, 3, seed=1, on_round=seen.append, turn_limit=battles.GENEROUS_TURN_LIMIT)
+    assert [robot.name.partition(" ")[0] for robot in battle.robots] == entrants
+    assert len({robot.name for robot in battle.robots}) == 3
     assert list(battle.rounds) == seen
     assert battle.turns == sum(played.turns + 150 for played in seen)
     assert [robot.errors for robot in battle.robots] == [0, 0, 0]
     assert battle.robots[1].wins == sum(played.winner == 1 for played in seen)
     assert battle.robots[1].score == pytest.approx(sum(played.scores[1] for played in seen))
-    if not any(robot.skipped_turns for robot in battle.robots):  # a skipped turn changes the battle
+    # These figures are Robocode 1.9.3.9's, and a skipped turn would change the battle.
+    if find_robocode().version == "1.9.3.9" and not any(robot.skipped_turns for robot in battle.robots):
         assert [(played.winner, played.turns) for played in seen] == [(1, 712), (1, 791), (1, 786)]
         assert seen[0].scores == pytest.approx((70, 304.8, 24))
 
@@ -96,13 +111,14 @@ def test_errors_and_skipped_turns_are_counted_for_the_robot_that_caused_them(jar
     for thrower in (first, second):
         assert (thrower.errors, thrower.messages) == (2, ["java.lang.IllegalStateException: no table"])
     assert sleeper.skipped_turns > 0
-    assert "Preventing lab.Snoop 1.0 from access" in snoop.messages[0]
+    if engine_jdk().has_security_manager:
+        assert "Preventing lab.Snoop 1.0 from access" in snoop.messages[0]
     assert (fire.errors, fire.console) == (0, [])
 
 
 def test_skipped_turns_bring_a_warning(jars):
     with pytest.warns(UserWarning, match="skipped turns"):
-        qarena.play(jars["Sleeper"], "TrackFire", rounds=1, field="400x400", engine="robocode")
+        qarena.play(jars["Sleeper"], "TrackFire", rounds=1, field="400x400", engine="robocode", trust_robots=True)
 
 
 def test_a_robot_that_hangs_is_not_taken_for_a_weak_one(jars):
@@ -175,6 +191,26 @@ def test_a_hung_engine_is_stopped(monkeypatch):
     assert not engines()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="The launcher is a shell script.")
+def test_a_hung_engine_is_stopped_behind_a_launcher_too(tmp_path, monkeypatch):
+    jdk, frozen = engine_jdk(), []
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/javac").symlink_to(jdk.javac)
+    (tmp_path / "bin/java").write_text(f'#!/bin/sh\n"{jdk.java}" "$@"\nexit $?')
+    (tmp_path / "bin/java").chmod(0o755)
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+
+    def freeze_engine(played):
+        monkeypatch.setattr(harness, "SILENCE_LIMIT", 0.5)
+        if not frozen:
+            frozen.extend(child for launcher in engines() for child in launcher.children())
+            frozen[0].suspend()
+
+    with pytest.raises(EngineError, match="played no turn"):
+        play_battle(["sample.Fire", "sample.Walls"], 100_000, on_round=freeze_engine)
+    assert ends_soon(frozen[0])
+
+
 def test_a_crashed_engine_is_reported():
     def kill_engine(played):
         for engine in engines():
@@ -204,50 +240,19 @@ def test_the_engine_ends_when_python_is_killed(tmp_path, monkeypatch):
         python.stdout.readline()
         (engine,) = engines(psutil.Process(python.pid))
         python.kill()
-    for _ in range(300):  # where nothing adopts orphans, a process that has ended stays a zombie
-        if psutil.wait_procs([engine], timeout=0.1)[0] or engine.status() == psutil.STATUS_ZOMBIE:
-            return
-    engine.kill()
-    pytest.fail("The engine outlived Python.")
+    assert ends_soon(engine)
 
 
-def test_an_ordinary_install_is_found_through_robocode_home(tmp_path, monkeypatch):
-    installed = find_robocode()
-    home = tmp_path / "my robocode"
-    (home / "libs").mkdir(parents=True)
-    (home / "robots").mkdir()
-    (home / "robots" / "sample").symlink_to(installed.samples)
-    for jar in installed.jars:
-        (home / "libs" / jar.name).symlink_to(jar)
-    monkeypatch.setenv("ROBOCODE_HOME", str(home))
-    assert find_robocode().jars == tuple(home / "libs" / jar.name for jar in installed.jars)
-    assert find_robocode().samples == home / "robots" / "sample"
+def test_options_in_the_environment_cannot_switch_security_off(jars, monkeypatch):
+    monkeypatch.setenv("_JAVA_OPTIONS", "-DNOSECURITY=true")
+    snoop, _ = play_battle([jars["Snoop"], "sample.TrackFire"], 1, field=(400, 400), cooling=0.7).robots
+    assert any("Preventing" in message for message in snoop.messages) == engine_jdk().has_security_manager
 
 
 def test_the_harness_is_built_although_the_cache_cannot_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("QARENA_CACHE", str(tmp_path / "file" / "cache"))
     assert zipfile.is_zipfile(harness.built_jar("scripted"))
-
-
-def test_what_is_missing_is_named(tmp_path, monkeypatch):
-    monkeypatch.setenv("ROBOCODE_HOME", str(tmp_path))
-    with pytest.raises(EngineError, match=r"lacks libs/robocode\.jar"):
-        find_robocode()
-    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
-    with pytest.raises(EngineError, match=r"no java in JAVA_HOME.*Install JDK 17"):
-        find_jdk()
-
-
-def test_a_jdk_without_the_security_manager_may_compile_but_not_play(tmp_path, monkeypatch):
-    (tmp_path / "bin").mkdir()
-    for program in (tmp_path / "bin/java", tmp_path / "bin/javac"):
-        program.write_text("#!/bin/sh\necho 'openjdk version \"25.0.2\"' >&2")
-        program.chmod(0o755)
-    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
-    assert find_jdk().version == 25
-    with pytest.raises(EngineError, match="Java 25, and Robocode runs on 23 at most"):
-        engine_jdk()
 
 
 def test_classes_are_for_java_8_and_mistakes_name_their_line(jars, tmp_path):

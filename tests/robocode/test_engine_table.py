@@ -19,7 +19,7 @@ def record(folder, rounds, seed):
 @pytest.fixture(autouse=True)
 def toy(monkeypatch):
     engine = Engine(
-        play=lambda players, settings, watcher: {"players": players, **settings},
+        play=lambda players, settings, watcher, trust: {"players": players, **settings},
         export=lambda run, path, options: path.write_text(f"{run.name} as {options.name}"),
         suffix=".toy",
         record=record,

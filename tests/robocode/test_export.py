@@ -2,9 +2,11 @@
 
 import dataclasses
 import re
+import shutil
 import zipfile
 from pathlib import Path
 
+import javaproperties
 import numpy as np
 import pytest
 from command import json_of
@@ -13,19 +15,23 @@ from robocode.agreement import log_battle, replay
 from robocode.real_game import needs_robocode
 
 import qarena
+from qarena.engines.robocode import trust
 from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
 from qarena.engines.robocode.entrants import data_folder, robot_in
 from qarena.engines.robocode.export import checked_name, hand_written
+from qarena.engines.robocode.install import engine_jdk, find_robocode
 from qarena.engines.robocode.playing import play_in_engine
 from qarena.engines.robocode.saving import SAVED_FILE
 from qarena.errors import InputError
 from qarena.games.tanks import events
+from qarena.games.tanks.classic.versions import nearest_known
 from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RECIPES = ["tank-classic", "tank-table", *(EXAMPLES / f"{name}.toml" for name in ("circler", "descendant", "duellist"))]
 ODD_NAME = '2 robots "é" it\'s'
+AUTHOR = "Zoë \\ O'Neil\nrobot.version=9"
 
 # It has one action, so nothing is left to chance. Every sense and command bears on where it goes.
 CLOCKWORK = '''
@@ -89,11 +95,15 @@ def jar(classic):
 
 @pytest.fixture(scope="module")
 def learning_jar(classic):
-    return qarena.export(classic, classic.folder.with_name("learner.jar"), name="me.Learner", learn=True)
+    return qarena.export(
+        classic, classic.folder.with_name("learner.jar"), name="me.Learner", learn=True, version="2.1b", author=AUTHOR
+    )
 
 
 def play(entrants, rounds=1, **options):
-    return play_battle(entrants, rounds, turn_limit=GENEROUS_TURN_LIMIT, keep_console=True, **options).robots
+    return play_battle(
+        entrants, rounds, turn_limit=GENEROUS_TURN_LIMIT, keep_console=True, trust=True, **options
+    ).robots
 
 
 def with_data(jar, path, change):
@@ -115,6 +125,51 @@ def test_a_jar_holds_java_8_classes_with_their_source(jar):
         assert "static double reward(Robot robot" in archive.read("qarena/exported/TankClassic.java").decode()
 
 
+@needs_robocode
+def test_a_jar_has_the_version_and_the_author_that_were_given(learning_jar):
+    properties = javaproperties.loads(zipfile.Path(learning_jar, "me/Learner.properties").read_bytes())
+    assert (properties["robot.version"], properties["robot.author.name"]) == ("2.1b", AUTHOR)
+    assert properties["robot.include.source"] == "true"
+
+
+@pytest.mark.parametrize("version", ["", "1 0", "1.", "1.0-beta", "12345678901", "1é", 1.1])
+def test_a_version_that_robocode_cannot_take_is_refused(classic, tmp_path, version):
+    with pytest.raises(InputError, match=re.escape(f"cannot have the version {version!r}")):
+        qarena.export(classic, tmp_path / "a.jar", version=version)
+
+
+@needs_robocode
+def test_only_the_first_part_of_a_package_is_limited(classic, tmp_path):
+    name = f"{'a' * 32}.{'b' * 40}.Long"
+    robot, _ = play([qarena.export(classic, tmp_path / "a.jar", name=name), "sample.Fire"])
+    assert (robot.name, robot.errors) == (f"{name} 1.0", 0)
+    with pytest.raises(InputError, match="32 characters for the package's first part"):
+        checked_name(f"a{name}")
+
+
+@needs_robocode
+def test_without_a_security_manager_only_the_users_own_exports_play_unasked(jar, tmp_path, monkeypatch):
+    monkeypatch.setattr(trust, "engine_jdk", lambda: dataclasses.replace(engine_jdk(), version=25))
+    copy, lookalike = shutil.copy(jar, tmp_path / "copy.jar"), with_data(jar, tmp_path / "other.jar", bytes)
+    with pytest.raises(InputError, match=r"did not export \S*other\.jar .* Java 25 has no security manager.*--trust"):
+        qarena.play(lookalike, "Fire", engine="robocode", rounds=1)
+    assert qarena.play(lookalike, "Fire", engine="robocode", rounds=1, trust_robots=True)["rounds"] == 1
+    assert qarena.play(copy, "Rammer", engine="robocode", rounds=1)["rounds"] == 1
+
+    monkeypatch.setenv("QARENA_CACHE", str(tmp_path / "another user's cache"))
+    with pytest.raises(InputError, match="did not export"):
+        qarena.play(copy, "Fire", engine="robocode", rounds=1)
+
+
+@needs_robocode
+def test_the_engine_plays_by_its_own_version_and_says_so_if_another_was_set():
+    own = find_robocode().version
+    other = "1.11.1" if own == "1.9.3.9" else "1.9.3.9"
+    with pytest.warns(UserWarning, match=f"game.version is {other}, but .* {own}"):
+        result = qarena.play("Walls", "Fire", engine="robocode", rounds=1, settings={"game.version": other})
+    assert result["engine_version"] == own
+
+
 def test_the_shell_numbers_the_events_as_the_simulator_does():
     in_java = {name: int(number) for name, number in re.findall(r"int (\w+) = (\d+);", hand_written("Shell"))}
     assert in_java == {name: value for name, value in vars(events).items() if name.isupper() and name != "MAX_EVENTS"}
@@ -126,9 +181,10 @@ def test_a_robot_without_chance_gets_the_same_score_in_both_engines(tmp_path):
     (tmp_path / "recipe.toml").write_text('[task]\nsource = "1 é.py"', encoding="utf-8")
     run = trained(tmp_path / "recipe.toml", tmp_path / "run", rounds=1)
     settings = {"rounds": 3, "game.battle_rounds": 2, "game.starts": [[101, 130, 20], [610, 420, 200]]}
+    settings["game.version"] = nearest_known(find_robocode().version)
     # From these starts no two bullets meet, which would leave the outcome to the order that the engine draws.
     simulated = qarena.play(run, "TrackFire", settings=settings)
-    real = play_in_engine([run, "TrackFire"], settings, Watcher(), GENEROUS_TURN_LIMIT)
+    real = play_in_engine([run, "TrackFire"], settings, Watcher(), turn_limit=GENEROUS_TURN_LIMIT)
     assert real["steps"] == simulated["steps"]
     for ours, theirs in zip(simulated["players"], real["players"], strict=True):
         assert (theirs["name"], theirs["wins"], theirs["errors"]) == (ours["name"], ours["wins"], 0)
@@ -168,7 +224,7 @@ def test_learning_goes_on_in_the_next_battle_and_a_damaged_file_stops_it(learnin
     earlier = dict(np.load(file))
     second, _ = play([learning_jar, "sample.SpinBot"], 1, home=tmp_path)
     later = dict(np.load(file))
-    assert (first.errors, second.errors) == (0, 0)
+    assert (first.name, first.errors, second.errors) == ("me.Learner 2.1b", 0, 0)
     assert "Learning goes on after 3 rounds." in second.console
     assert (earlier["progress"][1], later["progress"][1]) == (3, 4)
     assert (later["visits"] >= earlier["visits"]).all() and later["visits"].sum() > earlier["visits"].sum()
@@ -227,7 +283,10 @@ def test_what_cannot_be_a_robot_or_cannot_play_is_refused(classic, tmp_path):
     grid = qarena.train("gridworld", rounds=0, out=tmp_path / "grid")
     for attempt, cause in [
         (lambda: qarena.export(grid, tmp_path / "a.jar"), "Only a tank"),
-        (lambda: qarena.export(classic, tmp_path / "a.csv", learn=True), "with no --name or --learn"),
+        (
+            lambda: qarena.export(classic, tmp_path / "a.csv", learn=True),
+            "takes no --name, --version, --author or --learn",
+        ),
         (lambda: qarena.play(grid, "Fire", engine="robocode"), "Robocode is for tanks"),
         (lambda: qarena.play("a.jar", "Fire"), "--engine robocode"),
         (lambda: qarena.play(tmp_path / "a.jar", "Fire", engine="robocode"), "a.jar: No such file"),

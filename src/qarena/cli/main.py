@@ -98,6 +98,9 @@ def play(
     engine: Annotated[
         str, Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")
     ] = engines.SIMULATOR,
+    trust_robots: Annotated[
+        bool, Option("--trust-robots", help="Run others' robots even where Java cannot confine them.")
+    ] = False,
     jobs: options.Jobs = None,
     debug: options.Debug = False,
     as_json: options.Json = False,
@@ -115,6 +118,7 @@ def play(
             cooling=cooling,
             settings=settings,
             engine=engine,
+            trust_robots=trust_robots,
             jobs=jobs,
             debug=debug,
             watcher=watcher,
@@ -203,9 +207,11 @@ def export(
     to: Annotated[str | None, Option(metavar=ENGINES, help="The real game. [default: by the file's ending]")] = None,
     name: Annotated[str | None, Option(metavar="pkg.Class", help="The robot's name. [default: after the run]")] = None,
     learn: Annotated[bool, Option("--learn", help="Let a table go on learning in the real game.")] = False,
+    version: Annotated[str | None, Option(metavar="V", help="The robot's version. [default: 1.0]")] = None,
+    author: Annotated[str | None, Option(metavar="NAME", help="The robot's author.")] = None,
 ) -> None:
     """Write a run as a robot for a real game, or its table to a file."""
-    _say(f"Wrote {qarena.export(run, path, to=to, name=name, learn=learn)}")
+    _say(f"Wrote {qarena.export(run, path, to=to, name=name, learn=learn, version=version, author=author)}")
 
 
 @app.command("import")
@@ -238,6 +244,12 @@ def verify(
     _print_json({"traces": [asdict(v) | {"ok": v.ok} for v in verdicts]}) if as_json else show.verified(verdicts)
     if not all(verdict.ok for verdict in verdicts):
         raise typer.Exit(CHECK_FAILED)
+
+
+@app.command()
+def install(engine: Annotated[str, Argument(metavar=ENGINES, help="The real game.")]) -> None:
+    """Download a real game, to play in it and to export for it."""
+    print(qarena.install(engine))
 
 
 def _warn(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from qarena.errors import QarenaError
+
 if TYPE_CHECKING:
     from qarena.lab.opponents.lookup import Who
     from qarena.lab.runs.run import Run
     from qarena.lab.watcher import Watcher
+
+
+class EngineError(QarenaError):
+    """A real game or its Java is missing, or did not do its job."""
 
 
 @dataclass(frozen=True)
@@ -17,14 +23,18 @@ class ExportOptions:
 
     name: str | None = None
     learn: bool = False
+    version: str | None = None
+    author: str | None = None
 
 
 @dataclass(frozen=True)
 class Engine:
     """A real game. The game that simulates it reads and replays the traces that it records."""
 
-    play: Callable[[Sequence["Who"], Mapping[str, Any], "Watcher"], dict[str, Any]]
-    """Given players and settings by their dotted names, it plays and returns the totals as the simulator does."""
+    play: Callable[[Sequence["Who"], Mapping[str, Any], "Watcher", bool], dict[str, Any]]
+    """Given players and settings by their dotted names, it plays and returns the totals as the simulator does.
+
+    The last argument is the user's consent to running other people's robots that nothing confines."""
     export: Callable[["Run", Path, ExportOptions], object]
     """It writes a run at a path, as a robot for the stock game."""
     suffix: str | None
@@ -33,3 +43,5 @@ class Engine:
     """Given a folder, a number of rounds and a seed, it records fresh rounds there and returns their traces."""
     fresh_rounds: int
     """How many rounds `verify` records unless it is told."""
+    install: Callable[[], str] | None = None
+    """It downloads the game, and returns words that say what it did."""

@@ -1,4 +1,4 @@
-"""Play battles in the real Robocode engine, headless and under its security manager."""
+"""Play battles in the real Robocode engine, without its window."""
 
 import json
 import shutil
@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from qarena.engines.engine import EngineError
 from qarena.engines.robocode.battle_file import check_setting
 from qarena.engines.robocode.entrants import Entrant, data_folder, resolve
-from qarena.engines.robocode.harness import fresh_home, run_harness, turn_limit_in
-from qarena.engines.robocode.install import EngineError
+from qarena.engines.robocode.harness import fresh_home, jar_in, run_harness, turn_limit_in
 from qarena.engines.robocode.results import BattleResult, RoundResult, Scorekeeper
+from qarena.engines.robocode.trust import refuse_strangers
 from qarena.errors import InputError
 
 MAX_ROBOTS = 100
@@ -32,6 +33,7 @@ def play_battle(
     keep_console: bool = False,
     battle_rounds: int | None = None,
     turn_limit: float | None = None,
+    trust: bool = False,
 ) -> BattleResult:
     """Play one battle between samples (class names, such as "sample.Fire") and jars (paths).
 
@@ -41,6 +43,7 @@ def play_battle(
     once the battle has finished. Nothing else in `home` is touched.
     With `battle_rounds`, the rounds are split into battles of that many, whose results are added up.
     `turn_limit` replaces the engine's own estimate of the seconds that a robot may take for a turn.
+    Where Java has no security manager, a jar that qarena did not export for this user plays only with `trust`.
 
     Raises InputError if a robot does not load, and EngineError if the engine is missing, hangs or crashes.
     """
@@ -65,6 +68,8 @@ def play_battle(
 
     keeper = Scorekeeper(entrants, on_round, keep_console)
     with fresh_home(list(jars.values()), round(turn_limit * 1e9) if turn_limit else None) as scratch:
+        if not trust:
+            refuse_strangers({jar: jar_in(scratch, number) for number, jar in enumerate(jars.values())})
         if home is not None:
             _copy_data(list(jars), home, scratch)
         with closing(run_harness("Play", request, scratch)) as lines:

@@ -27,6 +27,7 @@ _KEYS = {
     "robots": "robocode.battle.selectedRobots",
     "starts": "robocode.battle.initialPositions",
 }
+_WHOLE_NUMBERS = [_KEYS[name] for name in ("width", "height", "rounds", "inactivity", "sentry_border")]
 _OBSOLETE_KEYS = {
     "robocode.battle.rules.gunCoolingRate": _KEYS["cooling"],
     "robocode.sentryBorderSize": _KEYS["sentry_border"],
@@ -103,14 +104,17 @@ def _properties(content: bytes) -> dict[str, str]:
     if b"\0" in content:
         raise InputError("This is not plain text. If it was saved as UTF-16, save it as Latin-1 or UTF-8.")
     try:
-        entries = javaproperties.loads(content.removeprefix(codecs.BOM_UTF8))
+        return javaproperties.loads(content.removeprefix(codecs.BOM_UTF8))
     except javaproperties.InvalidUEscapeError as error:
         raise InputError(f"{error}. A \\u must be followed by four hexadecimal digits.") from None
-    return {key: value.strip() for key, value in entries.items()}
 
 
-def _battle(entries: dict[str, str]) -> BattleFile:
+def _battle(written: dict[str, str]) -> BattleFile:
+    entries = {key: value.strip() for key, value in written.items()}
     warnings = [_ignored(key) for key in entries if key not in _KEYS.values()]
+    for key in _WHOLE_NUMBERS:
+        if written.get(key) != entries.get(key):
+            warnings.append(f"{key} ends in a blank. qarena drops it, but Robocode itself cannot open such a file.")
     numbers = {name: _number(name, entries[_KEYS[name]]) for name in _RANGES if _KEYS[name] in entries}
     robots = tuple(_robot(text) for text in entries.get(_KEYS["robots"], "").split(",") if text.strip())
     if not robots:

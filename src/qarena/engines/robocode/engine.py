@@ -2,6 +2,7 @@
 
 from qarena.engines.engine import Engine
 from qarena.engines.robocode.export import export_jar
+from qarena.engines.robocode.install import install
 from qarena.engines.robocode.playing import play_in_engine
 from qarena.engines.robocode.recorder import record
 
@@ -11,4 +12,5 @@ ENGINE = Engine(
     suffix=".jar",
     record=record,
     fresh_rounds=36,  # a third of them are against samples, so each of the twelve plays once
+    install=install,
 )

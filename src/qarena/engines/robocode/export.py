@@ -19,8 +19,10 @@ from qarena.engines.engine import ExportOptions
 from qarena.engines.onboard import Host, Onboard, board
 from qarena.engines.robocode import saving
 from qarena.engines.robocode.install import compile_java
+from qarena.engines.robocode.trust import remember_export
 from qarena.errors import InputError
 from qarena.files.disk import write_for_user
+from qarena.games.tanks.classic import versions
 from qarena.games.tanks.events import Event, Shot
 from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.players import TaskPlayer
@@ -29,9 +31,10 @@ from qarena.learn.learner import Mode
 
 MAX_DATA_BYTES = 120_000_000
 """It is in memory twice while it loads, and Robocode starts with 512 MB."""
-MAX_NAME_LENGTH = 32  # Robocode's limit, for the package and for the class
+MAX_NAME_LENGTH = 32  # Robocode's limit, for the first part of the package and for the class
+MAX_FULL_NAME_LENGTH = 120  # its parts become folders, and Windows limits the length of a path
+DEFAULT_VERSION = "1.0"
 DATA_FILE = "program.gz"
-ROBOCODE_VERSION = "1.9.3.9"
 
 _SHELL = ("Shell", "Storage")
 _USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
@@ -41,34 +44,42 @@ _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", 
 def export_jar(run: Run, path: Path, options: ExportOptions) -> None:
     """Write `run` as a robot. With `options.learn`, its table goes on learning in the game."""
     name = default_name(run.name) if options.name is None else checked_name(options.name)
+    version = DEFAULT_VERSION if options.version is None else checked_version(options.version)
     if options.learn and not run.learner.learns_when_exported:
         raise InputError(
             f"{run.folder} cannot learn in the real game: only a table without learned cases can. Leave out --learn."
         )
     player = run.player()
     player = replace(player, mode=Mode.LEARN) if options.learn else player
-    write_jar(player, board(checked_tank(player), Robot(), run.checkpoint.rounds), path, name)
+    write_jar(
+        player, board(checked_tank(player), Robot(), run.checkpoint.rounds), path, name, version, options.author or ""
+    )
 
 
 def checked_tank(player: TaskPlayer) -> TaskPlayer:
+    """Return the player if it is a tank, or refuse it."""
     if player.game.name != "tanks":
         raise InputError(f"{player.name} plays {player.game.name}. Only a tank can be a Robocode robot.")
     return player
 
 
 def default_name(wish: str) -> str:
+    """Return a package and class for a robot, as near to `wish` as Java allows."""
     return f"qarena.{identifier(class_name(wish))[:MAX_NAME_LENGTH]}"
 
 
 def checked_name(name: str) -> str:
+    """Return a package and class that Java and Robocode can take, or refuse them."""
     package, _, robot = name.rpartition(".")
     parts = name.split(".")
     if not package or not all(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", part) for part in parts):
         problem = "it must be a package and a class, in English letters, digits and _, such as me.MyRobot"
     elif keywords := KEYWORDS.intersection(parts):
         problem = f"{min(keywords)} is a word of Java's"
-    elif max(len(package), len(robot)) > MAX_NAME_LENGTH:
-        problem = f"Robocode allows {MAX_NAME_LENGTH} characters for the package, and as many for the class"
+    elif max(len(parts[0]), len(robot)) > MAX_NAME_LENGTH:
+        problem = f"Robocode allows {MAX_NAME_LENGTH} characters for the package's first part, and for the class"
+    elif len(name) > MAX_FULL_NAME_LENGTH:
+        problem = f"it may have {MAX_FULL_NAME_LENGTH} characters in all"
     elif name.lower().startswith(_RESERVED_NAMES) or robot == PACKAGE.partition(".")[0]:
         problem = "Java, Robocode or the exported code uses that name. Choose another package or class"
     else:
@@ -76,7 +87,19 @@ def checked_name(name: str) -> str:
     raise InputError(f"A robot cannot be called {name!r}: {problem}.")
 
 
-def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> None:
+def checked_version(version: object) -> str:
+    """Return a version that Robocode's own packager would take, or refuse it."""
+    if isinstance(version, str) and re.fullmatch(r"[A-Za-z0-9.]{0,9}[A-Za-z0-9]", version):
+        return version
+    raise InputError(
+        f"A robot cannot have the version {version!r}. Robocode takes a text of up to 10 English letters, digits "
+        "and dots that does not end in a dot, such as '1.2b'."
+    )
+
+
+def write_jar(
+    player: TaskPlayer, onboard: Onboard, path: Path, name: str, version: str = DEFAULT_VERSION, author: str = ""
+) -> None:
     """Write the jar of the robot `name`. A file at `path` is replaced whole or not at all."""
     translation = Translation(onboard._asdict(), whole=(Host, Robot, Seat, Event, Shot), taken=_USED_BY_SHELL)
     data = translation.data()
@@ -90,10 +113,12 @@ def write_jar(player: TaskPlayer, onboard: Onboard, path: Path, name: str) -> No
     sources["Saved"] = saving.java_class(translation, learned, stamp=zlib.crc32(data))
     files = _built(sources, name)
     stem = name.replace(".", "/")
-    files[f"{stem}.properties"] = _properties(name, player.name)
+    files[f"{stem}.properties"] = _properties(name, player.name, version, author)
     files[f"{stem}.data/{DATA_FILE}"] = packed
+    content = _zipped(files)
     with write_for_user(path) as file:
-        file.write(_zipped(files))
+        file.write(content)
+    remember_export(content)
 
 
 def hand_written(name: str) -> str:
@@ -122,13 +147,14 @@ def _built(sources: Mapping[str, str], name: str) -> dict[str, bytes]:
         return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
-def _properties(name: str, origin: str) -> bytes:
+def _properties(name: str, origin: str, version: str, author: str) -> bytes:
     properties = {
         "robot.classname": name,
-        "robot.version": "1.0",
+        "robot.version": version,
+        "robot.author.name": author.strip(),
         "robot.description": f"{origin}, exported by qarena",
-        "robot.java.source.included": "true",
-        "robocode.version": ROBOCODE_VERSION,
+        "robot.include.source": "true",
+        "robocode.version": versions.OLDEST,
     }
     return javaproperties.dumps(properties, timestamp=False).encode("ascii")
 

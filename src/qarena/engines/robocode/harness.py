@@ -9,6 +9,8 @@ import shutil
 import subprocess
 import tempfile
 import threading
+import time
+import uuid
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -16,16 +18,13 @@ from pathlib import Path
 from typing import IO
 
 import javaproperties
+import psutil
 
 from qarena.core.machine import cache_folder
-from qarena.engines.robocode.install import (
-    EngineError,
-    class_path,
-    compile_java,
-    engine_jdk,
-    find_robocode,
-    java_environment,
-)
+from qarena.engines.engine import EngineError
+from qarena.engines.java import java_environment
+from qarena.engines.robocode.install import class_path, compile_java, engine_jdk, find_robocode
+from qarena.files import expiring
 from qarena.files.disk import write_atomically
 
 # A running battle reports every second, and the engine's own waits last at most 10 s for each robot.
@@ -35,18 +34,25 @@ _JAVA_SOURCES = Path(__file__).parent / "java"
 _SETTINGS = Path("config", "robocode.properties")
 _TURN_LIMIT = "robocode.cpu.constant"
 _LOG_LINES_SHOWN = 12
+_CTRL_C_SECONDS = 0.1
+
+
+def engine_cache() -> Path:
+    """Return the folder for compiled Java and for notes. If the cache is read-only, it lasts for this process."""
+    return _writable(cache_folder().absolute() / "engine")
 
 
 @functools.cache
-def _engine_cache(cache: Path) -> Path:
-    """Where compiled Java and the engine's time limit are kept: for this process alone, if `cache` is read-only."""
-    folder = cache.absolute() / "engine"
-    with suppress(OSError):
+def _writable(folder: Path) -> Path:
+    try:
         folder.mkdir(parents=True, exist_ok=True)
-    if not os.access(folder, os.W_OK):
-        folder = Path(tempfile.mkdtemp(prefix="qarena-"))
-        atexit.register(shutil.rmtree, folder)
-    return folder
+        (trial := folder / uuid.uuid4().hex).touch()  # on Windows only trying tells
+        trial.unlink()
+        return folder
+    except OSError:
+        stand_in = Path(tempfile.mkdtemp(prefix="qarena-"))
+        atexit.register(shutil.rmtree, stand_in, ignore_errors=True)
+        return stand_in
 
 
 def built_jar(name: str) -> Path:
@@ -55,8 +61,10 @@ def built_jar(name: str) -> Path:
     digest = hashlib.sha256(class_path().encode(errors="replace"))
     for source in sorted(sources.iterdir()):
         digest.update(source.read_bytes())
-    jar = _engine_cache(cache_folder()) / f"{name}-{digest.hexdigest()[:16]}.jar"
+    jar = engine_cache() / expiring.entry_name(name, digest.hexdigest(), ".jar")
+    expiring.mark_used(jar)
     if not jar.exists():
+        expiring.remove_unused(jar.parent)
         with tempfile.TemporaryDirectory(dir=jar.parent) as scratch:
             classes = Path(scratch, "classes")
             compile_java(sources, classes)
@@ -73,14 +81,15 @@ def fresh_home(jars: Sequence[Path], turn_limit: int | None = None) -> Iterator[
     `turn_limit` is in nanoseconds. Without it the engine's own estimate holds, which takes it 5 s and is
     therefore kept for later battles.
     """
-    estimate = _engine_cache(cache_folder()) / "turn-limit.properties"
-    with tempfile.TemporaryDirectory(prefix="qarena-") as folder:
+    estimate = engine_cache() / "turn-limit.properties"
+    # Windows lets go of a killed program's files a moment late.
+    with tempfile.TemporaryDirectory(prefix="qarena-", ignore_cleanup_errors=True) as folder:
         home = Path(folder)
         settings = home / _SETTINGS
         settings.parent.mkdir()
         shutil.copytree(find_robocode().samples, home / "robots" / "sample")
         for number, jar in enumerate(jars):
-            shutil.copyfile(jar, home / "robots" / f"robot{number}.jar")
+            shutil.copyfile(jar, jar_in(home, number))
         if turn_limit is not None:
             settings.write_text(f"{_TURN_LIMIT}={turn_limit}\n")
         elif estimate.exists():
@@ -89,6 +98,11 @@ def fresh_home(jars: Sequence[Path], turn_limit: int | None = None) -> Iterator[
         if turn_limit is None and not estimate.exists():
             with write_atomically(estimate) as file:
                 file.write(f"{_TURN_LIMIT}={turn_limit_in(home)}\n".encode())
+
+
+def jar_in(home: Path, number: int) -> Path:
+    """Return the copy that a fresh home has of the jar of this number."""
+    return home / "robots" / f"robot{number}.jar"
 
 
 def turn_limit_in(home: Path) -> int:
@@ -106,7 +120,7 @@ def run_harness(program: str, request: Mapping[str, str], home: Path) -> Generat
         reader = threading.Thread(target=_forward, args=(process.stdout, lines), daemon=True)
         try:
             reader.start()
-            while (line := lines.get(timeout=SILENCE_LIMIT)).endswith(b"\n"):
+            while (line := _next_line(lines)).endswith(b"\n"):
                 if line.startswith(b"{"):  # the rest are signs of life, or Java's own warnings
                     yield line.decode()
             status = process.wait(SILENCE_LIMIT)
@@ -115,7 +129,7 @@ def run_harness(program: str, request: Mapping[str, str], home: Path) -> Generat
                 f"Robocode played no turn for {SILENCE_LIMIT:g} s and was stopped.{_last_words(log)}"
             ) from None
         finally:
-            process.kill()
+            _stop(process)
             reader.join()
     if status:
         raise EngineError(f"Robocode crashed (exit status {status}).{_last_words(log)}")
@@ -130,7 +144,7 @@ def _command(program: str) -> list[str]:
         "-XX:+ExitOnOutOfMemoryError",
         "-XX:+DisplayVMOutputToStderr",
         "-Djava.awt.headless=true",
-        *(["-Djava.security.manager=allow"] if jdk.version >= 12 else []),
+        *(["-Djava.security.manager=allow"] if jdk.version >= 12 and jdk.has_security_manager else []),
         "--add-opens=java.base/sun.net.www.protocol.jar=ALL-UNNAMED",
         "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
         "--add-opens=java.desktop/sun.awt=ALL-UNNAMED",
@@ -154,6 +168,27 @@ def _start(command: list[str], home: Path, errors: IO[bytes]) -> subprocess.Pope
 
     with ThreadPoolExecutor(1) as starter:
         return starter.submit(start).result()
+
+
+def _next_line(lines: queue.SimpleQueue[bytes]) -> bytes:
+    """Wait in short stretches, since on Windows Ctrl-C does not end a wait."""
+    deadline = time.monotonic() + SILENCE_LIMIT
+    while time.monotonic() < deadline:
+        with suppress(queue.Empty):
+            return lines.get(timeout=_CTRL_C_SECONDS)
+    return lines.get_nowait()
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """End Java. The `java` that was started may be only a launcher, whose child is the real one."""
+    with suppress(psutil.Error):
+        children = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+        for child in children:
+            with suppress(psutil.Error):
+                child.kill()
+    if process.stdin:
+        process.stdin.close()  # at this Java halts by itself, even if its launcher has gone
+    process.kill()
 
 
 def _forward(output: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:

@@ -1,20 +1,28 @@
-"""Find Robocode and a JDK on this machine, and compile Java against the game."""
+"""Find or download Robocode, choose a Java that can run it, and compile Java against it."""
 
-import locale
 import os
 import re
 import shutil
 import subprocess
+import tempfile
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from qarena.errors import QarenaError
+from qarena.core.machine import cache_folder
+from qarena.engines.engine import EngineError
+from qarena.engines.java import Jdk, fetch_jars, find_jdk, java_environment
+from qarena.files import shell
+from qarena.games.tanks.classic import versions
 
 DEBIAN_LIBRARIES = Path("/usr/share/java")
 DEBIAN_HOME = Path("/usr/share/games/robocode")
 
-OLDEST_JAVA = 11
-NEWEST_ENGINE_JAVA = 23  # Robocode cannot start without Java's security manager, which Java 24 removed
+FIRST_FOR_ANY_JAVA = "1.10.3"
+_NEWEST_JAVA_BEFORE = {
+    "1.9.4.6": 17,  # its start script does not allow the security manager, as Java 18 demands
+    FIRST_FOR_ANY_JAVA: 19,  # it ends a stuck robot with Thread.stop, which aborts the battle from Java 20 on
+}
 
 # The engine without its windows and sounds, and the libraries that it loads.
 _ENGINE_JARS = (
@@ -26,90 +34,113 @@ _ENGINE_JARS = (
     "picocontainer*.jar",
     "codesize*.jar",
 )
-_INSTALL_JDK = (
-    "Install JDK 17 or 21 (on Debian: apt-get install default-jdk-headless), or set JAVA_HOME to the folder of one."
-)
-
-
-class EngineError(QarenaError):
-    """Robocode or Java is missing, or did not do its job."""
+_ON_MAVEN_CENTRAL = ("net.sf.robocode:robocode.battle:RELEASE", "net.sf.robocode:robocode.samples:RELEASE")
+_WEB_SITE = "https://robocode.sourceforge.io"
 
 
 @dataclass(frozen=True)
 class Robocode:
-    """An installed game: the engine's jars, and the folder of its sample robots."""
+    """An installed game: its version, the engine's jars, and the folder of its sample robots."""
 
+    version: str
     jars: tuple[Path, ...]
     samples: Path
 
-
-@dataclass(frozen=True)
-class Jdk:
-    """A Java development kit. `version` is the feature release, such as 17."""
-
-    java: Path
-    javac: Path
-    version: int
+    @property
+    def newest_java(self) -> int | None:
+        """The newest Java on which it works, or None if no Java is known to be too new."""
+        own = versions.numbers(self.version)
+        return next((java for first, java in _NEWEST_JAVA_BEFORE.items() if own < versions.numbers(first)), None)
 
 
 def find_robocode() -> Robocode:
-    """The game in ROBOCODE_HOME if that is set, else Debian's."""
+    """Return the game in ROBOCODE_HOME if that is set, else the newest of those in the usual places."""
     if chosen := os.environ.get("ROBOCODE_HOME"):
-        home = Path(chosen).absolute()
-        libraries = home / "libs"
-        problem = (
+        if robocode := _robocode_in(Path(chosen).absolute()):
+            return robocode
+        raise EngineError(
             f"ROBOCODE_HOME is {chosen}, which lacks libs/robocode.jar or robots/sample. "
             "Set it to the folder that Robocode's installer made."
         )
-    else:
-        home, libraries = DEBIAN_HOME, DEBIAN_LIBRARIES
-        problem = (
-            "Robocode is not installed. On Debian or Ubuntu: apt-get install robocode. Elsewhere, install "
-            "version 1.9.3.9 from https://robocode.sourceforge.io and set ROBOCODE_HOME to its folder."
-        )
-    samples = home / "robots" / "sample"
+    if found := [robocode for home in usual_homes() if (robocode := _robocode_in(home))]:
+        return max(found, key=lambda robocode: versions.numbers(robocode.version))
+    raise EngineError(
+        "Robocode is not installed, or not in its usual place. Set ROBOCODE_HOME to its folder, "
+        f"or download it with: {shell.command('install', 'robocode')}"
+    )
+
+
+def usual_homes() -> list[Path]:
+    """Return the folders into which Robocode's installer, Debian and `install` put the game."""
+    on_windows = Path(os.environ.get("SYSTEMDRIVE", "") + "/robocode")
+    return [on_windows, Path.home() / "robocode", DEBIAN_HOME, *_downloads().glob("robocode-*")]
+
+
+def _downloads() -> Path:
+    return cache_folder().absolute() / "downloads"
+
+
+def _robocode_in(home: Path) -> Robocode | None:
+    libraries, samples = DEBIAN_LIBRARIES if home == DEBIAN_HOME else home / "libs", home / "robots" / "sample"
     if not ((libraries / "robocode.jar").is_file() and samples.is_dir()):
-        raise EngineError(problem)
-    return Robocode(tuple(jar for name in _ENGINE_JARS for jar in sorted(libraries.glob(name))), samples)
+        return None
+    jars = tuple(jar for name in _ENGINE_JARS for jar in sorted(libraries.glob(name)))
+    return Robocode(_version_in(jars), jars, samples)
 
 
-def find_jdk() -> Jdk:
-    """The JDK in JAVA_HOME if that is set, else the one on the PATH."""
-    home = os.environ.get("JAVA_HOME")
-    folder = Path(home, "bin").absolute() if home else None
-    java, javac = shutil.which("java", path=folder), shutil.which("javac", path=folder)
-    if not (java and javac):
-        missing, place = "javac" if java else "java", f"in JAVA_HOME ({home})" if home else "on the PATH"
-        raise EngineError(
-            f"Making or playing a jar needs Robocode and a JDK, and there is no {missing} {place}. {_INSTALL_JDK}"
-        )
-    banner = subprocess.run([java, "-version"], capture_output=True, text=True, errors="replace").stderr
-    version = re.search(r'version "(?:1\.)?(\d+)', banner)
-    if not version:
-        raise EngineError(f"{java} does not run: {banner.strip()}\n{_INSTALL_JDK}")
-    if int(version[1]) < OLDEST_JAVA:
-        raise EngineError(f"{java} is Java {version[1]}, and qarena needs {OLDEST_JAVA} or newer. {_INSTALL_JDK}")
-    return Jdk(Path(java), Path(javac), int(version[1]))
+def _version_in(jars: tuple[Path, ...]) -> str:
+    """Read the version where the engine itself does: at the top of the list of versions in one of its jars."""
+    for jar in jars:
+        try:
+            with zipfile.ZipFile(jar) as archive:
+                text = archive.read("versions.md").decode(errors="replace")
+        except KeyError:
+            continue
+        except zipfile.BadZipFile:
+            raise EngineError(f"{jar} is damaged. Install Robocode again.") from None
+        if found := re.search(rf"^## Version ({versions.PATTERN})", text, re.MULTILINE):
+            return found[1]
+    raise EngineError(f"The jars in {jars[0].parent} do not say which Robocode they are. Install Robocode again.")
 
 
 def engine_jdk() -> Jdk:
-    """That JDK, if it can run Robocode as well as compile for it."""
-    jdk = find_jdk()
-    if jdk.version > NEWEST_ENGINE_JAVA:
+    """Return a JDK that can run the installed Robocode, or say which pair to install."""
+    robocode = find_robocode()
+    newest = robocode.newest_java
+    jdk = find_jdk(newest)
+    if newest is not None and jdk.version > newest:
         raise EngineError(
-            f"{jdk.java} is Java {jdk.version}, and Robocode runs on {NEWEST_ENGINE_JAVA} at most. {_INSTALL_JDK}"
+            f"Robocode {robocode.version} works on Java {newest} at most, and {jdk.java} is Java {jdk.version}. "
+            f"Either install JDK 17 and set JAVA_HOME to its folder, or keep this Java and install Robocode "
+            f"{FIRST_FOR_ANY_JAVA} or newer from {_WEB_SITE}."
         )
     return jdk
 
 
-def java_environment() -> dict[str, str]:
-    """The environment for a Java process. In the C locale, Java cannot open a path with an accent."""
-    plain = locale.setlocale(locale.LC_CTYPE) in ("C", "POSIX")
-    return {**os.environ, "LC_ALL": "C.UTF-8"} if plain else dict(os.environ)
+def install() -> str:
+    """Download the newest Robocode that Maven Central has, with its samples. Return what will be used from now on."""
+    _downloads().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=_downloads()) as scratch:
+        jars, draft = fetch_jars(_ON_MAVEN_CENTRAL, Path(scratch, "maven")), Path(scratch, "home")
+        shutil.unpack_archive(jars.pop("robocode.samples"), draft / "robots", "zip")
+        (draft / "libs").mkdir()
+        for name, jar in jars.items():
+            jar.rename(draft / "libs" / ("robocode.jar" if name == "robocode.api" else jar.name))
+        version = _version_in(tuple(sorted((draft / "libs").iterdir())))
+        home = _downloads() / f"robocode-{version}"
+        if home.exists():
+            home.rename(Path(scratch, "replaced"))
+        draft.rename(home)
+    done = f"Robocode {version} is now in {home}."
+    try:
+        robocode, jdk = find_robocode(), engine_jdk()
+    except EngineError as problem:
+        raise EngineError(f"{done} But it cannot play yet. {problem}") from None
+    return f"{done}\nqarena uses Robocode {robocode.version} from {robocode.samples.parents[1]}, on Java {jdk.version}."
 
 
 def class_path(*jars: Path) -> str:
-    """The engine's jars and then `jars`, as Java's -cp takes them."""
+    """Return the engine's jars and then `jars`, as Java's -cp takes them."""
     return os.pathsep.join(map(str, (*find_robocode().jars, *jars)))
 
 

@@ -12,9 +12,11 @@ from qarena.engines.onboard import board
 from qarena.engines.robocode.battle import play_battle
 from qarena.engines.robocode.entrants import Entrant
 from qarena.engines.robocode.export import default_name, write_jar
+from qarena.engines.robocode.install import engine_jdk, find_robocode
 from qarena.engines.robocode.results import BattleResult
 from qarena.errors import InputError
 from qarena.games import game_named
+from qarena.games.tanks.classic import versions
 from qarena.games.tanks.classic.game import TankSettings
 from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.arena import Player
@@ -30,6 +32,7 @@ def play_in_engine(
     players: Sequence[Who],
     settings: Mapping[str, Any],
     watcher: Watcher,
+    trust: bool = False,
     turn_limit: float | None = None,
 ) -> dict[str, Any]:
     """Return what playing in the simulator does, with each player's `skipped_turns`, `errors` and `messages`."""
@@ -40,6 +43,9 @@ def play_in_engine(
         raise InputError(f"{stranger.name} plays {stranger.game.name}, and Robocode is for tanks.")
     request = requested(game, found, settings)
     tanks = cast(TankSettings, request.game_and_settings()[1])
+    engine_jdk()  # a pair that cannot play is refused before anything is exported
+    version = find_robocode().version
+    _warn_of_other_rules(version, tanks.version if "game.version" in settings else version)
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         entrants = [_entrant(player, number, Path(scratch)) for number, player in enumerate(lineup, 1)]
         watcher.begin("Playing in Robocode", request.rounds)
@@ -54,6 +60,7 @@ def play_in_engine(
             on_round=lambda _: watcher.advance(1),
             battle_rounds=tanks.battle_rounds,
             turn_limit=turn_limit,
+            trust=trust,
         )
     if skipped := sum(robot.skipped_turns for robot in result.robots):
         warnings.warn(
@@ -62,7 +69,15 @@ def play_in_engine(
             stacklevel=3,
         )
     remembered = any(isinstance(player, Path) or player.remembers for player in lineup)  # any jar may
-    return _summary(result, [player.name for player in lineup], Totals(game, tanks, request.rounds, remembered))
+    totals = Totals(game, tanks, request.rounds, remembered)
+    return _summary(result, [player.name for player in lineup], totals) | {"engine_version": version}
+
+
+def _warn_of_other_rules(installed: str, asked: str) -> None:
+    if problem := versions.strangeness(installed):
+        warnings.warn(f"{problem}. Its rules may differ from the simulator's.", stacklevel=4)
+    if versions.rules_of(asked) != versions.rules_of(installed):
+        warnings.warn(f"game.version is {asked}, but the rules are those of your Robocode, {installed}.", stacklevel=4)
 
 
 def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:

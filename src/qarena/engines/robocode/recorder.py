@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from qarena.engines.engine import EngineError
 from qarena.engines.robocode.harness import built_jar, fresh_home, run_harness
-from qarena.engines.robocode.install import EngineError
 from qarena.errors import InputError
 from qarena.files.disk import write_atomically
 from qarena.games import game_named

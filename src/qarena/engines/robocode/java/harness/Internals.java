@@ -48,6 +48,6 @@ final class Internals {
     }
 
     private static IllegalStateException unexpected(String name, Exception cause) {
-        return new IllegalStateException("This Robocode differs from 1.9.3.9 in " + name, cause);
+        return new IllegalStateException("This Robocode differs from those that qarena knows in " + name, cause);
     }
 }

@@ -81,7 +81,7 @@ final class Seat {
     private List<Object> calls() {
         console.append(Internals.<String>call(peer, "readOutText"));
         List<Object> calls = new ArrayList<>();
-        for (String line : console.toString().split("\n")) {
+        for (String line : console.toString().split("\\R")) {
             if (line.startsWith("[")) {
                 calls.add(Json.verbatim(line));
             }
