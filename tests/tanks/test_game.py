@@ -10,11 +10,11 @@ from tanks.battlefield import Battlefield
 from qarena.errors import CodeError
 from qarena.games.game import DRAW
 from qarena.games.tanks import robot as commands
-from qarena.games.tanks.classic.bullets import most_bullets
 from qarena.games.tanks.classic.game import TankSettings
 from qarena.games.tanks.classic.recordings.plain_state import intent_of
 from qarena.games.tanks.delivery import add_event
 from qarena.games.tanks.events import DEATH, HIT_BY_BULLET, HIT_WALL, MAX_EVENTS
+from qarena.games.tanks.game import most_bullets
 from qarena.games.tanks.robot import resume, set_ahead, set_fire, set_turn, stop
 from qarena.games.tanks.rules import next_velocity
 

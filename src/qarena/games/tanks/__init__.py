@@ -1,1 +1,1 @@
-"""Tanks. This folder has the body that every tank game shares; `classic` is the simulator of classic Robocode."""
+"""Tanks. This folder has the body that every tank game shares, and a simulator of each game below it."""

@@ -27,11 +27,6 @@ LONGEST_STEP = bullet_speed(MIN_POWER)
 NEARLY_PARALLEL = 1e-3
 
 
-def most_bullets(width: float, height: float) -> int:
-    """The most that one tank can have in flight. No legal cooling rate lets it fire in two turns running."""
-    return math.ceil(math.hypot(width, height) / bullet_speed(MAX_POWER) / 2.0) + 1
-
-
 def fire(world: World, owner: int) -> None:
     """Carry out an order to fire, before the gun turns."""
     tank = world.tanks[owner]

@@ -12,7 +12,6 @@ from qarena.games.tanks.rules import (
     RAM_KILL_SHARE,
     SURVIVAL_POINTS,
 )
-from qarena.games.tanks.tallies import TALLIES as TALLIES
 from qarena.games.tanks.tallies import hand_in
 
 

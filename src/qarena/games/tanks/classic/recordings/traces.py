@@ -8,7 +8,8 @@ import pydantic
 
 from qarena.files.json_lines import trace_lines
 from qarena.games.tanks.classic import versions
-from qarena.games.tanks.classic.game import MAX_COOLING, MAX_SIDE, MIN_SIDE
+from qarena.games.tanks.classic.game import MAX_COOLING
+from qarena.games.tanks.game import MAX_SIDE, MIN_SIDE
 from qarena.games.tanks.rules import MAX_ROBOTS
 
 Side = Annotated[int, pydantic.Field(ge=MIN_SIDE, le=MAX_SIDE)]

@@ -2,7 +2,6 @@
 
 import math
 
-from qarena.games.tanks.degrees import wrapped as wrapped
 from qarena.games.tanks.robot import (
     Robot,
     restore_amounts,
@@ -12,17 +11,7 @@ from qarena.games.tanks.robot import (
     set_gun_turn,
     set_turn,
 )
-
-# What a step of a routine returns. These two take no time.
-DONE = 0  # the routine ends
-SKIP = 1  # go on with its next step
-# These wait for one turn at least.
-ONE_TURN = 2
-RESCAN = 3  # one turn, during which a new scan restarts a scan handler
-DRIVEN = 4
-TURNED = 5
-WATCHED_TURN = 6  # as TURNED, but the first turn that begins with the body at rest also forces a scan
-GUN_TURNED = 7
+from qarena.games.tanks.steps import DRIVEN, GUN_TURNED, ONE_TURN, RESCAN, TURNED, WATCHED_TURN
 
 
 def is_over(robot: Robot, wait: int) -> bool:

@@ -1,21 +1,11 @@
 """sample.Corners."""
 
-from qarena.games.tanks.classic.samples.calls import (
-    DONE,
-    SKIP,
-    ahead,
-    degrees,
-    fire,
-    gun_right,
-    rescan,
-    resume,
-    right,
-    stop,
-    wrapped,
-)
+from qarena.games.tanks.classic.samples.calls import ahead, degrees, fire, gun_right, rescan, resume, right, stop
 from qarena.games.tanks.classic.samples.driver import Routines, sample
+from qarena.games.tanks.degrees import wrapped
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot
+from qarena.games.tanks.steps import DONE, SKIP, power_for_distance
 
 APPROACH_STEPS = 5
 SWEEP_STEPS = 30
@@ -48,18 +38,12 @@ def on_scan(robot: Robot, mind: Memory, event: Event, step: int) -> int:
         case 0:
             return stop(robot) if mind.wary else SKIP
         case 1:
-            return fire(robot, _power(robot, event.distance))
+            return fire(robot, power_for_distance(event.distance, robot.energy))
         case 2 if mind.wary:
             return rescan(robot)
         case 3:
             return resume(robot)
     return DONE
-
-
-def _power(robot: Robot, distance: float) -> float:
-    if distance > 200.0 or robot.energy < 15.0:
-        return 1.0
-    return 2.0 if distance > 50.0 else 3.0
 
 
 def on_death(robot: Robot, mind: Memory) -> None:

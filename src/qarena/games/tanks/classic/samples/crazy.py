@@ -1,9 +1,10 @@
 """sample.Crazy."""
 
-from qarena.games.tanks.classic.samples.calls import DONE, fire, wait_for_right
+from qarena.games.tanks.classic.samples.calls import fire, wait_for_right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot, set_ahead
+from qarena.games.tanks.steps import DONE
 
 FAR = 40000.0
 

@@ -12,7 +12,7 @@ from qarena.core.primitives import clear, copy
 from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.games.game import Script
-from qarena.games.tanks.classic.samples.calls import DONE, RESCAN, SKIP, WATCHED_TURN, is_over
+from qarena.games.tanks.classic.samples.calls import is_over
 from qarena.games.tanks.events import (
     DEATH,
     HIT_BY_BULLET,
@@ -23,6 +23,7 @@ from qarena.games.tanks.events import (
     Event,
 )
 from qarena.games.tanks.robot import Robot
+from qarena.games.tanks.steps import DONE, RESCAN, SKIP, WATCHED_TURN
 
 RUN = DEATH + 1
 """The main routine counts as the handler of the lowest kind of event."""

@@ -1,9 +1,10 @@
 """sample.MyFirstRobot."""
 
-from qarena.games.tanks.classic.samples.calls import DONE, ahead, degrees, fire, gun_right, right
+from qarena.games.tanks.classic.samples.calls import ahead, degrees, fire, gun_right, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot
+from qarena.games.tanks.steps import DONE
 
 
 def run(robot: Robot, mind: Routines, step: int) -> int:

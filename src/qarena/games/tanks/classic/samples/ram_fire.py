@@ -1,12 +1,10 @@
 """sample.RamFire."""
 
-from qarena.games.tanks.classic.samples.calls import DONE, SKIP, ahead, degrees, fire, rescan, right
+from qarena.games.tanks.classic.samples.calls import ahead, degrees, fire, rescan, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot
-
-POWERS = ((16.0, 3.0), (10.0, 2.0), (4.0, 1.0), (2.0, 0.5), (0.4, 0.1))
-"""The power for a victim with more than so much energy: never enough to kill, as a ram kill pays more."""
+from qarena.games.tanks.steps import DONE, SKIP, power_to_weaken
 
 
 class Memory(Routines):
@@ -40,10 +38,8 @@ def on_hit_robot(robot: Robot, mind: Memory, event: Event, step: int) -> int:
         case 0:
             return _face(robot, mind, event)
         case 1:
-            for energy, power in POWERS:
-                if event.energy > energy:
-                    return fire(robot, power)
-            return SKIP
+            power = power_to_weaken(event.energy)
+            return fire(robot, power) if power > 0.0 else SKIP
         case 2:
             return ahead(robot, 40.0)
     return DONE

@@ -1,8 +1,8 @@
 """sample.SittingDuck."""
 
-from qarena.games.tanks.classic.samples.calls import ONE_TURN
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.robot import Robot
+from qarena.games.tanks.steps import ONE_TURN
 
 
 def run(robot: Robot, mind: Routines, step: int) -> int:

@@ -2,7 +2,7 @@
 
 import math
 
-from qarena.games.tanks.classic.samples.calls import DONE, SKIP, ahead, degrees, fire, right
+from qarena.games.tanks.classic.samples.calls import ahead, degrees, fire, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import (
@@ -10,6 +10,7 @@ from qarena.games.tanks.robot import (
     set_max_velocity,
     set_turn,
 )
+from qarena.games.tanks.steps import DONE, SKIP
 
 
 def run(robot: Robot, mind: Routines, step: int) -> int:

@@ -1,8 +1,9 @@
 """sample.Target. Its energy only ever falls, so the original's custom event comes down to a test in a loop."""
 
-from qarena.games.tanks.classic.samples.calls import ONE_TURN, ahead, right
+from qarena.games.tanks.classic.samples.calls import ahead, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.robot import Robot
+from qarena.games.tanks.steps import ONE_TURN
 
 
 class Memory(Routines):

@@ -1,10 +1,11 @@
 """sample.TrackFire."""
 
-from qarena.games.tanks.classic.samples.calls import DONE, SKIP, degrees, fire, gun_right, rescan
+from qarena.games.tanks.classic.samples.calls import degrees, fire, gun_right, rescan
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.degrees import wrapped
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot
+from qarena.games.tanks.steps import DONE, SKIP
 
 
 class Memory(Routines):

@@ -1,10 +1,11 @@
 """sample.Tracker."""
 
-from qarena.games.tanks.classic.samples.calls import DONE, SKIP, ahead, degrees, fire, gun_right, rescan, right
+from qarena.games.tanks.classic.samples.calls import ahead, degrees, fire, gun_right, rescan, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.degrees import wrapped
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import Robot, set_adjust_gun_for_body
+from qarena.games.tanks.steps import DONE, SKIP
 
 NO_TARGET = -1
 

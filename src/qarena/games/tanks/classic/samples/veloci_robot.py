@@ -2,7 +2,7 @@
 
 import math
 
-from qarena.games.tanks.classic.samples.calls import DONE, ONE_TURN, fire
+from qarena.games.tanks.classic.samples.calls import fire
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import (
@@ -13,6 +13,7 @@ from qarena.games.tanks.robot import (
     set_radar_turn,
     set_turn,
 )
+from qarena.games.tanks.steps import DONE, ONE_TURN
 
 
 class Memory(Routines):

@@ -2,12 +2,13 @@
 
 import math
 
-from qarena.games.tanks.classic.samples.calls import DONE, ahead, degrees, fire, gun_right, rescan, right
+from qarena.games.tanks.classic.samples.calls import ahead, degrees, fire, gun_right, rescan, right
 from qarena.games.tanks.classic.samples.driver import Routines, sample
 from qarena.games.tanks.events import Event
 from qarena.games.tanks.robot import (
     Robot,
 )
+from qarena.games.tanks.steps import DONE
 
 
 class Memory(Routines):

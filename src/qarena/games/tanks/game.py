@@ -1,0 +1,77 @@
+"""What all tank games have in common as games: their settings, their senses, their league and their measures."""
+
+import functools
+import math
+import re
+from typing import Any
+
+import pydantic
+
+from qarena.games.game import Game, GameSettings, UnseenDistance
+from qarena.games.measures import COLLISIONS, SCORE_SHARE, WINS, Measure
+from qarena.games.tanks.rules import HALF_SIZE, MAX_POWER, MAX_ROBOTS, bullet_speed
+from qarena.games.tanks.senses import perceive
+
+MIN_SIDE, MAX_SIDE = 400, 5000
+
+Start = tuple[float | None, float | None, float | None]
+
+tank_game = functools.partial(
+    Game,
+    players=range(2, MAX_ROBOTS + 1),
+    perceive=perceive,
+    judged_by=(SCORE_SHARE, WINS),
+    plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),
+    league="qarena.tasks.league",
+    unseen_distance=UnseenDistance(r"(?i)((enemy|target|opponent)_?)?(distance|dist|range)", 2 * HALF_SIZE, "px"),
+)
+
+
+def cooling_within(**limits: Any) -> Any:
+    """Declare the setting `cooling`, with the limits that a game puts on it."""
+    return pydantic.Field(0.1, description="Heat that a gun loses per turn.", **limits)
+
+
+class FieldSettings(GameSettings):
+    """The settings that every tank game has."""
+
+    field: str = pydantic.Field("800x600", description=f"Width x height in pixels, each from {MIN_SIDE} to {MAX_SIDE}.")
+    cooling: float = cooling_within()
+    inactivity: int = pydantic.Field(
+        450, ge=0, lt=2**31, description="Quiet turns after which all robots start to lose energy."
+    )
+    starts: tuple[Start, ...] = pydantic.Field(
+        (),
+        max_length=MAX_ROBOTS,
+        description='[x, y, heading in degrees] for the first robots. A "?" is drawn once per battle.',
+    )
+
+    @pydantic.field_validator("field", mode="before")
+    @classmethod
+    def _spell_field(cls, value: Any) -> str:
+        text = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        sides = re.fullmatch(r"\s*(\d{1,9})\s*[xX*\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)
+        if not sides:
+            raise ValueError("write the field as WIDTHxHEIGHT in whole pixels, such as 800x600")
+        width, height = map(int, sides.groups())
+        if not (MIN_SIDE <= width <= MAX_SIDE and MIN_SIDE <= height <= MAX_SIDE):
+            raise ValueError(f"each side of the field must be from {MIN_SIDE} to {MAX_SIDE}")
+        return f"{width}x{height}"
+
+    @pydantic.field_validator("starts", mode="before")
+    @classmethod
+    def _read_question_marks(cls, value: Any) -> Any:
+        """TOML has no word for None."""
+        if isinstance(value, list | tuple):
+            return [cls._read_question_marks(part) for part in value]
+        return None if value == "?" else value
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = map(int, self.field.split("x"))
+        return width, height
+
+
+def most_bullets(width: float, height: float) -> int:
+    """The most that one tank can have in flight. No legal cooling rate lets it fire in two turns running."""
+    return math.ceil(math.hypot(width, height) / bullet_speed(MAX_POWER) / 2.0) + 1
