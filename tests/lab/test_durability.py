@@ -1,22 +1,25 @@
 """A run survives being stopped, killed, starved of disk and opened twice."""
 
 import pickle
-import resource
 import shutil
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from command import qarena as command
 from command import start
 
 import qarena
 from qarena import InputError
-from qarena.lab.runs.store import is_run, write_values
+from qarena.lab.runs.store import is_run
+from qarena.lab.runs.values import open_values, write_values
+from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
 
 NO_EVALUATION = {"evaluation_rounds": 0}
@@ -26,6 +29,12 @@ pytestmark = pytest.mark.usefixtures("here")
 
 def contents(run):
     return {name: array.tobytes() for name, array in run.arrays.items()}, (run.folder / "rounds.csv").read_bytes()
+
+
+def with_room_for(size):
+    """As if the disk were full once a file reaches this size."""
+    resource = pytest.importorskip("resource")
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
 def wait_for(condition, process):
@@ -52,13 +61,17 @@ def test_stopping_and_resuming_gives_the_bytes_of_an_unbroken_run(settings):
     assert contents(run) == contents(whole)
 
 
-def test_a_run_from_a_version_with_other_records_resumes_with_all_that_it_learned():
-    run = qarena.train(rounds=40, settings=NO_EVALUATION)
-    checkpoint, arrays = run.read_values()
-    write_values(run.folder, checkpoint.model_copy(update={"layout": "older"}), run.arrays | {"snapshot": np.zeros(3)})
-    resumed = qarena.train(resume=run, rounds=5)
-    assert resumed.history()["round"].tolist() == list(range(1, 46))
-    assert (resumed.arrays["visits"] >= arrays["visits"]).all()
+def test_when_the_records_have_changed_a_run_resumes_with_its_replay_memory_and_optimiser():
+    settings = NO_EVALUATION | {"learner.values": "network", "game.battle_rounds": 5, "learner.network.hidden": 8}
+    run = qarena.train("gridworld", rounds=40, settings=settings)
+    with open_values(run.folder) as values:
+        experience = values.experience()
+    write_values(run.folder, run.checkpoint.model_copy(update={"layout": "older"}), run.arrays, experience)
+    whole = qarena.train("gridworld", rounds=45, settings=settings)
+    assert contents(qarena.train(resume=run, rounds=5))[0] == contents(whole)[0]
+    write_values(run.folder, run.checkpoint, run.arrays, experience | {"replay_actions": np.ones(3)})
+    with pytest.raises(InputError, match="replay_actions does not fit"):
+        qarena.train(resume=run, rounds=5)
 
 
 def test_ctrl_c_saves_and_a_second_writer_is_refused(here):
@@ -82,16 +95,16 @@ def test_ctrl_c_saves_and_a_second_writer_is_refused(here):
 KILLED_AT_RANDOM = """
 import os, random, signal, sys, time
 import qarena
-from qarena.lab import training
+from qarena.lab.training import trainer
 
-training.CHECKPOINT_SECONDS = training.CHECKPOINT_PATIENCE = 0  # so that most kills land inside a write
+trainer.CHECKPOINT_SECONDS = trainer.CHECKPOINT_PATIENCE = 0  # so that most kills land inside a write
 qarena.train(rounds=0, settings={"evaluation_rounds": 0, "worlds": 2}, out="run")
 qarena.train(resume="run", rounds=1)
 random.seed(1)
 for _ in range(50):
     ready, announce = os.pipe()
     if (child := os.fork()) == 0:
-        class Announcer(training.Watcher):
+        class Announcer(qarena.Watcher):
             stints = 0
             def advance(self, count):
                 self.stints += 1
@@ -116,17 +129,16 @@ def test_after_fifty_kills_the_run_goes_on_as_if_unbroken(here):
     assert not list(run.folder.glob("*.draft"))
 
 
-@pytest.mark.parametrize("room", [4_000, 100_000], ids=["in the history", "in the values"])
-def test_when_the_disk_fills_the_last_checkpoint_stands(room):
-    run = qarena.train(rounds=30, settings=NO_EVALUATION)
-    done = command(
-        *("train", "--resume", run.folder, "--rounds", 100),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
+@pytest.mark.parametrize(("room", "file"), [(60_000, "rounds.bin"), (20_000, "values.npz")])
+def test_when_the_disk_fills_the_last_checkpoint_stands(room, file):
+    settings = NO_EVALUATION | {"learner.initial_spread": 1 if file == "values.npz" else 0}
+    run = qarena.train(rounds=30, settings=settings)
+    done = command("train", "--resume", run.folder, "--rounds", 1000, **with_room_for(room))
+    assert f"{file}: File too large" in done.stderr
     assert done.returncode == 1
     assert "saved as of round 30" in done.stderr
     assert "Traceback" not in done.stderr
-    assert contents(qarena.train(resume=run, rounds=100)) == contents(qarena.train(rounds=130, settings=NO_EVALUATION))
+    assert contents(qarena.train(resume=run, rounds=100)) == contents(qarena.train(rounds=130, settings=settings))
 
 
 def test_reading_a_run_never_runs_its_code_or_unpickles(here):
@@ -137,30 +149,54 @@ def test_reading_a_run_never_runs_its_code_or_unpickles(here):
     assert opened.act((0, 0)) in range(4)
     assert len(opened.history()["reward"]) == 10
     assert not (here / "ran").exists()
-    write_values(run.folder, run.checkpoint, {"values": np.array([print], object), "visits": run.arrays["visits"]})
+    checkpoint = np.array(run.checkpoint.model_dump_json())
+    np.savez(run.folder / "values.npz", checkpoint=checkpoint, values=np.array([print]), visits=run.arrays["visits"])
     with pytest.raises(InputError, match=r"values\.npz"):
         qarena.load(run.folder).arrays  # noqa: B018
 
 
-def test_a_history_with_the_line_ends_of_windows_is_resumed_whole():
+def as_a_spreadsheet_saves_it(text):
+    header, *rounds = (line.replace(",", ";").replace(".", ",") for line in text.splitlines())
+    return "\ufeff" + "\r\n".join([f"{header};notes", *(f"{line};good" for line in reversed(rounds))])
+
+
+@pytest.mark.parametrize("lost", [[], ["rounds.bin"]], ids=["format 2", "format 1"])
+@pytest.mark.parametrize(
+    ("edit", "is_kept"),
+    [
+        (lambda text: text.replace("\n", "\r\n"), False),
+        (as_a_spreadsheet_saves_it, True),
+        (lambda text: text + "total,,40\n", True),
+    ],
+)
+def test_training_goes_on_after_the_history_was_saved_again_and_nothing_is_lost(edit, is_kept, lost, recwarn):
     run = qarena.train("gridworld", rounds=40, settings=NO_EVALUATION)
-    path = run.folder / "rounds.csv"
-    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    rewards, path = run.history()["reward"].tolist(), run.folder / "rounds.csv"
+    path.write_bytes(edited := edit(path.read_text()).encode())
+    for name in lost:
+        (run.folder / name).unlink()
+    assert run.history(["reward"])["reward"].tolist() == rewards
     whole = qarena.train("gridworld", rounds=45, settings=NO_EVALUATION)
     assert contents(qarena.train(resume=run, rounds=5)) == contents(whole)
+    assert [path.read_bytes() for path in run.folder.glob("rounds-edited-*")] == ([edited] if is_kept else [])
+    assert len(recwarn) == is_kept
 
 
-def test_a_history_that_a_spreadsheet_has_changed_is_neither_misread_nor_written_into():
-    run = qarena.train("gridworld", rounds=40, settings=NO_EVALUATION)
-    path = run.folder / "rounds.csv"
-    header, *rounds = path.read_text().splitlines(keepends=True)
-    path.write_text("".join([header, *reversed(rounds)]))
-    with pytest.raises(InputError, match="not the rounds from 1 to 40, in order"):
-        run.history()
-    path.write_text(edited := "".join([header, *rounds]).replace(",", ", "))
-    with pytest.raises(InputError, match="training cannot add to it"):
-        qarena.train(resume=run, rounds=5)
-    assert path.read_text() == edited
+def test_a_deleted_history_is_written_again():
+    run = qarena.train(rounds=40, vs=["Fire", "Walls"], settings=NO_EVALUATION)
+    before = contents(run)
+    (run.folder / "rounds.csv").unlink()
+    assert contents(qarena.train(resume=run)) == before
+
+
+def test_with_both_histories_gone_training_goes_on_and_says_what_is_lost():
+    run = qarena.train("gridworld", rounds=40)
+    for path in run.folder.glob("rounds.*"):
+        path.unlink()
+    with pytest.warns(UserWarning, match="start after round 40"):
+        assert qarena.report(qarena.train(resume=run, rounds=5)).figures
+    assert np.isnan(run.history()["reward"]).tolist() == [True] * 40 + [False] * 5
+    assert (run.folder / "rounds.csv").read_text().splitlines()[1].startswith("41,")
 
 
 def test_a_misspelt_column_is_not_blamed_on_the_file():
@@ -169,12 +205,76 @@ def test_a_misspelt_column_is_not_blamed_on_the_file():
 
 
 def test_a_run_that_could_not_be_made_leaves_its_folder_free():
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
-    done = command("train", "--rounds", 1, "--out", "run", preexec_fn=limit)
-    assert (done.returncode, done.stderr) == (1, "qarena: File too large.\n")
+    done = command("train", "--rounds", 1, "--set", "learner.initial_spread=1", "--out", "run", **with_room_for(20_000))
+    assert (done.returncode, done.stderr) == (2, "qarena: run/values.npz: File too large.\n")
     assert qarena.train(rounds=1, settings=NO_EVALUATION, out="run").checkpoint.rounds == 1
+
+
+def test_an_import_that_was_killed_can_be_repeated_unless_the_user_has_added_to_its_folder(here):
+    qarena.export(qarena.train(rounds=1, settings=NO_EVALUATION), "table.csv")
+    dying = "import os, qarena; from qarena.lab.runs import store; store.write_json = lambda *_: os._exit(9)\n"
+    subprocess.run([sys.executable, "-c", dying + "qarena.import_table('table.csv', 'run')"], check=False)
+    assert (here / "run/values.npz").exists()
+    (here / "run/notes.txt").touch()
+    with pytest.raises(InputError, match="in use for something else"):
+        qarena.import_table("table.csv", "run")
+    (here / "run/notes.txt").unlink()
+    assert qarena.import_table("table.csv", "run").arrays["visits"].any()
+
+
+def test_a_starter_that_met_a_full_disk_names_its_file_and_can_be_repeated(here):
+    done = command("new", "mine", **with_room_for(1000))
+    assert (done.returncode, done.stderr) == (2, "qarena: mine.py: File too large.\n")
+    assert not list(here.iterdir())
+    qarena.new("mine")[1].unlink()
+    assert all(path.exists() for path in qarena.new("mine"))
+
+
+@pytest.mark.parametrize("name", ["rounds.csv", "ROUNDS.CSV", "task/../rounds.csv", "task/table.dat", "page.html"])
+def test_nothing_but_training_writes_into_a_run(name):
+    run = qarena.train("gridworld", rounds=10, settings=NO_EVALUATION)
+    before = {path: path.read_bytes() for path in run.folder.rglob("*.*")}
+    with pytest.raises(InputError, match="is inside the run"):
+        qarena.report(run, out=run.folder / name) if "html" in name else qarena.export(run, run.folder / name)
+    with pytest.raises(InputError, match="would be part of the run"):
+        qarena.train("gridworld", out=run.folder / "evaluation.json")
+    assert {path: path.read_bytes() for path in run.folder.rglob("*.*")} == before
+
+
+def test_a_run_object_follows_its_folder(here, monkeypatch):
+    run = qarena.train("gridworld", rounds=0, out="run")
+    untrained = run.identity(), run.act(0)
+    qarena.train(resume="run", rounds=300)
+    fresh = qarena.load("run")
+    (here / "elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    qarena.train("gridworld", rounds=1, out="run")
+    assert run.identity() == fresh.identity() != untrained[0]
+    assert run.summary() == fresh.summary() and len(run.history()["round"]) == 300
+    assert qarena.play(run)["steps"] == qarena.play(here / "run")["steps"]
+    assert qarena.export(run, "a.csv").read_bytes() == qarena.export(here / "run", "b.csv").read_bytes()
+
+
+def test_a_folder_never_stands_in_for_a_shipped_robot(here):
+    own = qarena.train(rounds=0, settings=NO_EVALUATION, out="champion")
+    with pytest.warns(UserWarning, match="Write ./champion"):
+        assert qarena.load("champion").recipe.name == "tank-champion"
+        assert Setup.of("tank-classic", {"opponents": "champion"}).opponents[0].recipe.name == "tank-champion"
+    assert qarena.load(own.summary()["run"]).recipe.name == qarena.load(own.folder).recipe.name == "tank-classic"
+
+
+def test_nothing_empty_is_stored():
+    settings = {"learner.values": "network", "learner.network.replay": 10**7, "learner.cases.learn": True}
+    run = qarena.train("gridworld", rounds=1, settings=NO_EVALUATION | settings)
+    assert (run.folder / "values.npz").stat().st_size < 200_000
+    assert qarena.train(resume=run, rounds=1).checkpoint.rounds == 2
+
+
+def test_work_that_cannot_fit_in_memory_is_refused_before_a_folder_is_made(here, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**8))
+    with pytest.raises(InputError, match=r"That learner needs 0.\d GB of memory, and 0.1 GB are free"):
+        qarena.train("gridworld", settings={"learner.values": "network", "learner.network.replay": 10**7})
+    assert not (here / "runs").exists()
 
 
 def test_only_an_opponents_own_files_are_copied():

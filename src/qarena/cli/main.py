@@ -62,7 +62,7 @@ def train(
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
     out: options.Out = None,
-    resume: Annotated[Path | None, Option(metavar="RUN", help="Go on with a run, for --rounds more.")] = None,
+    resume: Annotated[str | None, Option(metavar="RUN", help="Go on with a run, for --rounds more.")] = None,
     debug: options.Debug = False,
     as_json: options.Json = False,
 ) -> None:

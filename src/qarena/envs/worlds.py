@@ -38,9 +38,9 @@ WHOLE_NUMBERS = (int, np.int64)
 
 @dataclass(frozen=True)
 class _Outsider(TaskPlayer):
-    def sit(self, body: Record, seat: Seat) -> Seated:
+    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
         seat.decide = library_kernel(stepping.wait).bind(seat)
-        return super().sit(body, seat)
+        return super().sit(body, seat, memory)
 
 
 def check_count(name: str, count: Any, most: int) -> None:

@@ -83,11 +83,22 @@ def _replace(draft: Path, path: Path) -> None:
 @contextlib.contextmanager
 def write_for_user(path: Path) -> Iterator[BinaryIO]:
     """`write_atomically` for a file that users name, with an InputError that says why it cannot be written."""
+    check_outside_runs(path)
     try:
         with write_atomically(path) as file:
             yield file
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None
+
+
+def check_outside_runs(path: Path) -> None:
+    """Nothing but training writes into a run, or over the files of a sweep."""
+    resolved = path.parent.resolve() / path.name
+    for folder in resolved.parents:
+        if (folder / "run.json").is_file() and (folder / "values.npz").is_file():
+            raise InputError(f"{path} is inside the run {folder}, where only training writes. Name a file outside it.")
+    if path.name.lower() in ("sweep.json", "ranking.csv", "runs.csv") and (resolved.parent / "sweep.json").is_file():
+        raise InputError(f"{path} is a part of the sweep {resolved.parent}. Name another file.")
 
 
 def discard_drafts(folder: Path) -> None:

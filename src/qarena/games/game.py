@@ -115,6 +115,8 @@ class Game:
     """world -> an object with a `scene` and a method `frame()`, from which replays are drawn."""
     judged_by: tuple[Measure, ...]
     """What makes one robot better than another. The first measure decides, and the later ones break ties."""
+    rules: int = 1
+    """The version of its rules, senses and scripts. A run records it, and plays under no other."""
     scripts: Mapping[str, Script] = field(default_factory=dict)
     evaluation_rounds: int = 1000
     tallies: tuple[str, ...] = ()

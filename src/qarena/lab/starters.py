@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from qarena.errors import InputError
+from qarena.files.disk import check_outside_runs, write_for_user
 from qarena.games import all_games, game_named
 from qarena.lab.task.files import BUILT_IN
 
@@ -23,11 +24,15 @@ def write_starter(name: str | Path, game: str) -> tuple[Path, Path]:
     if stem in {"qarena", *sys.stdlib_module_names}:
         raise InputError(f"{stem}.py would hide Python's own module of that name. Choose another name.")
     task, recipe = Path(name).with_name(f"{stem}.py"), Path(name).with_name(f"{stem}.toml")
-    texts = {path: starter.with_suffix(path.suffix).read_text("utf-8") for path in (task, recipe)}
-    for path in texts:
-        if path.exists():
+    templates = {path: starter.with_suffix(path.suffix).read_text("utf-8") for path in (task, recipe)}
+    texts = {path: text.replace(f'"{starter.name}.py"', f'"{task.name}"').encode() for path, text in templates.items()}
+    # A command that failed half way may have left the task, which is then still as it was written.
+    for path in (recipe, task):
+        if path.exists() and (path == recipe or path.read_bytes() != texts[path]):
             raise InputError(f"{path} already exists. Choose another name.")
-    task.parent.mkdir(parents=True, exist_ok=True)
     for path, text in texts.items():
-        path.write_text(text.replace(f'"{starter.name}.py"', f'"{task.name}"'), "utf-8")
+        check_outside_runs(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with write_for_user(path) as file:
+            file.write(text)
     return task, recipe

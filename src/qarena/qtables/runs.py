@@ -7,7 +7,8 @@ import numpy as np
 from qarena.core.axes import Choice, Space
 from qarena.errors import InputError
 from qarena.lab import recipes
-from qarena.lab.runs.folders import check_free, creating
+from qarena.lab.runs.creation import create_run, digest_of
+from qarena.lab.runs.folders import check_free
 from qarena.lab.runs.run import Run
 from qarena.lab.training.setup import Setup
 from qarena.learn.kinds import new_learner
@@ -49,6 +50,4 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
         np.copyto(learner.arrays["visits"], table.visits)
     if has_task:
         return setup.create(out, learner, trained=True)
-    with creating(out, bare, learner, trained=True):
-        pass
-    return Run(out)
+    return create_run(out, bare, learner, digest_of(learner))

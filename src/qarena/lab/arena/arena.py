@@ -16,6 +16,8 @@ from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena import loop
+from qarena.lab.arena.room import check_worlds
+from qarena.lab.arena.snapshot import Snapshot
 from qarena.learn.learner import Learner, Procedure
 
 STINT_SECONDS = 0.05
@@ -40,8 +42,8 @@ class Player(Protocol):
     def remembers(self) -> bool:
         """Whether earlier rounds of a battle can change how it plays."""
 
-    def sit(self, body: Record, seat: Seat) -> Seated:
-        """Take a seat, with fresh memory."""
+    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
+        """Take a seat, with fresh memory or with the `memory` that it has in another line-up."""
 
 
 Lineup = Sequence[Player]
@@ -55,6 +57,10 @@ class Stage:
     state: Record  # the game's own record
     bodies: Sequence[Sequence[Record]]  # by player
     seated: list[Seated] = field(default_factory=list)  # as in world.occupants
+
+    def records(self) -> list[Record]:
+        """The records of the game and the players, without those of their learners."""
+        return [self.world, self.state, *(seated.memory for seated in self.seated)]
 
 
 def check_lineup(game: Game, lineup: Lineup) -> None:
@@ -76,8 +82,11 @@ def set_stage(world: loop.World, game: Game, settings: GameSettings, lineups: Se
     ]
     step = library_kernel(game.step)
     with step.compiling_aside(state, world.status):  # it takes about as long as all the rest
-        for occupant, (player, body) in zip(world.occupants, places, strict=True):
-            stage.seated.append(player.sit(body, occupant.seat))
+        for number, (occupant, (player, body)) in enumerate(zip(world.occupants, places, strict=True)):
+            # Line-ups change only between battles, when all is forgotten. So they can share a player's memory.
+            earlier = (n for n in range(number % world.seats, number, world.seats) if places[n][0] == player)
+            memory = next((stage.seated[n].memory for n in earlier), None)
+            stage.seated.append(player.sit(body, occupant.seat, memory))
             occupant.turn = stage.seated[-1].turn
         world.reset = library_kernel(game.reset).bind(state, world.status)
     world.step = step.bind(state, world.status)
@@ -99,7 +108,11 @@ class Arena:
         for lineup in lineups:
             check_lineup(game, lineup)
         self.record = loop.ArenaState(worlds=Buffer[loop.World].of(worlds))
-        self.stages = [set_stage(world, game, settings, lineups) for world in self.record.worlds]
+        first, *others = self.record.worlds
+        self.stages = [set_stage(first, game, settings, lineups)]
+        if others:
+            self.check_room(worlds)
+        self.stages += [set_stage(world, game, settings, lineups) for world in others]
         for number, world in enumerate(self.record.worlds):
             world.seed, world.first_lineup = derive(seed, number), number
         self.report = learner and learner.report(self.record.progress)
@@ -111,6 +124,10 @@ class Arena:
         lines: Any = loop.Round
         self._stint = loop.Stint(log=Buffer[loop.Round]((lines * LOG_ROUNDS).from_buffer(self._log)))
         self._run = library_kernel(loop.run).bind(self.record, self._stint)
+
+    def check_room(self, worlds: int) -> None:
+        """Raise an InputError if so many worlds like its first would not fit in memory."""
+        check_worlds(worlds, Snapshot(self.stages[0].records(), ()).size)
 
     def run(self, rounds: int, steps: int) -> NDArray[Any]:
         """Go on for at most `steps`, or until `rounds` have ended in all. Returns the rounds that ended."""
@@ -132,7 +149,6 @@ class Arena:
         """Every record that the loop changes."""
         found: list[Record] = [self.record, *(self.report.all_records() if self.report else ())]
         for stage in self.stages:
-            found.append(stage.state)
-            for seated in stage.seated:
-                found += [seated.memory, *(seated.decision.all_records() if seated.decision else ())]
+            found += stage.records()
+            found += [record for each in stage.seated if each.decision for record in each.decision.all_records()]
         return found

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 from qarena.core.links import call
 from qarena.core.seat import Seat
 from qarena.errors import InputError
-from qarena.games.game import Counterpart
 from qarena.lab.arena.players import TaskPlayer
 
 
 class Pilot:
     """It decides anew at every call, with empty memory, since nothing tells it where an episode starts."""
 
-    def __init__(self, player: TaskPlayer, counterpart: Counterpart) -> None:
-        self.counterpart, self.body = counterpart, counterpart.body()
+    def __init__(self, player: TaskPlayer) -> None:
+        assert player.game.counterpart
+        self.counterpart, self.body = player.game.counterpart, player.game.counterpart.body()
         self.seated = player.sit(self.body, Seat(new_round=True, new_battle=True))
 
     def act(self, observation: Any) -> NDArray[np.float32]:

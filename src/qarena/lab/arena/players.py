@@ -25,8 +25,8 @@ class ScriptPlayer:
     def remembers(self) -> bool:
         return self.script.remembers
 
-    def sit(self, body: Record, seat: Seat) -> Seated:
-        memory = self.script.memory()
+    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
+        memory = memory or self.script.memory()
         return Seated(library_kernel(self.script.turn).bind(body, memory, seat), memory)
 
 
@@ -46,8 +46,8 @@ class TaskPlayer:
     def remembers(self) -> bool:
         return fields(self.task.mind_type)["battle"] is not Nothing
 
-    def sit(self, body: Record, seat: Seat) -> Seated:
-        mind = self.task.new_mind()
+    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
+        mind = memory or self.task.new_mind()
         turn = self.task.kernel.bind(body, mind, seat)
         decision = self.learner.decision(seat, self.mode) if self.learner else None
         if decision:

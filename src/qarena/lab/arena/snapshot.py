@@ -1,6 +1,7 @@
 """Everything that the loop has in hand, mid-round, as bytes: so that a resumed run goes on exactly."""
 
 import ctypes
+import functools
 import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 
 from qarena.core.links import is_plain
 from qarena.core.records import Buffer, Record, address_of, fields, layout, offset_of
-from qarena.errors import InputError
 
 
 def _spans(kind: Any, address: int) -> Iterator[tuple[int, int]]:
@@ -30,28 +30,21 @@ def _spans(kind: Any, address: int) -> Iterator[tuple[int, int]]:
 
 
 class Snapshot:
-    """Saves and restores `records`, leaving out the arrays that are stored apart."""
+    """The memory of `records`, without the arrays that are stored apart."""
 
     def __init__(self, records: Iterable[Record], apart: Iterable[NDArray[Any]]) -> None:
         self._records = list(records)
-        skipped = {array.ctypes.data for array in apart}
+        skipped = {(array.ctypes.data, array.nbytes) for array in apart}
         spans = dict.fromkeys(span for record in self._records for span in _spans(type(record), address_of(record)))
-        self._spans = [(address, size) for address, size in spans if address not in skipped]
+        self._spans = [span for span in spans if span not in skipped]
+        self.size = sum(size for _, size in self._spans)
         kinds: list[type] = [type(record) for record in self._records]
         shape = [list(map(layout, kinds)), [size for _, size in self._spans]]
         self.layout = hashlib.sha256(repr(shape).encode()).hexdigest()
         """Differs when another version of qarena has other records, and so cannot use the bytes."""
 
-    def _views(self) -> Iterator[NDArray[np.uint8]]:
-        return (np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(address)) for address, size in self._spans)
-
-    def take(self) -> NDArray[np.uint8]:
-        return np.concatenate(list(self._views()))
-
-    def restore(self, data: NDArray[np.uint8]) -> None:
-        if data.dtype != np.uint8 or data.shape != (sum(size for _, size in self._spans),):
-            raise InputError("The snapshot in the run's values.npz is damaged, so training cannot go on from it.")
-        start = 0
-        for view in self._views():
-            view[:] = data[start : start + len(view)]
-            start += len(view)
+    @functools.cached_property
+    def parts(self) -> list[NDArray[np.uint8]]:
+        """Views of that memory. Read them to save it, and fill them to restore it."""
+        blocks: list[Any] = [(ctypes.c_uint8 * size).from_address(address) for address, size in self._spans]
+        return [np.frombuffer(block, np.uint8) for block in blocks]

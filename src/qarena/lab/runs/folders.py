@@ -1,32 +1,23 @@
-"""Finding, locking, copying and making the folders that hold runs."""
+"""Finding, locking and copying the folders that hold runs."""
 
 import contextlib
-import importlib.metadata
 import itertools
-import platform
-import shlex
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from qarena.errors import InputError
 from qarena.files.disk import discard_drafts
-from qarena.lab.recipes import Recipe
+from qarena.files.shell import command
 from qarena.lab.runs import store
-from qarena.lab.runs.history import header
 from qarena.lab.runs.run import Run
-from qarena.lab.runs.store import Checkpoint
-from qarena.learn.learner import Learner
+from qarena.lab.runs.values import write_values
 
 LOCK = ".lock"
-RUN_FILES = (
-    store.HISTORY,
-    store.VALUES,
-    store.EVALUATION,
-    f"{store.TASK}/*",
-    f"{store.OPPONENTS}/**/*",
-    store.DESCRIPTION,
-)
+UNFINISHED = ".unfinished"
+"""This file marks a folder in which a run is being made. If the maker dies, the next one may clear its parts."""
+FILES = (store.HISTORY, store.HISTORY_TABLE, store.VALUES, store.EVALUATION)
+FOLDERS = (store.TASK, store.OPPONENTS)
 
 
 def free_folder(name: str) -> Path:
@@ -40,39 +31,57 @@ def free_folder(name: str) -> Path:
 
 
 def files_in(run: Run) -> list[Path]:
-    """Its own, relative to its folder. Users keep other things there too, even other runs."""
-    paths = (path for pattern in RUN_FILES for path in run.folder.glob(pattern))
+    """The run's own files, relative to its folder. Users keep other things there too, even other runs."""
+    patterns = (*FILES, f"{store.TASK}/*.py", f"{store.OPPONENTS}/**/*", store.DESCRIPTION)
+    paths = (path for pattern in patterns for path in run.folder.glob(pattern))
     return [path.relative_to(run.folder) for path in paths if path.is_file()]
 
 
-def copy_run(run: Run, folder: Path, without: Collection[str] = ()) -> None:
+def _copy(run: Run, paths: list[Path], folder: Path) -> None:
     """Permissions are not copied, since the run may be part of a read-only installation."""
-    for path in files_in(run):
-        if path.parts[0] not in without:
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(run.folder / path, folder / path)
+    for path in paths:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(run.folder / path, folder / path)
+
+
+def copy_player(run: Run, folder: Path) -> None:
+    """Copy what the run needs in order to play, and nothing that only training needs."""
+    _copy(run, [path for path in files_in(run) if path.parts[0] in (store.TASK, store.DESCRIPTION)], folder)
+    write_values(folder, run.checkpoint.model_copy(update={"layout": ""}), run.arrays)
 
 
 def own_copy_if_shipped(run: Run) -> Run:
     """Training never changes a robot that comes with qarena: it goes on with a copy under runs/."""
-    if run.folder not in store.shipped_runs().values():
+    if run.folder.resolve() not in (folder.resolve() for folder in store.shipped_runs().values()):
         return run
-    copy_run(run, folder := free_folder(run.name))
+    _copy(run, files_in(run), folder := free_folder(run.name))
     return Run(folder)
 
 
 def is_taken(folder: Path) -> bool:
-    return folder.exists() and not (folder.is_dir() and all(path.name == LOCK for path in folder.iterdir()))
+    if not folder.is_dir():
+        return folder.exists()
+    discard_drafts(folder)
+    names = {path.name for path in folder.iterdir()}
+    return bool(names - ({LOCK, UNFINISHED, *FILES, *FOLDERS} if UNFINISHED in names else {LOCK}))
+
+
+def resume_command(folder: Path) -> str:
+    is_plain = store.unmistakable(folder) == str(folder)
+    return command("train", "--resume", folder if is_plain else store.unmistakable(folder))
 
 
 def check_free(folder: Path) -> None:
     if store.is_run(folder):
         raise InputError(
-            f"{folder} already holds a run. Choose another --out, or leave it out. "
-            f"--resume {shlex.quote(str(folder))} would go on with the task and recipe as they were then."
+            f"{folder} already holds a run. Choose another --out, or leave it out. To go on with the task and recipe "
+            f"as they were then: {resume_command(folder)}"
         )
     if is_taken(folder):
         raise InputError(f"{folder} is in use for something else. Choose a new or empty folder.")
+    for part in (folder.resolve(), *folder.resolve().parents):
+        if part.name in (*FILES, *FOLDERS) and store.is_run(part.parent):
+            raise InputError(f"{folder} would be part of the run {part.parent}. Choose another folder.")
 
 
 @contextlib.contextmanager
@@ -90,33 +99,25 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def _remove_parts(folder: Path) -> None:
-    for name in (store.DESCRIPTION, store.VALUES, store.HISTORY):
+    for name in (store.DESCRIPTION, *FILES):
         (folder / name).unlink(missing_ok=True)
-    for name in (store.TASK, store.OPPONENTS):
+    for name in FOLDERS:
         shutil.rmtree(folder / name, ignore_errors=True)
 
 
 @contextlib.contextmanager
-def creating(
-    folder: Path, recipe: Recipe, learner: Learner, trained: bool, tallies: Sequence[str] = ()
-) -> Iterator[None]:
-    """Make a run. The description is written last, so a folder that has one is whole."""
+def making(folder: Path) -> Iterator[None]:
+    """Fill a free folder. Write the description last, since a folder that has one counts as a whole run."""
     check_free(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder), contextlib.ExitStack() as undo:
+    with locked(folder):
         check_free(folder)
-        undo.callback(_remove_parts, folder)  # half a run would keep the same command from being repeated
-        yield
-        length = (folder / store.HISTORY).write_bytes(header([*tallies, *learner.figures]))
-        store.write_values(
-            folder, Checkpoint(goal=recipe.rounds, trained=trained, history_bytes=length), learner.arrays
-        )
-        versions = {name: importlib.metadata.version(name) for name in ("qarena", "numba", "numpy")}
-        description = {
-            "format": store.FORMAT,
-            "versions": versions | {"python": platform.python_version()},
-            "recipe": recipe.model_dump(mode="json"),
-            "space": learner.space.to_json(),
-        }
-        store.write_json(folder / store.DESCRIPTION, description)
-        undo.pop_all()
+        (folder / UNFINISHED).touch()
+        _remove_parts(folder)
+        try:
+            yield
+        except BaseException:
+            _remove_parts(folder)
+            raise
+        finally:
+            (folder / UNFINISHED).unlink()

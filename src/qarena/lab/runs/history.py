@@ -1,8 +1,17 @@
-"""rounds.csv: one line for each training round."""
+"""A run's history: a row of numbers for each training round.
 
+qarena reads it from rounds.bin, which has a line of column names and then rows of 64-bit floats. rounds.csv shows the
+same rows to people. Either file is made again from the other if it is lost.
+"""
+
+import contextlib
 import csv
+import itertools
 import os
-from collections.abc import Sequence
+import re
+import warnings
+import zlib
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,50 +19,144 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarena.errors import InputError, unknown
-from qarena.files.csv_numbers import read_columns
 from qarena.files.disk import write_atomically
-from qarena.files.spreadsheet import csv_line
+from qarena.files.spreadsheet import csv_line, plain_text
 from qarena.games.game import DRAW
+from qarena.lab.runs.store import HISTORY, HISTORY_TABLE, Checkpoint
 
 COLUMNS = ("round", "opponent", "outcome", "score", "opponent_score", "reward", "length")
 WIN, TIE, LOSS = 1, 0, -1
-_ADVICE = "Let a spreadsheet save only a copy."
+NUMBER = np.dtype("<f8")
+BLOCK_ROUNDS = 10_000
+
+Columns = dict[str, NDArray[np.float64]]
 
 
 def header(extra_columns: Sequence[str]) -> bytes:
     return f"{csv_line([*COLUMNS, *extra_columns])}\n".encode()
 
 
-def _check_unchanged(path: Path, length: int, first_line: bytes) -> None:
-    """Writing goes on at byte `length`, which in a file that was saved anew would cut into its rounds."""
-    stored = path.read_bytes() if path.is_file() else b""
-    content = stored.replace(b"\r\n", b"\n")  # as Git checks it out on Windows
-    if not content.startswith(first_line) or content[length - 1 : length] != b"\n":
-        raise InputError(f"{path}: the file is missing, cut short or edited, so training cannot add to it. {_ADVICE}")
-    if len(content) < len(stored):
-        with write_atomically(path) as file:
+def _read_rows(folder: Path, rounds: int) -> Columns:
+    with (folder / HISTORY).open("rb") as file:
+        names = next(csv.reader([file.readline().decode()]))
+        if os.fstat(file.fileno()).st_size < file.tell() + rounds * len(names) * NUMBER.itemsize:
+            raise ValueError("it is cut short")
+        rows = np.fromfile(file, NUMBER, rounds * len(names)).reshape(rounds, len(names))
+    return _in_order(dict(zip(names, rows.T, strict=True)), rounds)
+
+
+def _read_table(folder: Path, rounds: int, wanted: Collection[str] | None, opponents: Sequence[str]) -> Columns:
+    """A spreadsheet may have sorted the file, and saved it with semicolons and decimal commas."""
+    first_line, _, body = (folder / HISTORY_TABLE).read_text("utf-8-sig", errors="replace").partition("\n")
+    separator = re.findall(r"[,;\t]", f"{first_line},")[0]
+    names = [name.strip() for name in next(csv.reader([first_line], delimiter=separator))]
+    used = [place for place, name in enumerate(names) if wanted is None or name in ("round", *wanted)]
+    lines = (body if separator == "," else body.replace(",", ".")).splitlines()[:rounds]
+    if len(lines) < rounds:
+        raise ValueError(f"it is cut short, with {len(lines):,} of {rounds:,} rounds")
+    numbers = {name: number for number, name in enumerate(opponents)}
+    converters: Any = {names.index("opponent"): lambda name: numbers.get(plain_text(name.strip()), 0)}
+    options: Any = {"delimiter": separator, "quotechar": '"', "comments": None, "converters": converters}
+    rows = np.loadtxt(lines, usecols=used, ndmin=2, **options) if rounds else np.zeros((0, len(used)))
+    found = dict(zip((names[place] for place in used), rows.T, strict=True))
+    order = np.argsort(found["round"])
+    return _in_order({name: column[order] for name, column in found.items()}, rounds)
+
+
+def _in_order(found: Columns, rounds: int) -> Columns:
+    if not np.array_equal(found["round"], np.arange(1, rounds + 1)):
+        raise ValueError(f"its lines are not the rounds from 1 to {rounds:,}")
+    return found
+
+
+def _read(folder: Path, rounds: int, wanted: Collection[str] | None, opponents: Sequence[str] = ()) -> Columns:
+    damage = (OSError, ValueError, KeyError, csv.Error)
+    with contextlib.suppress(*damage):
+        return _read_rows(folder, rounds)
+    try:
+        return _read_table(folder, rounds, wanted, opponents)
+    except damage as error:
+        cause = " ".join(str(error).split())
+        raise InputError(f"{folder / HISTORY_TABLE}: the file is missing, damaged or edited ({cause}).") from None
+
+
+def read_history(folder: Path, rounds: int, columns: Sequence[str] | None = None) -> Columns:
+    """The first `rounds` rows of the numeric columns, or of those named."""
+    found = _read(folder, rounds, columns)
+    if columns is not None and not found.keys() - {"opponent"} >= set(columns):
+        known = read_history(folder, rounds)
+        raise unknown("column of numbers", next(name for name in columns if name not in known), known)
+    wanted = [name for name in found if name != "opponent"] if columns is None else columns
+    return {name: found[name].copy() for name in wanted}
+
+
+def is_shown(folder: Path, checkpoint: Checkpoint) -> bool:
+    """Whether rounds.csv has the size that the checkpoint left it with."""
+    table = folder / HISTORY_TABLE
+    return table.is_file() and table.stat().st_size == checkpoint.history_bytes
+
+
+def _write_at(path: Path, offset: int, content: bytes) -> None:
+    try:
+        with path.open("r+b" if offset else "wb") as file:
+            file.seek(offset)
             file.write(content)
+            file.truncate()
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        error.filename = str(path)  # a full disk names no file
+        raise
 
 
 class HistoryWriter:
-    """Appends to the file, from where the last checkpoint left it."""
+    """Adds rounds to both files, from where the last checkpoint left them."""
 
     def __init__(
-        self, path: Path, length: int, opponents: Sequence[str], tallies: Sequence[str], figures: Sequence[str]
+        self, folder: Path, start: Checkpoint, opponents: Sequence[str], tallies: Sequence[str], figures: Sequence[str]
     ) -> None:
-        _check_unchanged(path, length, header([*tallies, *figures]))
-        self.path, self.length = path, length
+        self._folder, self._table, self._rounds = folder, folder / HISTORY_TABLE, start.rounds
+        self._names, self._header = [*COLUMNS, *tallies, *figures], header([*tallies, *figures])
         self._opponents = np.array([csv_line([name or "none"]) for name in opponents], object)
         self._tallies, self._figures = len(tallies), figures
-        self._format = "%d,%s,%d" + ",%.10g" * (len(COLUMNS) - 3 + len(tallies) + len(figures)) + "\n"
-        self._pending: list[bytes] = []
+        self._pending: list[NDArray[np.float64]] = []
+        self.table_bytes, self.table_checksum = start.history_bytes, start.history_checksum
+        self.table_is_behind = False
+        """Whether another program kept the last `flush` from writing rounds.csv."""
+        shown = self._table.read_bytes() if self._table.is_file() else b""
+        self._table_is_ours = zlib.crc32(shown[: self.table_bytes]) == self.table_checksum
+        if not self._has_rows():
+            self._recover_rows(opponents)
+        elif self._table_is_ours and (folder / HISTORY).stat().st_size > self._size():
+            with contextlib.suppress(PermissionError):  # a crash left rounds that no checkpoint knows of
+                os.truncate(self._table, self.table_bytes)
+
+    def _size(self) -> int:
+        return len(self._header) + self._rounds * len(self._names) * NUMBER.itemsize
+
+    def _has_rows(self) -> bool:
+        with contextlib.suppress(FileNotFoundError), (self._folder / HISTORY).open("rb") as file:
+            return file.readline() == self._header and file.seek(0, os.SEEK_END) >= self._size()
+        return False
+
+    def _recover_rows(self, opponents: Sequence[str]) -> None:
+        found: Columns = {"round": np.arange(1.0, self._rounds + 1)}
+        try:
+            found = _read(self._folder, self._rounds, self._names, opponents)
+        except InputError as error:
+            if self._rounds:
+                warnings.warn(f"{error} The curves will start after round {self._rounds:,}.", stacklevel=1)
+        rows = np.column_stack([found.get(name, np.full(self._rounds, np.nan)) for name in self._names])
+        with write_atomically(self._folder / HISTORY) as file:
+            file.writelines([self._header, rows.astype(NUMBER).tobytes()])
+        self._table_is_ours = False
 
     def add(self, rounds: NDArray[Any], rounds_done: int) -> None:
         """Take the loop's log of the latest rounds."""
         winners, results = rounds["winner"], rounds["results"]
         columns = [
             np.arange(rounds_done - len(rounds), rounds_done) + 1,
-            self._opponents[rounds["lineup"]],
+            rounds["lineup"],
             np.select([winners == 0, winners == DRAW], [WIN, TIE], LOSS),
             results["score"][:, 0],
             results["score"][:, 1:].sum(axis=1),
@@ -62,42 +165,45 @@ class HistoryWriter:
             *results["tallies"][:, 0, : self._tallies].T,
             *(rounds["progress"][figure] for figure in self._figures),
         ]
-        lines = zip(*(column.tolist() for column in columns), strict=True)
-        self._pending.append("".join([self._format % line for line in lines]).encode())
+        self._pending.append(np.column_stack(columns).astype(NUMBER))
 
-    def flush(self) -> int:
-        """Put all lines on the disk, and return the length of the file."""
-        with self.path.open("r+b") as file:
-            file.seek(self.length)
-            file.writelines(self._pending)
-            file.truncate()
-            file.flush()
-            os.fsync(file.fileno())
-            self.length, self._pending = file.tell(), []
-        return self.length
+    def flush(self) -> None:
+        """Put all rounds on the disk."""
+        rows = np.concatenate([np.zeros((0, len(self._names)), NUMBER), *self._pending])
+        _write_at(self._folder / HISTORY, self._size(), rows.tobytes())
+        self._rounds, self._pending = self._rounds + len(rows), []
+        try:
+            if self._table_is_ours and self._table.is_file() and self._table.stat().st_size == self.table_bytes:
+                self._extend_table(self._lines(rows))
+            else:
+                self._write_table_again()
+            self._table_is_ours, self.table_is_behind = True, False
+        except PermissionError:  # Windows lets nobody write a file that a spreadsheet has open
+            self._table_is_ours, self.table_is_behind = False, True
+            self.table_bytes, self.table_checksum = 0, None
 
+    def _extend_table(self, lines: bytes) -> None:
+        _write_at(self._table, self.table_bytes, lines)
+        self.table_bytes += len(lines)
+        self.table_checksum = zlib.crc32(lines, self.table_checksum or 0)
 
-def read_history(path: Path, rounds: int, columns: Sequence[str] | None = None) -> dict[str, NDArray[Any]]:
-    """The first `rounds` lines of the numeric columns, or of those named."""
-    try:
-        content = path.read_bytes()
-        if (lines := content.count(b"\n") - 1) < rounds:
-            raise ValueError(f"it is cut short, with {max(lines, 0):,} of {rounds:,} rounds")
-        if lines > rounds or not content.endswith(b"\n"):  # more was written after the last checkpoint
-            content = content.rsplit(b"\n", lines - rounds + 1)[0] + b"\n"
-        first_line = content[: content.index(b"\n")].decode("utf-8-sig")
-        names = dict.fromkeys([*COLUMNS, *next(csv.reader([first_line]))])
-        numeric = [name for name in names if name != "opponent"]
-        wanted = numeric if columns is None else list(columns)
-        if strange := [name for name in wanted if name not in numeric]:
-            raise unknown("column of numbers", strange[0], numeric)
-        asked = list(dict.fromkeys(["round", *wanted]))
-        found = dict(zip(asked, read_columns(content, asked), strict=True))
-        if not np.array_equal(found["round"], np.arange(1, rounds + 1)):
-            raise ValueError(f"its lines are not the rounds from 1 to {rounds:,}, in order")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    except (OSError, ValueError, KeyError, csv.Error) as error:
-        cause = " ".join(str(error).split())
-        raise InputError(f"{path}: the file is missing, damaged or edited ({cause}). {_ADVICE}") from None
-    return {name: found[name] for name in wanted}
+    def _write_table_again(self) -> None:
+        rows = np.column_stack(list(_read_rows(self._folder, self._rounds).values()))
+        whole = self._header + self._lines(rows)
+        shown = self._table.read_bytes() if self._table.is_file() else b""
+        if not whole.startswith(shown.replace(b"\r\n", b"\n")):
+            copies = (self._folder / f"rounds-edited-{number}.csv" for number in itertools.count(1))
+            kept = self._table.rename(next(path for path in copies if not path.exists()))
+            warnings.warn(f"{self._table} had been changed. That version is now {kept.name}.", stacklevel=1)
+        self.table_bytes, self.table_checksum = 0, None
+        self._extend_table(whole)
+
+    def _lines(self, rows: NDArray[np.float64]) -> bytes:
+        rows = rows[np.isfinite(rows[:, : COLUMNS.index("outcome") + 1]).all(axis=1)]  # lost rounds have no line
+        line, blocks = "%d,%s,%d" + ",%.10g" * (len(self._names) - 3) + "\n", []
+        for start in range(0, len(rows), BLOCK_ROUNDS):
+            numbers, opponents, *others = rows[start : start + BLOCK_ROUNDS].T
+            names = self._opponents.take(opponents.astype(int), mode="clip")
+            cells = zip(*(column.tolist() for column in (numbers, names, *others)), strict=True)
+            blocks.append("".join([line % row for row in cells]).encode())
+        return b"".join(blocks)

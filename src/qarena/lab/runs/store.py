@@ -1,10 +1,9 @@
-"""The files of a run: what they are called, and how they are written."""
+"""The files of a run: what they are called, and how its JSON is read and written."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pydantic
 
 from qarena.core.settings import Settings
@@ -12,8 +11,9 @@ from qarena.errors import InputError
 from qarena.files.disk import read_limited, write_atomically
 from qarena.lab.task.files import BUILT_IN
 
-FORMAT = 1
-DESCRIPTION, VALUES, HISTORY, EVALUATION = "run.json", "values.npz", "rounds.csv", "evaluation.json"
+FORMAT = 2
+DESCRIPTION, VALUES, EVALUATION = "run.json", "values.npz", "evaluation.json"
+HISTORY, HISTORY_TABLE = "rounds.bin", "rounds.csv"
 TASK, OPPONENTS = "task", "opponents"
 MAX_JSON_BYTES = 10_000_000
 
@@ -26,7 +26,8 @@ class Checkpoint(Settings):
     steps: int = pydantic.Field(0, ge=0)
     seconds: float = 0.0
     trained: bool = False  # whether the values mean anything: learned here, or brought in
-    history_bytes: int = pydantic.Field(0, ge=0)  # lines past this were written after the checkpoint
+    history_bytes: int = pydantic.Field(0, ge=0)  # the size of rounds.csv
+    history_checksum: int | None = None  # of those bytes
     layout: str = ""  # of the snapshot
 
 
@@ -37,6 +38,11 @@ def is_run(folder: Path) -> bool:
 def shipped_runs() -> dict[str, Path]:
     """The trained robots that come with qarena."""
     return {path.parent.name: path.parent for path in sorted(BUILT_IN.glob(f"trained/*/{DESCRIPTION}"))}
+
+
+def unmistakable(folder: Path) -> str:
+    """The path of a run as a text that is never taken for the name of a shipped robot."""
+    return f"./{folder}" if str(folder).lower() in shipped_runs() else str(folder)
 
 
 def write_json(path: Path, content: Any) -> None:
@@ -53,8 +59,3 @@ def read_json(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise InputError(f"{path}: this is not a file that qarena wrote.")
     return content
-
-
-def write_values(folder: Path, checkpoint: Checkpoint, arrays: dict[str, Any]) -> None:
-    with write_atomically(folder / VALUES) as file:
-        np.savez(file, checkpoint=np.array(checkpoint.model_dump_json()), **arrays)

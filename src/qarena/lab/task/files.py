@@ -14,6 +14,7 @@ from qarena.compiler.source import run_source
 from qarena.compiler.syntax import parse
 from qarena.errors import CodeError, InputError, unknown
 from qarena.files.disk import read_limited
+from qarena.lab.task.interface import INTERFACE, import_as_first
 
 MAX_SOURCE_BYTES = 2_000_000
 BUILT_IN = Path(tasks.__file__).parent
@@ -30,6 +31,7 @@ class TaskFiles:
     folder: Path  # where a debugger finds them
     main: str
     texts: dict[str, str]  # by file name: the task, and the modules beside it that it imports
+    interface: int = INTERFACE
 
     @classmethod
     def find(cls, source: str, beside: Path) -> "TaskFiles":
@@ -43,8 +45,8 @@ class TaskFiles:
         return cls.read(paths[source])
 
     @classmethod
-    def read(cls, path: Path) -> "TaskFiles":
-        files = cls(path.parent, path.name, {})
+    def read(cls, path: Path, interface: int = INTERFACE) -> "TaskFiles":
+        files = cls(path.parent, path.name, {}, interface)
         files._gather(path.name)
         return files
 
@@ -62,16 +64,19 @@ class TaskFiles:
         """Run the task and return its names. Its neighbours are run afresh too, so no edit is ever missed."""
         modules: dict[str, ModuleType] = {}
 
-        def run_file(name: str) -> dict[str, Any]:
-            importer = {"__builtins__": vars(builtins) | {"__import__": import_module}}
-            return run_source(self.texts[name], str(self.folder / name), importer)
+        def run_file(name: str, namespace: dict[str, Any]) -> dict[str, Any]:
+            namespace["__builtins__"] = vars(builtins) | {"__import__": import_module}
+            namespace["__interface__"] = self.interface
+            return run_source(self.texts[name], str(self.folder / name), namespace)
 
         def neighbour(name: str) -> ModuleType:
             if f"{name}.py" not in self.texts:
                 raise ModuleNotFoundError(f"there is no {name}.py beside the task")
             if name not in modules:
                 modules[name] = ModuleType(name)
-                vars(modules[name]).update(run_file(f"{name}.py"))
+                # Under the first interface, setting a module's member did not reach the module's functions.
+                namespace = {} if self.interface == 1 else vars(modules[name])
+                vars(modules[name]).update(run_file(f"{name}.py", namespace))
             return modules[name]
 
         def import_module(name: str, outer: Any = None, inner: Any = None, wanted: Any = (), level: int = 0) -> Any:
@@ -79,10 +84,12 @@ class TaskFiles:
                 return SimpleNamespace(**{each: neighbour(each) for each in wanted})
             if level == 1 or (level == 0 and f"{name}.py" in self.texts):
                 return neighbour(name)
+            if self.interface == 1 and name.startswith("qarena."):
+                return import_as_first(name, wanted)
             return builtins.__import__(name, outer, inner, wanted, level)
 
         try:
-            return run_file(self.main)
+            return run_file(self.main, {})
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             own = {str(self.folder / name) for name in self.texts}

@@ -1,139 +1,181 @@
-"""Source for a task that was defined in a script or a notebook, whose other lines must not run again."""
+"""Writing a task out as one file, with the present value of every constant that it reads.
+
+This is how a run stores a task from a script or a notebook, and one whose files read something outside themselves.
+"""
 
 import ast
-import ctypes
-import enum
-import inspect
+import builtins
+import collections
+import contextlib
 import itertools
-import re
-import sys
-from collections.abc import Mapping
-from pathlib import Path
-from types import BuiltinFunctionType, FunctionType, ModuleType
+import keyword
+import textwrap
+from collections.abc import Callable, Mapping
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from qarena.compiler.source import definition, module_source, outside_values, place
-from qarena.core.axes import Axis
-from qarena.core.records import SCALARS, Record, fields
 from qarena.errors import CodeError
-from qarena.lab.task.files import TaskFiles
-from qarena.lab.task.task import DECLARATIONS, check_unused
+from qarena.lab.task.literals import NotStorableError, class_source, import_of, literal
 
-PREAMBLE = """from __future__ import annotations
-
-from enum import IntEnum
-from math import inf, nan
-from typing import Annotated
-
-from qarena import Angle, Choice, Range, Record"""
-SCALAR_NAMES = {ctype: kind.__name__ for kind, ctype in SCALARS.items()}
+HEADING = '"""A task as it was trained. qarena wrote this file from its functions and the values of their constants."""'
 
 
-def names_of(task: Any) -> Mapping[str, Any]:
-    """The names of a module, a class with those that it inherits, or a dictionary such as `globals()`."""
-    return task if isinstance(task, Mapping) else dict(inspect.getmembers(task))
+def frozen_source(declarations: Mapping[str, Any], reserved: tuple[str, ...]) -> str:
+    """The text of a module that defines `declarations`. It gives none of the other `reserved` names a meaning."""
+    writer = _Writer(dict.fromkeys(reserved, _Writer) | dict(declarations))
+    for name, value in declarations.items():
+        writer.bind(name, value, "The task")
+    return writer.finish()
 
 
 class _Writer:
-    """Writes out each value after those that it needs."""
+    """A function looks up its outside names only when it runs, so their values may be written after it."""
 
-    def __init__(self) -> None:
-        self.values: dict[str, Any] = {}
-        self.parts = [PREAMBLE]
-        self.neighbours: dict[str, str] = {}
+    def __init__(self, reserved: dict[str, Any]) -> None:
+        self._meanings = reserved
+        """What each name in the file stands for."""
+        self._bound: set[str] = set()
+        self._defined: dict[int, tuple[str, Any]] = {}  # by id; the value is kept so that no other gets that id
+        self._pending: collections.deque[tuple[str, Callable[[], None]]] = collections.deque()
+        self._imports: list[str] = []
+        self._statements: dict[str, None] = {}
 
-    def add(self, name: str, value: Any) -> None:
-        if name in self.values:
-            if self.values[name] is not value and repr(self.values[name]) != repr(value):
-                raise CodeError(f"The task uses the name {name!r} for two different things. Rename one of them.")
-            return
-        self.values[name] = value
-        self.parts.append(self.statement(name, value))
+    def finish(self) -> str:
+        while self._pending:
+            reading, write = self._pending.popleft()
+            try:
+                write()
+            except NotStorableError as error:
+                raise CodeError(f"{reading}, which cannot be stored with a run: {error}.") from None
+            except RecursionError:
+                raise CodeError(f"{reading}, which cannot be stored with a run: it contains itself.") from None
+        return "\n\n\n".join(filter(None, [HEADING, "\n".join(sorted(self._imports)), *self._statements])) + "\n"
 
-    def statement(self, name: str, value: Any) -> str:
-        if isinstance(value, ModuleType):
-            return f"import {self.module(value)} as {name}"
-        if isinstance(value, FunctionType | BuiltinFunctionType | type) and _is_importable(value):
-            return f"from {value.__module__} import {value.__name__} as {name}"
+    def bind(self, name: str, value: Any, reader: str) -> bool:
+        """Let `name` stand for `value` in the file. Returns False if it stands for something else."""
+        if self._meanings.setdefault(name, value) is not value:
+            return False
+        if name not in self._bound and getattr(builtins, name, _Writer) is not value:
+            self._bound.add(name)
+            self._pending.append((f"{reader} reads {name}", lambda: self._assign(name, value)))
+        return True
+
+    def _assign(self, target: str, value: Any) -> None:
+        if (expression := self.expression(value)) != target:
+            self._statements[f"{target} = {expression}"] = None
+
+    def expression(self, value: Any) -> str:
+        """Source that gives `value`. What that needs is written first."""
+        if id(value) not in self._defined:
+            if (text := literal(value, self.expression)) is not None:
+                return text
+            self._define(value)
+        return self._defined[id(value)][0]
+
+    def _name_for(self, value: Any, wish: str) -> str:
+        """A name that already stands for `value`, or else a free one."""
+        wish = wish if wish.isidentifier() and not keyword.iskeyword(wish) else "unnamed"
+        held = [name for name, meaning in self._meanings.items() if meaning is value]
+        free = (name for name in (f"{wish}_{n}" if n > 1 else wish for n in itertools.count(1)) if self._is_free(name))
+        name = wish if wish in held else held[0] if held else next(free)
+        self._meanings[name] = value
+        return name
+
+    def _is_free(self, name: str) -> bool:
+        return name not in self._meanings and not hasattr(builtins, name)
+
+    def _define(self, value: Any) -> None:
+        if origin := import_of(value):
+            module, member = origin
+            name = self._name_for(value, member or module)
+            statement = f"from {module} import {member}" if member else f"import {module}"
+            self._imports.append(statement if name == (member or module) else f"{statement} as {name}")
+        else:
+            name = self._name_for(value, getattr(value, "__name__", type(value).__name__.lower()).rpartition(".")[2])
+            self._statements[self._definition(name, value)] = None
+        self._defined[id(value)] = name, value
+
+    def _definition(self, name: str, value: Any) -> str:
         if isinstance(value, FunctionType):
-            return self.function(name, value)
-        if isinstance(value, type) and issubclass(value, Record):
-            return self.record(name, value)
-        if isinstance(value, type) and issubclass(value, enum.IntEnum):
-            return f"{name} = IntEnum({name!r}, {_literal(name, dict(value.__members__))})"
-        if type(value) is type and value.__bases__ == (object,):
-            own = {key: item for key, item in vars(value).items() if not (key.startswith("__") or callable(item))}
-            return f"{name} = type({name!r}, (), {_literal(name, own)})"
-        return f"{name} = {_literal(name, value)}"
+            return self._function(name, value)
+        if isinstance(value, type) and (source := class_source(name, value, self.expression)):
+            return source
+        if callable(value) and not isinstance(value, type):
+            raise NotStorableError(f"a {type(value).__name__} is not a plain function")
+        # Anything else only holds members. Those that the task reads are added later, and no others.
+        if isinstance(value, ModuleType):
+            return f"{name} = {self.expression(ModuleType)}({name!r})"
+        return f"{name} = {{}}" if isinstance(value, Mapping) else f"{name} = {self.expression(SimpleNamespace)}()"
 
-    def module(self, module: ModuleType) -> str:
-        """Its name in the stored task. The user's own are kept, wherever Python found them."""
-        path = Path(getattr(module, "__file__", None) or "")
-        if _is_library(module.__name__) or path.suffix != ".py" or hasattr(module, "__path__"):
-            return module.__name__
-        self.neighbours |= TaskFiles.read(path).texts
-        return path.stem
+    def _function(self, name: str, function: FunctionType) -> str:
+        node, reader = definition(function), f"{place(function)}: {function.__name__}"
+        nodes = [part for statement in node.body for part in ast.walk(statement)]
+        visible = vars(builtins) | function.__globals__ | outside_values(function)
+        local = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
+        used = dict.fromkeys(part.id for part in nodes if isinstance(part, ast.Name))
+        outside = {word: visible[word] for word in used if word in visible and word not in local}
+        taken = {word: value for word, value in outside.items() if not self.bind(word, value, reader)}
+        for part in nodes:
+            with contextlib.suppress(Exception):  # it is no constant
+                self._add_member(part, outside, reader)
 
-    def function(self, name: str, function: FunctionType) -> str:
-        node = definition(function)
-        parts = (part for root in (*node.body, *node.args.defaults) for part in ast.walk(root))
-        visible = function.__globals__ | outside_values(function)
-        for used in sorted({part.id for part in parts if isinstance(part, ast.Name)}):
-            if used in visible and used not in function.__code__.co_varnames:
-                self.add(used, visible[used])
-        lines = module_source(function).split("\n")[node.lineno - 1 : node.end_lineno]
-        text = re.sub(rf"(?m)^[ \t]{{0,{node.col_offset}}}", "", "\n".join(lines))  # a comment may stand further left
-        return text + (f"\n\n\n{name} = {node.name}" if name != node.name else "")
+        own_name = node.name if node.name.isidentifier() else name
+        source = f"def {own_name}({self._parameters(function)}):\n{_body(function, node)}"
+        if not taken and own_name == name:
+            return source
+        # Its names mean something else in this file, so it gets a scope of its own.
+        maker = self._name_for(object(), f"_make_{name}")
+        arguments = ", ".join(map(self.expression, taken.values()))
+        scope = f"def {maker}({', '.join(taken)}):\n{textwrap.indent(source, '    ')}\n\n    return {own_name}"
+        return f"{scope}\n\n\n{name} = {maker}({arguments})"
 
-    def record(self, name: str, record: type[Record]) -> str:
-        lines = [f"class {name}(Record):"]
-        for field, ctype in fields(record).items():
-            default = f" = {_literal(field, record._defaults[field])}" if field in record._defaults else ""
-            lines.append(f"    {field}: {self.annotation(ctype)}{default}")
-        return "\n".join(lines if fields(record) else [*lines, "    pass"])
+    def _parameters(self, function: FunctionType) -> str:
+        code, defaults = function.__code__, function.__defaults__ or ()
+        positional = list(code.co_varnames[: code.co_argcount])
+        for number, default in enumerate(defaults, len(positional) - len(defaults)):
+            positional[number] += f"={self.expression(default)}"
+        node, named = definition(function).args, function.__kwdefaults__ or {}
+        rest = [f"*{node.vararg.arg}"] if node.vararg else ["*"] if node.kwonlyargs else []
+        rest += [f"{a.arg}={self.expression(named[a.arg])}" if a.arg in named else a.arg for a in node.kwonlyargs]
+        return ", ".join([*positional, *rest, *([f"**{node.kwarg.arg}"] if node.kwarg else [])])
 
-    def annotation(self, ctype: Any) -> str:
-        if issubclass(ctype, ctypes.Array):
-            return f"Annotated[list[{self.annotation(ctype._type_)}], {ctype._length_}]"
-        if ctype not in SCALAR_NAMES:
-            self.add(ctype.__name__, ctype)
-        return str(SCALAR_NAMES.get(ctype, ctype.__name__))
+    def _add_member(self, node: ast.AST, outside: Mapping[str, Any], reader: str) -> None:
+        """If `node` reads a member of a module or another holder, such as `gun.POWER`, store that member."""
+        if isinstance(node, ast.Attribute | ast.Subscript):
+            holder, member = _constant(node.value, outside), _constant(node, outside)
+            key = f".{node.attr}" if isinstance(node, ast.Attribute) else f"[{_constant(node.slice, outside)!r}]"
 
+            def write() -> None:
+                if self._is_holder(holder):
+                    self._assign(self.expression(holder) + key, member)
 
-def _is_library(module: str) -> bool:
-    return module.partition(".")[0] in {"qarena", *sys.stdlib_module_names} - {"__main__"}
+            self._pending.append((f"{reader} reads {ast.unparse(node)}", write))
 
-
-def _is_importable(value: Any) -> bool:
-    return _is_library(value.__module__) and getattr(sys.modules.get(value.__module__), value.__name__, None) is value
-
-
-def _literal(name: str, value: Any) -> str:
-    if isinstance(value, enum.IntEnum):
-        return repr(int(value))
-    if isinstance(value, np.generic):
-        return repr(value.item())
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_literal(name, key)}: {_literal(name, item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "(" + "".join(f"{_literal(name, item)}, " for item in value) + ")"
-    if type(value) in (bool, int, float, str) or isinstance(value, Axis):
-        return repr(value)
-    raise CodeError(f"The task reads {name}, a {type(value).__name__}, which cannot be stored with a run.")
+    def _is_holder(self, value: Any) -> bool:
+        written_whole = literal(value, lambda _: "") is not None or isinstance(value, FunctionType) or import_of(value)
+        return not (written_whole or (isinstance(value, type) and class_source("", value, lambda _: "")))
 
 
-def files_of(task: Any) -> TaskFiles:
-    """A file that defines the same task and nothing else, with the modules that it uses."""
-    writer, names = _Writer(), names_of(task)
-    for name in DECLARATIONS:
-        if name in names:
-            writer.add(name, names[name])
-    # A notebook has many other functions. Those meant for the task call the robot what its hooks do.
-    robots = {name: f.__code__.co_varnames[:1] for name, f in names.items() if isinstance(f, FunctionType)}
-    for name, robot in robots.items():
-        if name not in writer.values and robot == robots.get("state"):
-            check_unused(name, names, place(names[name]))
-    main = next(name for name in (f"task{'_' * n}.py" for n in itertools.count()) if name not in writer.neighbours)
-    return TaskFiles(Path(), main, {main: "\n\n\n".join(writer.parts) + "\n", **writer.neighbours})
+def _constant(node: ast.expr, outside: Mapping[str, Any]) -> Any:
+    """The value of a chain of look-ups that starts outside the function. Raises for anything else."""
+    match node:
+        case ast.Name(name):
+            return outside[name]
+        case ast.Attribute(owner, name):
+            return getattr(_constant(owner, outside), name)
+        case ast.Subscript(owner, key):
+            return _constant(owner, outside)[_constant(key, outside)]
+    return ast.literal_eval(node)
+
+
+def _body(function: FunctionType, node: ast.FunctionDef) -> str:
+    """As it was written, with its comments, unless it shares a line with its heading."""
+    lines, first = module_source(function).split("\n"), node.body[0]
+    start = min(part.lineno for part in (first, *getattr(first, "decorator_list", ()))) - 1
+    if lines[start].encode()[: first.col_offset].strip():
+        return textwrap.indent("\n".join(map(ast.unparse, node.body)), "    ")
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    margin = lines[node.lineno - 1][: node.col_offset]
+    return "\n".join(line.removeprefix(margin) for line in lines[start : node.end_lineno])

@@ -1,9 +1,9 @@
 """A task as a recipe has set it up: checked, narrowed to the picked axes and actions, and ready to seat."""
 
-import ast
 import ctypes
 import dataclasses
 import difflib
+import functools
 import itertools
 import math
 import types
@@ -15,7 +15,6 @@ import pydantic
 
 from qarena.compiler.kernels import Kernel
 from qarena.compiler.source import place
-from qarena.compiler.syntax import parse
 from qarena.core.axes import Angle, Axis, Choice, Range, Space
 from qarena.core.records import SCALARS, Buffer, Record, as_array, fields
 from qarena.core.seat import MAX_ACTIONS, MAX_AXES
@@ -23,12 +22,14 @@ from qarena.core.settings import validated
 from qarena.errors import CodeError, InputError, unknown
 from qarena.games.game import Game
 from qarena.lab.task.files import TaskFiles
+from qarena.lab.task.freezing import frozen_source
 from qarena.lab.task.hooks import GIVEN, hooks_of
+from qarena.lab.task.interface import DECLARATIONS, INTERFACE
+from qarena.lab.task.self_contained import is_self_contained
 from qarena.lab.task.settings import TaskSettings
 from qarena.lab.task.turn import Hooks, Mind, Plan, perceive_nothing, turn_of
 
 RECORDS = ("Settings", "Memory", "Battle")
-DECLARATIONS = ("STATE", "ACTIONS", *RECORDS, *Hooks._fields)
 NEEDED_TO_LEARN = ("STATE", "ACTIONS", "state", "reward")
 MAX_MIND_BYTES = 256 * 2**20
 SETTING_TYPES = {
@@ -49,8 +50,9 @@ class Task:
         self, game: Game, settings: TaskSettings, files: TaskFiles, names: Mapping[str, Any], debug: bool = False
     ) -> None:
         self.game, self.files = game, files
+        _check_needed(names, files.main)
+        self.declarations = names = {name: names[name] for name in DECLARATIONS[files.interface] if name in names}
         _check_declarations(names, files.main)
-        _check_for_misspelt_hooks(names, files)
         all_axes, factors = dict(names.get("STATE", {})), _factors(names.get("ACTIONS"), files.main)
         axes = _picked_axes(all_axes, settings)
         picks = _picked_actions(factors, settings)
@@ -75,6 +77,16 @@ class Task:
         self.turn = turn_of(hooks_of(names, all_axes, list(factors)), game.perceive or perceive_nothing, none_allowed)
         self.kernel = Kernel(self.turn, interpreted=debug, checked=True)
 
+    @functools.cached_property
+    def stored_files(self) -> TaskFiles:
+        """What a run keeps: files that give this very robot on any machine, whatever the user's files become."""
+        if self.files.texts and is_self_contained(self.files):
+            return self.files
+        source = frozen_source(self.declarations, DECLARATIONS[INTERFACE])
+        files = dataclasses.replace(self.files, texts={self.files.main: source})
+        files.run()  # should it fail, then better now than after training
+        return files
+
     def new_mind(self) -> Mind:
         mind = self.mind_type(plan=self.plan)
         for name, value in self.numbers.items():
@@ -82,13 +94,16 @@ class Task:
         return mind  # type: ignore[no-any-return]
 
 
-def _check_declarations(names: Mapping[str, Any], file: str) -> None:
+def _check_needed(names: Mapping[str, Any], file: str) -> None:
     for name in NEEDED_TO_LEARN if "steer" not in names or "ACTIONS" in names else ():
         if name not in names:
-            near = difflib.get_close_matches(name, [other for other in names if other not in DECLARATIONS], n=1)
+            near = difflib.get_close_matches(name, names.keys() - DECLARATIONS[INTERFACE], n=1)
             raise CodeError(f"{file}: the task has no {name}." + (f" Is {near[0]} misspelt?" if near else ""))
     if "act" not in names and "steer" not in names:
         raise CodeError(f"{file}: the task has no act(), so its actions would do nothing.")
+
+
+def _check_declarations(names: Mapping[str, Any], file: str) -> None:
     for name in Hooks._fields:
         if name in names and not isinstance(names[name], types.FunctionType):
             raise CodeError(f"{file}: {name} must be a plain function, since qarena calls it.")
@@ -100,22 +115,6 @@ def _check_declarations(names: Mapping[str, Any], file: str) -> None:
         raise CodeError(f"{file}: STATE must be a dictionary from names to a Range, an Angle, a Choice or Flag.")
     if not 1 <= len(axes) <= MAX_AXES:
         raise CodeError(f"{file}: STATE must have from 1 to {MAX_AXES} entries, not {len(axes)}.")
-
-
-def _check_for_misspelt_hooks(names: Mapping[str, Any], files: TaskFiles) -> None:
-    tree = parse(files.texts[files.main])
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    for node in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        if node.name not in used:
-            check_unused(node.name, names, f"{files.main}:{node.lineno}")
-
-
-def check_unused(function: str, names: Mapping[str, Any], where: str) -> None:
-    """An optional hook that is misspelt would never be called, and the robot would train without it."""
-    missing = [name for name in Hooks._fields if name not in names]
-    near = difflib.get_close_matches(function.lower(), missing, n=1, cutoff=0.75)
-    if near and function not in Hooks._fields:
-        raise CodeError(f"{where}: nothing calls {function}(). Did you mean {near[0]}()?")
 
 
 def _factors(actions: Any, file: str) -> dict[str, Sequence[str]]:

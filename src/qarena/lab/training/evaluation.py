@@ -1,6 +1,5 @@
 """Judging a trained run beside its untrained control."""
 
-import shlex
 from typing import Any
 
 from qarena.core.random import derive
@@ -9,6 +8,7 @@ from qarena.lab.arena.arena import Lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import play
 from qarena.lab.opponents.request import requested
+from qarena.lab.runs.folders import resume_command
 from qarena.lab.runs.run import Run
 from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
@@ -47,5 +47,5 @@ def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list
 
 def raise_if_stopped(run: Run, watcher: Watcher) -> None:
     if watcher.stop.is_set():
-        done, folder = run.checkpoint.rounds, shlex.quote(str(run.folder))
-        raise Interrupted(f"Stopped, and saved after {done:,} rounds. Go on with: qarena train --resume {folder}")
+        done = run.checkpoint.rounds
+        raise Interrupted(f"Stopped, and saved after {done:,} rounds. Go on with: {resume_command(run.folder)}")

@@ -1,5 +1,6 @@
 """A recipe made ready: its game, task and opponents found and checked."""
 
+import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,14 +11,15 @@ from qarena.errors import InputError, explaining_files
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Arena, Lineup, Player, check_lineup
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.room import check_free_memory
 from qarena.lab.opponents.league import league
 from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, BuiltIn, built_in, find, player_for
 from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
 from qarena.lab.runs import store
-from qarena.lab.runs.folders import copy_run, creating
+from qarena.lab.runs.creation import create_run, digest_of
 from qarena.lab.runs.run import Run
 from qarena.lab.task.files import TaskFiles
-from qarena.lab.task.freezing import files_of, names_of
+from qarena.lab.task.misspelt import check_for_misspelt_hooks
 from qarena.lab.task.task import Task
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
@@ -51,13 +53,15 @@ class Setup:
 
         game, game_settings = read.game_and_settings()
         if task is not None:
-            files, names = files_of(task), names_of(task)
+            files = TaskFiles(Path(), "task.py", {})
+            names = task if isinstance(task, Mapping) else dict(inspect.getmembers(task))
         elif read.task.source:
             files = TaskFiles.find(read.task.source, base("task.source"))
             names = files.run()
         else:
             raise InputError(f"{path}: the recipe names no task. Set `source` under [task].")
         made = Task(game, read.task, files, names, debug)
+        check_for_misspelt_hooks(made, names)
         if not made.space.actions:
             raise InputError(f"{files.main}: the task has no ACTIONS, so there is nothing to learn.")
         opponents = _opponents(read.opponents, game, base("opponents"))
@@ -69,7 +73,7 @@ class Setup:
         }
         if source := read.learner.source_run():
             key, folder = source
-            filled[key] = str(base(key) / folder) if store.is_run(base(key) / folder) else folder
+            filled[key] = store.unmistakable(base(key) / folder) if store.is_run(base(key) / folder) else folder
         return cls(validated(Recipe, with_settings(read.model_dump(), filled)), game, game_settings, made, opponents)
 
     @classmethod
@@ -113,19 +117,20 @@ class Setup:
     def try_out(self, learner: Learner) -> None:
         """Play a few turns, so that most mistakes show before a folder is made."""
         lineups = self.lineups(TaskPlayer("", self.task, learner, Mode.UNIFORM))
-        Arena(self.game, self.game_settings, lineups, self.recipe.seed).run(1, TRIAL_STEPS)
+        arena = Arena(self.game, self.game_settings, lineups, self.recipe.seed)
+        arena.check_room(self.recipe.worlds)
+        needed = sum(array.nbytes for array in (*learner.arrays.values(), *learner.experience().values()))
+        check_free_memory(needed, "That learner", "Make its table, its replay memory or its case base smaller.")
+        arena.run(1, TRIAL_STEPS)
+        _ = self.task.stored_files
 
     def create(self, folder: Path, learner: Learner, trained: bool = False) -> Run:
         """Store the setup and the learner's present values as a new run."""
-        trained = trained or self.recipe.learner.source_run() is not None
-        with creating(folder, self.recipe, learner, trained, self.game.tallies):
-            (folder / store.TASK).mkdir()
-            for name, text in self.task.files.texts.items():
-                (folder / store.TASK / name).write_text(text, "utf-8")
-            for name, opponent in zip(self.recipe.opponents, self.opponents, strict=True):
-                if isinstance(opponent, Run):  # a copy, since the original may move or go on learning
-                    copy_run(opponent, folder / name, without=(store.OPPONENTS, store.HISTORY, store.EVALUATION))
-        return Run(folder)
+        source = self.recipe.learner.source_run()
+        origin = digest_of(Run(source[1]).learner) if source else digest_of(learner) if trained else ""
+        named = zip(self.recipe.opponents, self.opponents, strict=True)
+        runs = {name: opponent for name, opponent in named if isinstance(opponent, Run)}
+        return create_run(folder, self.recipe, learner, origin, self.task.stored_files, runs)
 
 
 def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:
@@ -140,7 +145,8 @@ def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:
         elif name.lower() == SELF:
             found.append(None)
         else:
-            is_path = Path(name).name != name or name.lower() not in (each.name.lower() for each in built_in(game))
+            known = {*store.shipped_runs(), *(each.name.lower() for each in built_in(game))}
+            is_path = Path(name).name != name or name.lower() not in known
             found.append(find(beside / name if is_path and store.is_run(beside / name) else name, game))
     return found
 

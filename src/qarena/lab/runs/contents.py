@@ -1,0 +1,90 @@
+"""What a run's folder holds at one checkpoint. A `Run` takes new contents whenever its folder has changed."""
+
+import functools
+import os
+from pathlib import Path
+
+from qarena.core.axes import Space
+from qarena.core.settings import validated
+from qarena.errors import InputError
+from qarena.lab.arena.pilot import Pilot
+from qarena.lab.recipes import Recipe
+from qarena.lab.runs.store import DESCRIPTION, TASK, VALUES, read_json
+from qarena.lab.runs.upgrade import upgraded
+from qarena.lab.runs.values import Values, open_values
+from qarena.lab.task.files import TaskFiles
+from qarena.lab.task.interface import DECLARATIONS
+from qarena.lab.task.seal import Seal, check_seal
+from qarena.lab.task.task import Task
+from qarena.learn.kinds import new_learner
+from qarena.learn.learner import Agent, Learner
+
+
+def stamp_of(folder: Path) -> list[tuple[int, ...]]:
+    """Numbers that change whenever the run's description or values are replaced."""
+    found = [os.stat(f"{folder}/{name}") for name in (DESCRIPTION, VALUES)]  # noqa: PTH116 (`act` cannot wait for pathlib)
+    return [(file.st_ino, file.st_mtime_ns, file.st_size) for file in found]
+
+
+class Contents:
+    def __init__(self, folder: Path) -> None:
+        stored = read_json(folder / DESCRIPTION)
+        try:
+            self.description = upgraded(stored)
+            self.recipe: Recipe = validated(Recipe, self.description["recipe"])
+            self.space = Space.from_json(self.description["space"])
+            self.rules, self.origin = int(self.description["rules"]), str(self.description["origin"])
+            self.interface = int(self.description["task"]["interface"])
+            self.seal: Seal | None = validated(Seal | None, self.description["task"]["seal"], "seal")
+        except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
+            cause = error if isinstance(error, InputError) else f"it is damaged, or not qarena's ({error!r})."
+            raise InputError(f"{folder / DESCRIPTION}: {cause}") from None
+        with open_values(folder) as values:
+            self.checkpoint = values.checkpoint
+        # These are made on first use.
+        self.learner: Learner | None = None
+        self.agent: Agent | None = None
+        self.pilot: Pilot | None = None
+
+    def new_learner(self, folder: Path) -> Learner:
+        try:
+            return new_learner(self.space, self.recipe.learner, self.recipe.seed)
+        except InputError as error:
+            raise InputError(f"{folder / DESCRIPTION}: {error}") from None
+
+    @functools.cached_property
+    def has_counterpart(self) -> bool:
+        return self.recipe.game_and_settings()[0].counterpart is not None
+
+    def task(self, folder: Path, debug: bool) -> Task:
+        """Run the stored code, once it is known to be the code that was trained."""
+        game = self.recipe.game_and_settings()[0]
+        if self.interface not in DECLARATIONS or self.rules != game.rules:
+            raise InputError(f"{folder} was trained by a qarena with other rules. Upgrade qarena to play it.")
+        files = TaskFiles.read(folder / TASK / Path(self.recipe.task.source).name, self.interface)
+        if self.seal is not None:
+            check_seal(files, self.seal)
+        task = Task(game, self.recipe.task, files, files.run(), debug)
+        if task.space != self.space or list(task.space.axes) != list(self.space.axes):
+            raise InputError(
+                f"{files.folder / files.main} no longer fits the values: {_difference(self.space, task.space)}."
+            )
+        return task
+
+
+def restore(learner: Learner, values: Values) -> None:
+    """Give a new learner the stored arrays."""
+    arrays = values.arrays(learner.arrays)
+    try:
+        learner.restore(arrays)
+    except InputError as error:
+        raise InputError(f"{error}.") from None
+
+
+def _difference(trained: Space, present: Space) -> str:
+    if trained.actions != present.actions:
+        return f"ACTIONS were {list(trained.actions)}, and are now {list(present.actions)}"
+    if list(trained.axes) != list(present.axes):
+        return f"the features in STATE were {list(trained.axes)}, and are now {list(present.axes)}"
+    name = next(name for name, axis in trained.axes.items() if axis != present.axes[name])
+    return f"{name} in STATE was {trained.axes[name]}, and is now {present.axes[name]}"

@@ -1,0 +1,49 @@
+"""The versions of the interface between qarena and a task.
+
+A run records the version that its task was written for. A name that a later version gives a meaning stays an
+ordinary name in that task, and the compiler keeps the meaning that the task's code had.
+"""
+
+import importlib
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
+
+INTERFACE = 2
+
+_FIRST_DECLARATIONS = (
+    *("STATE", "ACTIONS", "Settings", "Memory", "Battle"),
+    *("observe", "reward", "terminal", "due", "state", "allowed", "act", "steer"),
+)
+DECLARATIONS = {1: _FIRST_DECLARATIONS, 2: _FIRST_DECLARATIONS}
+"""For each version, the names that qarena takes from a task."""
+
+MOVED_SINCE_FIRST = {
+    "qarena.kernel": "qarena.core",
+    **{f"qarena.kernel.{n}": f"qarena.core.{n}" for n in ("axes", "geometry", "primitives", "random", "records")},
+    **{f"qarena.games.tanks.{name}": f"qarena.games.tanks.skills.{name}" for name in ("prediction", "trails", "waves")},
+    "qarena.games.tanks.skills": "qarena.games.tanks.skills.common",
+    "qarena.games.soccer.vss": "qarena.games.soccer.rules.vss",
+}
+"""Tasks of version 1 were stored with imports of private modules. This says where those are now."""
+
+
+def import_as_first(name: str, wanted: Sequence[str] | None) -> ModuleType:
+    """What `__import__` gave for one of qarena's modules under version 1."""
+    module = _copy_of(name)
+    for member in wanted or ():
+        if f"{name}.{member}" in MOVED_SINCE_FIRST or (member != "*" and not hasattr(module, member)):
+            setattr(module, member, _copy_of(f"{name}.{member}"))
+    while not wanted and "." in name:  # `import a.b` gives a, which holds b
+        name, _, member = name.rpartition(".")
+        module, inner = _copy_of(name), module
+        setattr(module, member, inner)
+    return module
+
+
+def _copy_of(name: str) -> ModuleType:
+    """A stand-in, so that old names never become part of the package."""
+    module: Any = importlib.import_module(MOVED_SINCE_FIRST.get(name, name))
+    copy = ModuleType(name)
+    vars(copy).update(vars(module))
+    return copy
