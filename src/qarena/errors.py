@@ -12,7 +12,7 @@ DIVERGED = "Training has diverged"
 
 
 class QarenaError(Exception):
-    """Something went wrong that is no fault of qarena's own code."""
+    """This is the base class of the errors that users are meant to read. They are no fault of qarena's own code."""
 
 
 class InputError(QarenaError, ValueError):
@@ -20,7 +20,7 @@ class InputError(QarenaError, ValueError):
 
 
 class CodeError(InputError):
-    """A mistake in a robot's Python. The message starts with its file and line."""
+    """There is a mistake in a robot's Python. The message starts with its file and line."""
 
 
 class Interrupted(KeyboardInterrupt):

@@ -1,4 +1,4 @@
-"""Nearest-neighbour search for a task's own memory. docs/how-to/cases.md shows how to use it."""
+"""This module lets a task search its own memory for nearest neighbours. docs/how-to/cases.md has an example."""
 
 from qarena.learn.cases.neighbours import Neighbours, find_nearest, put, remember
 from qarena.learn.cases.tree import Situations, situations

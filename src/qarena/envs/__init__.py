@@ -1,4 +1,4 @@
-"""The games for outside trainers. Importing this registers their Gymnasium ids."""
+"""This module offers the games to other trainers. Importing it registers their Gymnasium environments."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,7 +32,7 @@ _register(
 
 
 def parallel_env(recipe: str = "tank-classic", learners: int = 2, **arguments: Any) -> "ParallelEnv":
-    """A PettingZoo environment in which the first `learners` players are yours. It takes Gymnasium's arguments too."""
+    """Return a PettingZoo environment whose first `learners` players are yours. It takes Gymnasium's arguments too."""
     from qarena.envs.parallel import ParallelEnv
 
     return ParallelEnv(recipe=recipe, learners=learners, **arguments)

@@ -13,9 +13,9 @@ class Command(Record):
 
 @dataclass(frozen=True)
 class Controls:
-    """Actions that are `size` numbers from -1 to 1. The task still senses and pays, and says when a decision is due.
+    """These actions are `size` numbers from -1 to 1. The task still senses, rewards and sets the pace.
 
-    An id is registered with `controls="module:NAME"`, where NAME is one of these.
+    An environment uses them with `controls="module:NAME"`, where NAME is one of these.
     """
 
     size: int

@@ -72,7 +72,7 @@ class Observations:
             raise InputError(f"info_features = {noted!r}: it should be from 0 to {len(space.axes) - 1}.")
         features, seen = list(space.axes.items()), len(space.axes) - noted
         space, self.note_names = Space(dict(features[:seen]), space.actions), list(dict(features[seen:]))
-        self.notes = np.zeros((*rows, noted))
+        self.notes, self.masked = np.zeros((*rows, noted)), masks
         axes = space.axes.values()
         lows, highs = np.array([_bounds(axis) for axis in axes], float).T.copy()
         self.record = View(form=FORMS.index(form), axes=binnings(axes), lows=Buffer[float](lows))
@@ -96,6 +96,9 @@ class Observations:
         if masks:
             self.record.actions, self.record.allowed = len(space.actions), Buffer[bool](self.masks.view(bool))
 
-    def noted(self, seat: int) -> dict[str, Any]:
-        """The features that go into `info`, for a seat of the first world."""
-        return dict(zip(self.note_names, self.notes[0, seat].tolist(), strict=True))
+    def info(self, place: tuple[int, int | slice], seat: int) -> dict[str, Any]:
+        """Return the masks at `place` and the noted features of `seat`, in the first world, as `info` has them."""
+        info = dict(zip(self.note_names, self.notes[0, seat].tolist(), strict=True)) if self.note_names else {}
+        if self.masked:
+            info["action_mask"] = self.masks[place].copy()
+        return info

@@ -71,11 +71,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def _info(self, seat: int) -> dict[str, Any]:
         worlds, player = self.worlds, seat // self.worlds.team_size
-        info = {"due": worlds.due.item(seat)}
-        if worlds.now.note_names:
-            info |= worlds.now.noted(seat)
-        if worlds.masked:
-            info["action_mask"] = worlds.now.masks[0, seat].copy()
+        info = {"due": worlds.due.item(seat)} | worlds.now.info((0, seat), seat)
         if worlds.ended.item():
             info |= {"won": worlds.winners.item() == player, "score": worlds.scores.item(player)}
         return info

@@ -46,12 +46,10 @@ class Env(gymnasium.Env[Any, Any], EzPickle):
         return observation, reward, terminated, not terminated, info
 
     def _info(self) -> dict[str, Any]:
-        now = self.worlds.now
-        info = {"action_mask": now.masks[self._team].copy()} if self.worlds.masked else {}
-        return info | now.noted(0) if now.note_names else info
+        return self.worlds.now.info(self._team, 0)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions the task allows now, as sb3-contrib's MaskablePPO asks for them."""
+        """Return which actions the task allows now, as sb3-contrib's MaskablePPO asks for them."""
         return self.worlds.now.masks.ravel().astype(bool)
 
     def render(self) -> Any:

@@ -28,7 +28,7 @@ def _entry(name: str, values: Any, present: NDArray[np.bool_]) -> Info:
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
-    """It returns what Gymnasium's SyncVectorEnv would over single environments, and takes their arguments."""
+    """This steps many worlds at once. It returns what Gymnasium's SyncVectorEnv would, and takes Env's arguments."""
 
     def __init__(
         self, num_envs: int, autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, **arguments: Any
@@ -93,7 +93,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         return _entry("final_obs", last, ended) | _entry("final_info", results | self._info(worlds.final, ended), ended)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """For each world, which actions the task allows now."""
+        """Return, for each world, which actions the task allows now."""
         return self.worlds.now.masks.reshape(self.num_envs, -1).astype(bool)
 
     def render(self) -> tuple[Any, ...]:

@@ -24,7 +24,7 @@ class GridSettings(GameSettings):
 
 
 class Walker(Record):
-    """The whole world, and all that its one robot senses. Row 0 is the top."""
+    """This is the whole grid world, and all that its one robot senses. Row 0 is the top."""
 
     row: int
     column: int
@@ -35,6 +35,7 @@ class Walker(Record):
 
 
 def stays_inside(walker: Walker, move: int) -> bool:
+    """Return whether a move, given by its place in MOVES, keeps the walker on the grid."""
     if not 0 <= move < len(MOVES):
         return False
     return 0 <= walker.row + ROW_STEP[move] < ROWS and 0 <= walker.column + COLUMN_STEP[move] < COLUMNS

@@ -13,16 +13,16 @@ ECHO_SECONDS = 0.1
 
 
 class Watcher:
-    """Hears how work goes, and can stop it. This one shows nothing."""
+    """A watcher follows long work, and can stop it. This one shows nothing: subclass it to show progress."""
 
     def __init__(self) -> None:
         self.stop = threading.Event()
 
     def begin(self, stage: str, total: int | None = None) -> None:
-        """A new stage starts, with so many things to do."""
+        """qarena calls this when a stage of the work starts, with the number of things to do."""
 
     def advance(self, count: int) -> None:
-        """So many more are done. Any thread may call this."""
+        """qarena calls this, from any thread, when so many more things are done."""
 
     @contextlib.contextmanager
     def catching_ctrl_c(self) -> Iterator[None]:

@@ -75,7 +75,7 @@ def offset(ball: Mover, other: Mover, wing: float) -> tuple[float, float]:
 
 
 def nearest_opponent(robot: Robot, apart_from: int) -> int:
-    """To the ball."""
+    """Return the number of the opponent that is nearest to the ball, leaving out the one numbered `apart_from`."""
     nearest, least = 0, math.inf
     for number in range(len(robot.opponents)):
         away = soccer.distance(robot.opponents[number], robot.ball)
@@ -90,40 +90,20 @@ def state(robot: Robot) -> tuple[float, ...]:
     bearing = soccer.bearing(robot, ball)
     first = nearest_opponent(robot, -1)
     rival, cover = robot.opponents[first], robot.opponents[nearest_opponent(robot, first)]
-    mate = robot.mates[int(soccer.distance(robot.mates[1], ball) < soccer.distance(robot.mates[0], ball))]
+    mate = robot.mates[1 if soccer.distance(robot.mates[1], ball) < soccer.distance(robot.mates[0], ball) else 0]
     own_dx, own_dy = offset(ball, robot, wing)
     mate_dx, mate_dy = offset(ball, mate, wing)
     rival_dx, rival_dy = offset(ball, rival, wing)
     cover_dx, cover_dy = offset(ball, cover, wing)
     return (
-        ahead,
-        behind,
-        left,
-        right,
-        soccer.mates_nearer_ball(robot),
-        soccer.mates_further_back(robot),
-        zone(ball),
-        soccer.distance(robot, ball),
-        bearing,
-        ball.x,
-        wing * ball.y,
-        ball.vx,
-        wing * ball.vy,
-        robot.vx,
-        wing * robot.vy,
-        abs(math.cos(bearing)),
-        own_dx,
-        own_dy,
-        mate_dx,
-        mate_dy,
-        rival_dx,
-        rival_dy,
-        cover_dx,
-        cover_dy,
-        soccer.distance(rival, ball),
-        rival.vx,
-        wing * rival.vy,
-    )
+        ahead, behind, left, right,
+        soccer.mates_nearer_ball(robot), soccer.mates_further_back(robot), zone(ball),
+        soccer.distance(robot, ball), bearing,
+        ball.x, wing * ball.y, ball.vx, wing * ball.vy,
+        robot.vx, wing * robot.vy, abs(math.cos(bearing)),
+        own_dx, own_dy, mate_dx, mate_dy, rival_dx, rival_dy, cover_dx, cover_dy,
+        soccer.distance(rival, ball), rival.vx, wing * rival.vy,
+    )  # fmt: skip
 
 
 def act(robot: Robot, memory: Memory) -> None:

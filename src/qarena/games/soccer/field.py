@@ -20,5 +20,5 @@ STEP_SECONDS = 0.025
 
 
 def in_own_area(x: float, y: float) -> bool:
-    """Whether a point is in the goal area at -x, or in the goal behind it."""
+    """Return whether a point is in the goal area at -x, or in the goal behind it."""
     return x < AREA_DEPTH - HALF_LENGTH and abs(y) < AREA_HALF_WIDTH

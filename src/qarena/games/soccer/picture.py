@@ -65,7 +65,7 @@ class MatchPicture:
         self.match, self.bodies, self.robots = match, match.pitch.bodies[: BALL + 1], match.robots[:]
 
     def frame(self) -> Frame:
-        standings = [f"{goals} goal{'s' * (goals != 1)}" for goals in self.match.goals[:]]
+        standings = ["1 goal" if goals == 1 else f"{goals} goals" for goals in self.match.goals[:]]
         bench = [_on_bench(index, robot.skill) for index, robot in enumerate(self.robots)]
         return Frame(_pieces(self.bodies) + bench, standings, self._call())
 

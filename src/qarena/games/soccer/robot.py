@@ -11,7 +11,7 @@ QUIET_STEPS = 4  # contacts flicker, so a touch is a new collision only after th
 
 
 class Mover(Record):
-    """A body on the field. Velocities are the mean over the last step, as a camera gives them."""
+    """This is the ball or a robot, as the camera sees it. Its velocities are the means over the last step."""
 
     x: float
     y: float
@@ -23,7 +23,7 @@ class Mover(Record):
 
 
 class Robot(Mover):
-    """The field is turned round for the yellow team, so every robot attacks the goal at +x."""
+    """This is all that a soccer robot knows, and its wheel speeds `left` and `right`. It attacks the goal at +x."""
 
     number: int  # in its team, from 0
     ball: Mover
@@ -53,12 +53,12 @@ def _see(mover: Mover, body: Body, side: float) -> None:
 
 def look(robot: Robot, pitch: Pitch, team: int, number: int) -> None:
     """Show a robot where everything is."""
-    side, own, other = 1.0 - 2.0 * team, TEAM_SIZE * team, TEAM_SIZE * (1 - team)
+    side, own, other = 1.0 if team == 0 else -1.0, TEAM_SIZE * team, TEAM_SIZE * (1 - team)
     robot.number = number
     _see(robot, pitch.bodies[own + number], side)
     _see(robot.ball, pitch.bodies[BALL], side)
     for mate in range(TEAM_SIZE - 1):
-        _see(robot.mates[mate], pitch.bodies[own + mate + (mate >= number)], side)
+        _see(robot.mates[mate], pitch.bodies[own + (mate if mate < number else mate + 1)], side)
     for opponent in range(TEAM_SIZE):
         _see(robot.opponents[opponent], pitch.bodies[other + opponent], side)
 

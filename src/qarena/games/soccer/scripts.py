@@ -9,15 +9,7 @@ from qarena.games.game import Script
 from qarena.games.soccer.field import in_own_area
 from qarena.games.soccer.robot import Robot
 from qarena.games.soccer.senses import distance
-from qarena.games.soccer.skills import (
-    INTERCEPT,
-    KEEP_GOAL,
-    SHOOT,
-    SKILLS,
-    TARGET_X,
-    perform,
-    push,
-)
+from qarena.games.soccer.skills import INTERCEPT, KEEP_GOAL, SHOOT, SKILLS, TARGET_X, perform, push
 
 RANDOM_HOLD = 4  # steps
 

@@ -30,43 +30,46 @@ OUTLINE_Y = (HALF_WIDTH, HALF_WIDTH, HALF_WIDTH - CORNER_CUT, GOAL_HALF_WIDTH, G
 
 
 def distance(one: Mover, other: Mover) -> float:
-    """Between centres."""
+    """Return the distance between the centres of two bodies."""
     return length(other.x - one.x, other.y - one.y)
 
 
 def ahead_of(robot: Mover, dx: float, dy: float) -> float:
-    """The part of a vector that lies along the robot's heading."""
+    """Return the part of the vector (dx, dy) that lies along the robot's heading."""
     return dx * robot.cos + dy * robot.sin
 
 
 def left_of(robot: Mover, dx: float, dy: float) -> float:
-    """The part of a vector that lies to the robot's left."""
+    """Return the part of the vector (dx, dy) that lies to the robot's left."""
     return dy * robot.cos - dx * robot.sin
 
 
 def bearing(robot: Mover, other: Mover) -> float:
-    """The angle from the robot's heading to another body, from -pi to pi and positive to the left."""
+    """Return the angle from the robot's heading to another body. It is from -pi to pi, and positive to the left."""
     dx, dy = other.x - robot.x, other.y - robot.y
     return math.atan2(left_of(robot, dx, dy), ahead_of(robot, dx, dy))
 
 
 def mates_nearer_ball(robot: Robot) -> int:
+    """Return how many team-mates are nearer to the ball than this robot is."""
     own, count = distance(robot, robot.ball), 0
     for mate in range(TEAM_SIZE - 1):
-        count += distance(robot.mates[mate], robot.ball) < own
+        if distance(robot.mates[mate], robot.ball) < own:
+            count += 1
     return count
 
 
 def mates_further_back(robot: Robot) -> int:
-    """How many team-mates are nearer to the team's own goal."""
+    """Return how many team-mates are nearer to the team's own goal than this robot is."""
     own, count = length(robot.x + HALF_LENGTH, robot.y), 0
     for mate in range(TEAM_SIZE - 1):
-        count += length(robot.mates[mate].x + HALF_LENGTH, robot.mates[mate].y) < own
+        if length(robot.mates[mate].x + HALF_LENGTH, robot.mates[mate].y) < own:
+            count += 1
     return count
 
 
 def other_robot(robot: Robot, index: int) -> Mover:
-    """One of the other five: the opponents from 0 to 2, then the team-mates."""
+    """Return one of the other five robots. The opponents are 0 to 2, and the team-mates are 3 and 4."""
     if not 0 <= index < OTHERS:
         fail("other_robot() takes an index from 0 to 4, not {}.", index)
     return robot.opponents[index] if index < TEAM_SIZE else robot.mates[index - TEAM_SIZE]
@@ -108,9 +111,9 @@ def _gap_to_robot(robot: Robot, other: Mover, cos: float, sin: float) -> float:
 
 
 def gap_towards(robot: Robot, cos: float, sin: float) -> float:
-    """The free space before the face that looks along this unit vector, in a strip as wide as the robot.
+    """Return the free space before the face that looks along this unit vector, in a strip as wide as the robot.
 
-    Walls and robots count, the ball does not, and nothing is sensed beyond SENSOR_RANGE.
+    Walls and robots count, but the ball does not. Nothing is sensed beyond SENSOR_RANGE.
     """
     gap = _gap_to_walls(robot, cos, sin)
     for index in range(OTHERS):
@@ -119,10 +122,7 @@ def gap_towards(robot: Robot, cos: float, sin: float) -> float:
 
 
 def gaps(robot: Robot) -> tuple[float, float, float, float]:
-    """The free space ahead, behind, to the left and to the right."""
-    ahead = left = behind = right = 0.0
+    """Return the free space ahead, behind, to the left and to the right. `GAP` is an axis for each of them."""
     cos, sin = robot.cos, robot.sin
-    for _ in range(4):
-        ahead, left, behind, right = left, behind, right, gap_towards(robot, cos, sin)
-        cos, sin = -sin, cos
-    return ahead, behind, left, right
+    ahead, behind = gap_towards(robot, cos, sin), gap_towards(robot, -cos, -sin)
+    return ahead, behind, gap_towards(robot, -sin, cos), gap_towards(robot, sin, -cos)

@@ -6,14 +6,7 @@ A robot is the same at both ends, so each skill drives with whichever face needs
 import math
 
 from qarena.core.geometry import clamp, length
-from qarena.games.soccer.field import (
-    AREA_DEPTH,
-    AREA_HALF_WIDTH,
-    GOAL_HALF_WIDTH,
-    HALF_LENGTH,
-    HALF_WIDTH,
-    ROBOT_REACH,
-)
+from qarena.games.soccer.field import AREA_DEPTH, AREA_HALF_WIDTH, GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, ROBOT_REACH
 from qarena.games.soccer.robot import Robot
 from qarena.games.soccer.senses import ahead_of, distance, left_of
 
@@ -38,7 +31,7 @@ GUARD_DISTANCE = 0.3
 
 
 def drive(robot: Robot, dx: float, dy: float, speed: float) -> None:
-    """Turn towards a direction, and go the faster the better the robot is lined up with it."""
+    """Turn towards the direction (dx, dy). The better the robot is lined up, the nearer to `speed` it drives."""
     ahead, left = ahead_of(robot, dx, dy), left_of(robot, dx, dy)
     ahead += math.copysign(TINY, ahead)
     forward = speed * ahead * abs(ahead) / (ahead * ahead + left * left)
@@ -70,7 +63,7 @@ def push(robot: Robot, x: float, y: float) -> None:
 
 
 def spin_kick(robot: Robot, x: float, y: float) -> None:
-    """Spin on the spot, the way round that flicks the ball more nearly towards a point."""
+    """Spin on the spot, in the way that flicks the ball more nearly towards a point."""
     ball = robot.ball
     turn = math.copysign(1.0, (ball.x - robot.x) * (y - ball.y) - (ball.y - robot.y) * (x - ball.x))
     robot.left, robot.right = -turn, turn

@@ -28,20 +28,20 @@ def absolute_degrees(angle: float) -> float:
 
 
 def royale_direction(heading: float) -> float:
-    """A heading as Tank Royale's direction: degrees from 0 to 360, where 0 is east and 90 is north."""
+    """Convert a heading to Tank Royale's direction: degrees from 0 to 360, where 0 is east and 90 is north."""
     return absolute_degrees(90.0 - math.degrees(heading))
 
 
 def from_royale_direction(direction: float) -> float:
-    """Tank Royale's direction, in degrees, as a heading."""
+    """Convert Tank Royale's direction, in degrees, to a heading."""
     return absolute_angle(math.radians(90.0 - direction))
 
 
 def royale_turn(angle: float) -> float:
-    """A turn or a bearing as Tank Royale gives it: in degrees, and positive to the left."""
+    """Convert a turn or a bearing to Tank Royale's form: degrees, which are positive to the left."""
     return -math.degrees(angle)
 
 
 def from_royale_turn(degrees: float) -> float:
-    """So many degrees to the left, as the angle that `set_turn` and its kin take."""
+    """Convert a turn of so many degrees to the left to the angle that `set_turn` takes."""
     return -math.radians(degrees)

@@ -18,7 +18,7 @@ DEATH = 9
 
 
 class Shot(Record):
-    """A bullet, where it ended."""
+    """This is a bullet at the place where it ended. It has `x`, `y`, `heading` and `power`."""
 
     x: float
     y: float
@@ -27,7 +27,7 @@ class Shot(Record):
 
 
 class Event(Record):
-    """Fields that its kind does not fill are zero."""
+    """This is one entry of `robot.events`. Its `kind` says which fields are filled, and the others are zero."""
 
     _read_only = True
 

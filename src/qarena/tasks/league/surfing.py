@@ -29,7 +29,9 @@ def watch_waves(robot: Robot, trails: Trails, surf: Surf, hits: Tallies) -> None
         tanks.launch_enemy_wave(robot, trails, newest.wave, robot.enemy.fired)
         newest.situation, newest.weight = tallies.situation_of(robot, newest.wave, trails.own, robot.time - 2), 1.0
     for counted in surf.waves:
-        for index in range(robot.event_count if counted.weight > 0.0 else 0):
+        if counted.weight == 0.0:
+            continue
+        for index in range(robot.event_count):
             bullet = tanks.enemy_bullet(robot.events[index])
             if tanks.is_on_wave(counted.wave, bullet, robot.time):
                 tallies.count(hits, counted, tanks.factor_of(counted.wave, bullet.heading), KEEP)

@@ -3,15 +3,7 @@
 import math
 
 from qarena.core.geometry import clamp, length
-from qarena.games.soccer.field import (
-    BALL_RADIUS,
-    CORNER_CUT,
-    GOAL_DEPTH,
-    HALF_LENGTH,
-    HALF_WIDTH,
-    ROBOT_REACH,
-    ROBOTS,
-)
+from qarena.games.soccer.field import BALL_RADIUS, CORNER_CUT, GOAL_DEPTH, HALF_LENGTH, HALF_WIDTH, ROBOT_REACH, ROBOTS
 from qarena.games.soccer.physics.contacts import add_contact
 from qarena.games.soccer.physics.pitch import (
     BALL,

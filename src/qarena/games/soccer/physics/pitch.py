@@ -124,7 +124,7 @@ class Pitch(Record):
 
 def first_wall_near(x: float, y: float) -> int:
     """The number of the first of the four walls in a point's quadrant."""
-    return FIRST_WALL + WALLS_PER_QUADRANT * ((x < 0.0) + 2 * (y < 0.0))
+    return FIRST_WALL + WALLS_PER_QUADRANT * ((1 if x < 0.0 else 0) + (2 if y < 0.0 else 0))
 
 
 def new_pitch() -> Pitch:

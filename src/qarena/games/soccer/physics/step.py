@@ -1,5 +1,7 @@
 """One step of the physics, which knows nothing of teams, goals or rewards."""
 
+import math
+
 from qarena.core.primitives import fail
 from qarena.games.soccer.field import ROBOTS, TOP_SPEED
 from qarena.games.soccer.physics.contacts import brake_rolling, resolve
@@ -13,9 +15,8 @@ PINCH_PASSES = 6  # the light ball passes on little of a push in each, and would
 
 def command(pitch: Pitch, index: int, left: float, right: float) -> None:
     """Set a robot's wheel speeds, as shares of the top speed. They hold until they are set again."""
-    if left != left or right != right:
+    if math.isnan(left) or math.isnan(right):
         fail("A wheel speed must be a number, but the robot asked for {} and {}.", left, right)
-        return
     wheels = pitch.wheels[index]
     wheels.left, wheels.right = TOP_SPEED * within(left, 1.0), TOP_SPEED * within(right, 1.0)
 
@@ -37,7 +38,8 @@ def _turn(robot: Body) -> None:
 def _solve_contacts(pitch: Pitch) -> None:
     ball_contacts = 0
     for index in range(pitch.contact_count):
-        ball_contacts += pitch.contacts[index].second == BALL
+        if pitch.contacts[index].second == BALL:
+            ball_contacts += 1
     for done in range(PINCH_PASSES if ball_contacts > 1 else SOLVER_PASSES):
         for index in range(ROBOTS):
             if done > 0 and pitch.wheels[index].loaded:

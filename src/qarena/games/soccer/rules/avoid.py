@@ -52,7 +52,7 @@ def step(course: Course, status: Status) -> None:
     look(robot, pitch, 0, 0)
     feel(robot, pitch.wheels[0].blocked)
     course.steps += 1
-    course.collisions += robot.collided
+    course.collisions += int(robot.collided)
     robot.restarted, robot.arrived = False, distance(robot, robot.ball) < ARRIVAL_DISTANCE
     status.truncated = course.steps >= course.step_limit and not robot.arrived
     status.over = robot.arrived or status.truncated

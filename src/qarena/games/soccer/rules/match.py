@@ -67,10 +67,10 @@ def reset(match: Match, status: Status) -> None:
 def _finish(match: Match, status: Status) -> None:
     status.over = status.truncated = True  # play is the same to the last second, so learners bootstrap
     lead = match.goals[0] - match.goals[1]
-    status.winner = DRAW if lead == 0 else int(lead < 0)
+    status.winner = DRAW if lead == 0 else (0 if lead > 0 else 1)
     for team in range(2):
         result = status.results[team]
-        result.score = DRAW_POINTS if lead == 0 else WIN_POINTS * (status.winner == team)
+        result.score = DRAW_POINTS if lead == 0 else (WIN_POINTS if status.winner == team else 0)
         result.tallies[GOALS], result.tallies[POINTS] = match.goals[team], result.score
         result.tallies[COLLISIONS] = match.collisions[team]
 
@@ -89,7 +89,7 @@ def step(match: Match, status: Status) -> None:
         robot, team = match.robots[index], index // TEAM_SIZE
         feel(robot, pitch.wheels[index].blocked)
         robot.scored, robot.conceded = scorer == team, scorer == 1 - team
-        match.collisions[team] += robot.collided
+        match.collisions[team] += int(robot.collided)
     if match.steps == match.half_steps:
         whistle(referee, KICK_OFF, 1 - match.first_kicker)
     if referee.call != PLAY_ON:

@@ -36,7 +36,8 @@ def _in_area_of(team: int, body: Body) -> bool:
 def _robots_in_area(pitch: Pitch, team: int, area: int) -> int:
     count = 0
     for number in range(TEAM_SIZE):
-        count += _in_area_of(area, pitch.bodies[TEAM_SIZE * team + number])
+        if _in_area_of(area, pitch.bodies[TEAM_SIZE * team + number]):
+            count += 1
     return count
 
 
@@ -66,12 +67,16 @@ def _keep_time(referee: Referee, pitch: Pitch, in_area: bool) -> None:
     ball = pitch.bodies[BALL]
     referee.slow_steps = referee.slow_steps + 1 if ball.vx**2 + ball.vy**2 <= STUCK_SPEED**2 else 0
     for index in range(ROBOTS):
-        referee.area_steps[index] += _in_area_of(index // TEAM_SIZE, pitch.bodies[index])
+        if _in_area_of(index // TEAM_SIZE, pitch.bodies[index]):
+            referee.area_steps[index] += 1
     if in_area:
         referee.defenders = int(ball.x > 0.0)
-        referee.defenders_foul += _robots_in_area(pitch, referee.defenders, referee.defenders) > 1
-        referee.attackers_foul += _robots_in_area(pitch, 1 - referee.defenders, referee.defenders) > 1
-    referee.foul_steps += referee.defenders_foul + referee.attackers_foul > 0
+        if _robots_in_area(pitch, referee.defenders, referee.defenders) > 1:
+            referee.defenders_foul += 1
+        if _robots_in_area(pitch, 1 - referee.defenders, referee.defenders) > 1:
+            referee.attackers_foul += 1
+    if referee.defenders_foul > 0 or referee.attackers_foul > 0:
+        referee.foul_steps += 1
 
 
 def judge(referee: Referee, pitch: Pitch) -> None:

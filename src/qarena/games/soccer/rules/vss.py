@@ -47,7 +47,7 @@ def new_drill(settings: VssSettings, players: int) -> Drill:
 
 
 def past_dead_zone(speed: float) -> float:
-    """What a wheel makes of a command: a very slow one stops it."""
+    """Return the speed that a wheel really takes in the game `vss`. A very slow command stops it."""
     return 0.0 if abs(speed) < DEAD_ZONE else speed
 
 

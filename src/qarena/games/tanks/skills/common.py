@@ -21,7 +21,7 @@ WALL_PROBE = 130.0
 
 
 def lock_radar(robot: Robot) -> None:
-    """Keep the radar on the enemy, or sweep until it is found. Gun and radar no longer turn with the body."""
+    """Keep the radar on the enemy, or sweep until it is found. The gun and the radar no longer turn with the body."""
     set_adjust_gun_for_body(robot, True)
     set_adjust_radar_for_gun(robot, True)
     if robot.enemy.seen and robot.others == 1:
@@ -32,20 +32,22 @@ def lock_radar(robot: Robot) -> None:
 
 
 def direction_to(robot: Robot, x: float, y: float) -> float:
+    """Return the direction from the robot to the point (x, y), from -pi to pi."""
     return math.atan2(x - robot.x, y - robot.y)
 
 
 def centre_distance(robot: Robot) -> float:
+    """Return the distance from the robot to the centre of the field."""
     return length(robot.x - robot.field_width / 2.0, robot.y - robot.field_height / 2.0)
 
 
 def wall_distance(robot: Robot) -> float:
-    """From the robot's side to the nearest wall."""
+    """Return the distance from the robot's side to the nearest wall."""
     return min(min(robot.x, robot.field_width - robot.x), min(robot.y, robot.field_height - robot.y)) - HALF_SIZE
 
 
 def room(robot: Robot, x: float, y: float, direction: float) -> float:
-    """How far a robot at (x, y) can drive in a direction before it touches a wall."""
+    """Return how far a robot at (x, y) can drive in a direction before it touches a wall."""
     east, north = math.sin(direction), math.cos(direction)
     across = (robot.field_width - x if east > 0.0 else x) - HALF_SIZE
     along = (robot.field_height - y if north > 0.0 else y) - HALF_SIZE
@@ -53,25 +55,25 @@ def room(robot: Robot, x: float, y: float, direction: float) -> float:
 
 
 def enemy_sideways(robot: Robot) -> float:
-    """The enemy's velocity across the line of sight. Clockwise is positive."""
+    """Return the enemy's velocity across the line of sight. Clockwise is positive."""
     enemy = robot.enemy
     return enemy.velocity * math.sin(enemy.heading - enemy.direction)
 
 
 def enemy_closing(robot: Robot) -> float:
-    """The enemy's velocity towards this robot."""
+    """Return the enemy's velocity towards this robot."""
     enemy = robot.enemy
     return -enemy.velocity * math.cos(enemy.heading - enemy.direction)
 
 
 def linear_aim(robot: Robot, power: float) -> float:
-    """The direction in which a shot meets the enemy if it keeps its velocity and heading."""
+    """Return the direction in which a shot meets the enemy, if the enemy keeps its velocity and heading."""
     lead = math.asin(enemy_sideways(robot) / bullet_speed(power)) if robot.enemy.velocity != 0.0 else 0.0
     return robot.enemy.direction + lead
 
 
 def circular_aim(robot: Robot, power: float, velocity: float, turn_rate: float) -> float:
-    """The direction in which a shot meets the enemy if it goes on at this velocity and turn rate, up to a wall."""
+    """Return the direction in which a shot meets an enemy that keeps this velocity and turn rate, up to a wall."""
     enemy = robot.enemy
     x, y = enemy.x, enemy.y
     for _ in range(3):  # the flight time and the meeting point settle on each other
@@ -84,6 +86,7 @@ def circular_aim(robot: Robot, power: float, velocity: float, turn_rate: float) 
 
 
 def point_gun(robot: Robot, direction: float) -> None:
+    """Turn the gun to a direction, by the shorter way round."""
     set_gun_turn(robot, relative_angle(direction - robot.gun_heading))
 
 
@@ -103,11 +106,11 @@ def drive_towards(robot: Robot, direction: float) -> None:
 
 
 def along_walls(robot: Robot, direction: float, side: float) -> float:
-    """`direction`, turned just enough to run along the walls. `side` is 1 to turn clockwise, or -1."""
+    """Return `direction`, turned just enough to run along the walls. `side` is 1 to turn it clockwise, or -1."""
     east, north = skirt_walls(robot, robot.x, robot.y, math.sin(direction), math.cos(direction), side, WALL_PROBE)
     return math.atan2(east, north)
 
 
 def orbit(robot: Robot, side: float, closing: float) -> None:
-    """Circle the enemy, clockwise for `side` 1 and the other way for -1, angled towards it by `closing`."""
+    """Drive round the enemy, clockwise if `side` is 1 and the other way if -1. `closing` is an angle towards it."""
     drive_towards(robot, along_walls(robot, robot.enemy.direction - side * (math.pi / 2.0 - closing), side))

@@ -14,7 +14,7 @@ WALL_MARGIN = HALF_SIZE + 7.0
 
 
 class Motion(Record):
-    """A tank, real or imagined."""
+    """This is the place, the heading and the velocity of a tank that you imagine. `advance` moves it."""
 
     x: float
     y: float
@@ -24,19 +24,20 @@ class Motion(Record):
 
 
 def set_motion(motion: Motion, x: float, y: float, heading: float, velocity: float) -> None:
+    """Put an imagined tank at (x, y), with this heading and velocity."""
     motion.x, motion.y, motion.velocity = x, y, velocity
     motion.east, motion.north = math.sin(heading), math.cos(heading)
 
 
 def turned(east: float, north: float, cosine: float, sine: float) -> tuple[float, float]:
-    """A direction, turned clockwise by the angle that has this cosine and sine."""
+    """Return the vector (east, north), turned clockwise by the angle that has this cosine and sine."""
     return east * cosine + north * sine, north * cosine - east * sine
 
 
 def advance(robot: Robot, motion: Motion, east: float, north: float, driving: bool) -> bool:
-    """Move on by one turn, as `drive_towards` does, or braking if not `driving`. `robot` gives the game.
+    """Move an imagined tank by one turn, as `drive_towards` would for the unit vector (east, north).
 
-    This is exact unless the tank hits a wall. Then it stops at the wall, and the result is True.
+    It brakes if `driving` is False. If it hits a wall, it stops there and this returns True. Other moves are exact.
     """
     ahead = east * motion.east + north * motion.north
     way = 1.0 if ahead >= 0.0 else -1.0
@@ -65,9 +66,9 @@ def advance(robot: Robot, motion: Motion, east: float, north: float, driving: bo
 def skirt_walls(
     robot: Robot, x: float, y: float, east: float, north: float, side: float, probe: float
 ) -> tuple[float, float]:
-    """A direction, turned just enough that the point `probe` ahead of (x, y) is clear of the walls.
+    """Return the unit vector (east, north), turned just enough to keep clear of the walls.
 
-    `side` is 1 to turn clockwise, or -1.
+    It looks `probe` pixels ahead of (x, y). `side` is 1 to turn clockwise, or -1.
     """
     for _ in range(2):  # in a corner, turning from one wall leads to the next
         gap = (robot.field_height - y if north > 0.0 else y) - WALL_MARGIN
@@ -84,7 +85,7 @@ def _grazing(wall_east: float, wall_north: float, cosine: float, side: float) ->
 
 
 def orbit_course(motion: Motion, x: float, y: float, side: float, outward: float) -> tuple[float, float]:
-    """The direction that circles (x, y), clockwise for `side` 1, gaining `outward` px of distance per px round."""
+    """Return the unit vector that goes round (x, y), clockwise if `side` is 1. `outward` is its slope away."""
     dx, dy = motion.x - x, motion.y - y
     east, north = side * dy + outward * dx, outward * dy - side * dx
     size = length(east, north)

@@ -13,6 +13,8 @@ STILL = 0.1
 
 
 class Sighting(Record):
+    """This is one tank in one turn: its place, its motion, and when it last reversed and braked."""
+
     x: float
     y: float
     heading: float
@@ -23,11 +25,13 @@ class Sighting(Record):
 
 
 class Trail(Record):
+    """This holds one tank's last 32 turns. Read it with `sighting`."""
+
     sightings: Annotated[list[Sighting], TRAIL_TURNS]
 
 
 class Trails(Record):
-    """Keep this in a task's Memory."""
+    """This holds the trails `own` and `enemy`. Keep it in a task's Memory, and fill it with `keep_trails`."""
 
     started: bool
     own: Trail
@@ -35,12 +39,12 @@ class Trails(Record):
 
 
 def sighting(trail: Trail, time: int) -> Sighting:
-    """The tank in one of the last 32 turns. Before the enemy was found, both count as having stood still."""
+    """Return the tank as it was in one of the last 32 turns. Before the enemy was found, both count as still."""
     return trail.sightings[time % TRAIL_TURNS]
 
 
 def keep_trails(robot: Robot, trails: Trails) -> None:
-    """Call this in each turn once `robot.enemy.known`."""
+    """Note where both tanks are. Call this in every turn in which `robot.enemy.known` is true."""
     enemy = robot.enemy
     _extend(trails.own, robot.time, robot.x, robot.y, robot.heading, robot.velocity, enemy.direction + math.pi)
     _extend(trails.enemy, robot.time, enemy.x, enemy.y, enemy.heading, enemy.velocity, enemy.direction)
@@ -61,7 +65,7 @@ def _extend(trail: Trail, time: int, x: float, y: float, heading: float, velocit
 
 
 def launch_enemy_wave(robot: Robot, trails: Trails, wave: Wave, power: float) -> None:
-    """The wave of a shot that shows in this turn. It left one turn ago, and was aimed the turn before that."""
+    """Start the wave of the shot that `enemy.fired` shows. It left one turn ago, and was aimed one turn earlier."""
     muzzle = sighting(trails.enemy, robot.time - 1)
     shooter, target = sighting(trails.enemy, robot.time - 2), sighting(trails.own, robot.time - 2)
     direction = math.atan2(target.x - shooter.x, target.y - shooter.y)

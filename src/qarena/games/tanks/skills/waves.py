@@ -19,6 +19,8 @@ PARALLEL = 1e-9
 
 
 class Wave(Record):
+    """This is the growing circle on which an unseen bullet must lie. Start it with `launch`."""
+
     x: float
     y: float
     time: int  # the turn in which the shot was ordered, which is one before `enemy.fired` tells of it
@@ -39,51 +41,51 @@ def launch(wave: Wave, x: float, y: float, time: int, power: float, direction: f
 
 
 def radius(wave: Wave, time: int) -> float:
-    """How far the bullet has flown by this turn. Its next step meets tanks where they stand now."""
+    """Return how far the bullet has flown by this turn. Its next step meets tanks where they stand now."""
     return (time - wave.time) * wave.speed
 
 
 def has_passed(wave: Wave, x: float, y: float, time: int) -> bool:
-    """Whether the wave can no longer touch a tank that is at (x, y) in this turn."""
+    """Return whether the wave can no longer touch a tank that is at (x, y) in this turn."""
     reach = HALF_SIZE if wave.physics.round_hull else HALF_DIAGONAL
     return radius(wave, time) > length(x - wave.x, y - wave.y) + reach
 
 
 def own_bullet(event: Event) -> Shot:
-    """This robot's bullet that an event shows, as it hit the enemy or its bullet. Otherwise its power is 0."""
+    """Return this robot's bullet, if the event shows it hitting a robot or a bullet. Otherwise the power is 0."""
     return event.bullet if event.kind in (BULLET_HIT, BULLET_HIT_BULLET) else event.other_bullet
 
 
 def enemy_bullet(event: Event) -> Shot:
-    """The enemy's bullet that an event shows, as it hit this robot or its bullet. Otherwise its power is 0."""
+    """Return the enemy's bullet, if the event shows it hitting this robot or its bullet. Otherwise the power is 0."""
     return event.bullet if event.kind == HIT_BY_BULLET else event.other_bullet
 
 
 def is_on_wave(wave: Wave, bullet: Shot, time: int) -> bool:
-    """Whether a bullet that ended in this turn was the wave's. One that met another is put back a step or two."""
+    """Return whether a bullet that ended in this turn was this wave's. It may lie up to two steps behind the wave."""
     steps_behind = (radius(wave, time) - length(bullet.x - wave.x, bullet.y - wave.y)) / wave.speed
     return abs(bullet.power - wave.power) < 0.01 and -0.5 < steps_behind < 2.5
 
 
 def factor_of(wave: Wave, direction: float) -> float:
-    """The guess factor of a bullet with this heading."""
+    """Return the guess factor of a bullet with this heading."""
     return relative_angle(direction - wave.direction) / wave.escape
 
 
 def factor_at(wave: Wave, x: float, y: float) -> float:
-    """The guess factor of a bullet that flies through (x, y)."""
+    """Return the guess factor of a bullet that flies through (x, y)."""
     return factor_of(wave, math.atan2(x - wave.x, y - wave.y))
 
 
 def direction_of(wave: Wave, factor: float) -> float:
-    """The heading of a bullet with this guess factor."""
+    """Return the heading of a bullet with this guess factor."""
     return wave.direction + factor * wave.escape
 
 
 def crossing(wave: Wave, x: float, y: float, time: int) -> tuple[float, float]:
-    """The lowest and highest guess factor whose next step hits a tank that is at (x, y) in this turn.
+    """Return the lowest and the highest guess factor whose next step hits a tank that is at (x, y) in this turn.
 
-    If none does, they are infinity and minus infinity, so `min` and `max` gather all turns of a crossing.
+    If none does, it returns infinity and minus infinity. So `min` and `max` can gather all turns of a crossing.
     """
     dx, dy, inner = x - wave.x, y - wave.y, radius(wave, time)
     outer, low, high = inner + wave.speed, math.inf, -math.inf
@@ -130,7 +132,7 @@ def _slope(wave: Wave, dx: float, dy: float) -> float:
 
 
 def furthest_factor(robot: Robot, wave: Wave, target: Motion, time: int, way: float) -> float:
-    """The guess factor that a tank reaches by fleeing from this turn on, given its speed and the walls.
+    """Return the guess factor that a tank reaches by fleeing from this turn on, given its speed and the walls.
 
     `way` is 1 to flee towards guess factor 1, or -1. `target` is moved to where the wave meets it.
     """
@@ -143,9 +145,9 @@ def furthest_factor(robot: Robot, wave: Wave, target: Motion, time: int, way: fl
 
 
 def shadow(wave: Wave, east: float, north: float, bullet: Wave, last_turn: int) -> float:
-    """The chance that one's own bullet stops the wave's, if that flies along (east, north).
+    """Return the chance that your own bullet stops the wave's bullet, if that one flies along (east, north).
 
-    `bullet` is a wave whose direction is that bullet's heading, and it flies until `last_turn`. Classic Robocode
+    `bullet` is a wave whose direction is your bullet's heading, and it flies until `last_turn`. Classic Robocode
     moves bullets in a random order, so two that pass a point one turn apart meet half of the time.
     """
     sine = east * bullet.north - north * bullet.east
