@@ -85,3 +85,10 @@ def test_its_export_plays_as_its_python_does():
     comparison = replay(SHIPPED.player(), log)
     assert comparison.turns > 500
     assert comparison.first_difference is None
+
+
+def test_its_run_and_its_worlds_take_little_room(here):
+    run = qarena.train("tank-champion", rounds=1, settings={"evaluation_rounds": 0})
+    assert sum(path.stat().st_size for path in run.folder.rglob("*.*")) < 5_000_000
+    with pytest.raises(qarena.InputError, match=r"256 worlds take .* Each world takes [23]\d.\d MB"):
+        qarena.train("tank-champion", settings={"worlds": 256})

@@ -3,8 +3,8 @@
 from qarena import Range, Rng, tanks
 from qarena.tanks import Robot
 
-from . import danger, learning, prospects, shooting, situations, surfing, views
-from .records import OURS, QUESTIONS, THEIRS, Battle, Memory
+from . import danger, prospects, shooting, situations, studies, surfing, tracking
+from .memory import OURS, QUESTIONS, THEIRS, Battle, Memory
 from .settings import Settings
 
 STATE = {
@@ -27,17 +27,17 @@ def observe(robot: Robot, settings: Settings, memory: Memory, battle: Battle) ->
     memory.news = False
     if robot.enemy.known:
         tanks.keep_trails(robot, memory.trails)
-        learning.watch_enemy_gun(robot, memory, battle)
-        learning.follow_waves(robot, settings, memory, battle)
+        tracking.watch_enemy_gun(robot, memory, battle)
+        tracking.follow_waves(robot, settings, memory, battle)
 
 
 def due(robot: Robot, memory: Memory) -> bool:
-    """Once for each of its own bullets."""
+    """Decide once for each of its own bullets."""
     return robot.time == 0 or robot.fired > 0.0 or robot.time >= memory.decided_at + LONGEST_WAIT
 
 
 def state(robot: Robot, memory: Memory, battle: Battle) -> tuple[float, ...]:
-    return views.skill(battle.studies[OURS]), views.skill(battle.studies[THEIRS]), memory.outlook, robot.energy
+    return studies.skill(battle.studies[OURS]), studies.skill(battle.studies[THEIRS]), memory.outlook, robot.energy
 
 
 def allowed(robot: Robot, action: int, memory: Memory) -> bool:
@@ -58,13 +58,13 @@ def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng:
     answers = memory.answers
     memory.surf.near, battle.gun.steady = answers[DISTANCE] == NEAR, answers[GUN] == STEADY
     shooting.fire(robot, memory, battle)
-    learning.weigh_threats(robot, settings, memory, battle, answers[DODGE] == FLAT)
+    tracking.weigh_threats(robot, settings, memory, battle, answers[DODGE] == FLAT)
     surfing.surf_waves(robot, settings, memory.surf, memory.threats, memory.watches[THEIRS], rng, memory.news)
     shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, BOLDNESS[answers[POWER]]))
 
 
 def reward(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> float:
-    """Its points less the enemy's, but paid early: a bullet as it leaves, and the rest as its prospects change.
+    """Pay its points less the enemy's, but early: a bullet as it leaves, and the rest as its prospects change.
 
     Each advance is taken back when the truth is known, so a round's rewards still add up to the real margin.
     """
@@ -75,10 +75,10 @@ def reward(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> 
             lead += bullet.chance * danger.harm(bullet.path.power)
     advanced, caution = memory.advanced, settings.caution
     if robot.won or robot.died:
-        memory.advanced = prospects.ending_worth(robot.won - robot.died, caution)
+        memory.advanced = prospects.ending_points(prospects.outcome(robot), caution)
     else:
         memory.outlook = prospects.outlook(robot, battle, lead)
-        memory.advanced = prospects.ending_worth(memory.outlook, caution)
-        memory.advanced += prospects.damage_worth(robot, battle, caution, damage)
-    toll, memory.departed = settings.toll * memory.departed, False
+        memory.advanced = prospects.ending_points(memory.outlook, caution)
+        memory.advanced += prospects.damage_points(robot, battle, caution, damage)
+    toll, memory.departed = settings.toll if memory.departed else 0.0, False
     return robot.damage_dealt - caution * robot.damage_taken + memory.advanced - advanced - toll

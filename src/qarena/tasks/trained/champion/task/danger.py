@@ -10,15 +10,16 @@ from typing import Annotated
 from qarena import Record, clamp, clear, relative_angle, tanks
 from qarena.tanks import Robot, Trail, Wave
 
-from . import profiles, views
+from . import profiles, studies
 from .profiles import BINS, Profile
 from .settings import Settings
 from .situations import Situation
-from .views import HITS, VIEWS, Study
+from .studies import VIEWS, VISIT_VIEWS, Study
 
 GUESSES = VIEWS + 4
 HEAD_ON, LINEAR, CIRCULAR, ANYWHERE = range(VIEWS, GUESSES)
 FIRST_TRUST = (0.06, 0.02, 0.02, 0.1, 0.12, 0.12, 0.1, 0.25, 0.08, 0.08, 0.05)
+PRIOR_BULLETS = 4.0  # the first trust counts as much as so many bullets
 LEAST_TRUST = 0.002
 SIMPLE_BLUR = 0.03
 BULLETS = 8
@@ -61,7 +62,7 @@ class Threat(Record):
 
 
 def harm(power: float) -> float:
-    """How far a hit shifts the lead in energy."""
+    """Return how far a hit shifts the lead in energy."""
     return tanks.bullet_damage(power) + tanks.bullet_refund(power)
 
 
@@ -70,13 +71,13 @@ def guess(robot: Robot, study: Study, settings: Settings, situation: Situation, 
     for number in range(threat.next_guess, GUESSES):
         profile = threat.guesses[number]
         if number < VIEWS:
-            views.recall(study, settings, situation, number, profile)
+            studies.recall(study, settings, situation, number, profile)
         else:
             clear(profile)
             if number != ANYWHERE:
                 profile.bins[profiles.bin_of(_simple_aim(robot, situation.wave, trail, number))] = 1.0
         profiles.blur(profile, settings.danger_blur if number < VIEWS else SIMPLE_BLUR)
-        if number < HITS:
+        if number < VISIT_VIEWS:
             _sharpen(profile)
     threat.next_guess = GUESSES
 
@@ -89,8 +90,8 @@ def _simple_aim(robot: Robot, wave: Wave, trail: Trail, gun: int) -> float:
     x, y, heading, time = target.x, target.y, target.heading, wave.time
     while tanks.radius(wave, time + 1) ** 2 < (x - wave.x) ** 2 + (y - wave.y) ** 2:
         heading, time = heading + turn_rate, time + 1
-        x = clamp(x + target.velocity * math.sin(heading), 18.0, robot.field_width - 18.0)
-        y = clamp(y + target.velocity * math.cos(heading), 18.0, robot.field_height - 18.0)
+        x = clamp(x + target.velocity * math.sin(heading), tanks.HALF_SIZE, robot.field_width - tanks.HALF_SIZE)
+        y = clamp(y + target.velocity * math.cos(heading), tanks.HALF_SIZE, robot.field_height - tanks.HALF_SIZE)
     return tanks.factor_at(wave, x, y)
 
 
@@ -105,22 +106,25 @@ def _sharpen(profile: Profile) -> None:
 
 
 def cast_shadows(settings: Settings, bullets: Bullets, wave: Wave, threat: Threat) -> None:
+    """Dim the parts of a threat's wave that the champion's new bullets would stop."""
     step = profiles.BIN_WIDTH * wave.escape
     first, cosine, sine = tanks.direction_of(wave, profiles.factor_of(0)), math.cos(step), math.sin(step)
-    for index in range(BINS if threat.next_bullet == 0 else 0):
-        threat.lit.bins[index] = 1.0
-    for number in range(max(threat.next_bullet, bullets.fired - BULLETS), bullets.fired if settings.shadows else 0):
+    if threat.next_bullet == 0:
+        for index in range(BINS):
+            threat.lit.bins[index] = 1.0
+    for number in range(max(threat.next_bullet, bullets.fired - BULLETS), bullets.fired):
         bullet, east, north = bullets.latest[number % BULLETS], math.sin(first), math.cos(first)
         path = bullet.path
         to_go = math.hypot(path.x - wave.x, path.y - wave.y) - tanks.radius(path, wave.time)
-        for index in range(BINS if bullet.last_turn > wave.time and to_go > 0.0 else 0):
-            threat.lit.bins[index] *= 1.0 - tanks.shadow(wave, east, north, path, bullet.last_turn)
-            east, north = tanks.turned(east, north, cosine, sine)
+        if settings.shadows and bullet.last_turn > wave.time and to_go > 0.0:
+            for index in range(BINS):
+                threat.lit.bins[index] *= 1.0 - tanks.shadow(wave, east, north, path, bullet.last_turn)
+                east, north = tanks.turned(east, north, cosine, sine)
     threat.next_bullet = bullets.fired
 
 
 def cover(wave: Wave, threat: Threat, path: Wave) -> float:
-    """How much less likely the threat would be to hit the planned path, given one more bullet."""
+    """Return how much less likely the threat would be to hit the planned path, given one more bullet."""
     saved, first, step = 0.0, max(profiles.bin_of(threat.low), 1), profiles.BIN_WIDTH * wave.escape
     direction, cosine, sine = tanks.direction_of(wave, profiles.factor_of(first)), math.cos(step), math.sin(step)
     east, north = math.sin(direction), math.cos(direction)
@@ -135,8 +139,8 @@ def mix(beliefs: Beliefs, threat: Threat, flattening: float) -> None:
     sums, total = threat.sums, 0.0
     clear(sums)
     for number in range(GUESSES):
-        trust, guessed = _trust(beliefs, number) + flattening * (number < HITS), threat.guesses[number]
-        trust /= 1.0 + flattening * HITS
+        added, guessed = flattening if number < VISIT_VIEWS else 0.0, threat.guesses[number]
+        trust = (_trust(beliefs, number) + added) / (1.0 + flattening * VISIT_VIEWS)
         for index in range(BINS):
             sums.bins[index] += trust * guessed.bins[index]
     for index in range(BINS):
@@ -154,12 +158,15 @@ def review(beliefs: Beliefs, settings: Settings, threat: Threat, low: float, hig
     If `seen`, it lay between the guess factors `low` and `high`. If not, it lay neither there nor in a shadow.
     """
     first, last, whole = profiles.bin_of(low), profiles.bin_of(high), 0.0
-    beliefs.bullets_seen += seen
-    rate = max(settings.danger_rate, 1.0 / (beliefs.bullets_seen + 4.0))
+    if seen:
+        beliefs.bullets_seen += 1
+    rate = max(settings.danger_rate, 1.0 / (beliefs.bullets_seen + PRIOR_BULLETS))
     for number in range(GUESSES):
         beliefs.likelihoods[number] = _likelihood(threat, number, first, last, seen)
         whole += _trust(beliefs, number) * beliefs.likelihoods[number]
-    for number in range(GUESSES if whole > 0.0 else 0):
+    if whole <= 0.0:
+        return
+    for number in range(GUESSES):
         trust = _trust(beliefs, number)
         trust += rate * trust * (beliefs.likelihoods[number] / whole - 1.0)
         beliefs.trust[number] = max(trust, LEAST_TRUST) - FIRST_TRUST[number]

@@ -8,17 +8,20 @@ from typing import Annotated
 
 from qarena import Record
 
-from . import profiles, views
+from . import profiles, studies
 from .profiles import BINS, Profile
 from .settings import Settings
 from .situations import ROOM_AHEAD, ROOM_BEHIND, Situation
-from .views import Study
+from .studies import Study
 
 FIRST_TRUST = (0.5, 0.15, 0.25, 0.0, 0.0)
 VIEWS = len(FIRST_TRUST)
 """The gun does without the last views of hits."""
 HALF_WIDTH = 22.0
 """Of a tank as a wave sees it, on average."""
+REACH_PENALTY = 2.0
+HEAD_ON_BIAS = 1e-3  # with nothing to go by, it aims head-on
+LEAST_LIKELIHOOD = 0.01
 
 
 class Gun(Record):
@@ -45,7 +48,7 @@ def take_aim(gun: Gun, study: Study, settings: Settings, situation: Situation, d
     aim.half_width = half_width
     for view in range(VIEWS):
         evidence = aim.evidence[view]
-        views.recall(study, settings, situation, view, evidence)
+        studies.recall(study, settings, situation, view, evidence)
         profiles.blur(evidence, settings.gun_blur * half_width)
         for index in range(BINS):
             evidence.bins[index] = math.log(settings.doubt + BINS * evidence.bins[index])
@@ -58,7 +61,7 @@ def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
     for index in range(BINS):
         factor = profiles.factor_of(index)
         out_of_reach = max(aim.lowest - factor, factor - aim.highest, 0.0) / aim.half_width
-        score = -2.0 * out_of_reach**2 - 1e-3 * abs(factor)  # with nothing to go by, aim head-on
+        score = -REACH_PENALTY * out_of_reach**2 - HEAD_ON_BIAS * abs(factor)
         for view in range(VIEWS):
             score += (FIRST_TRUST[view] + (0.0 if steady else gun.trust[view])) * aim.evidence[view].bins[index]
         aim.chances.bins[index] = math.exp(score)
@@ -68,7 +71,7 @@ def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
 
 
 def hit_chance(aim: Aim, index: int) -> float:
-    """Of a bullet fired at this bin."""
+    """Return the chance that a bullet fired at this bin hits."""
     return aim.chances.bins[index] * 2.0 * aim.half_width / profiles.BIN_WIDTH
 
 
@@ -81,4 +84,4 @@ def review(gun: Gun, settings: Settings, aim: Aim, factor: float) -> float:
         for index in range(BINS):
             expected += aim.chances.bins[index] * evidence.bins[index]
         gun.trust[view] += settings.gun_rate * (evidence.bins[visited] - expected)
-    return math.log(0.01 + BINS * aim.chances.bins[visited])
+    return math.log(LEAST_LIKELIHOOD + BINS * aim.chances.bins[visited])

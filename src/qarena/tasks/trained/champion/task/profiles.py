@@ -17,12 +17,12 @@ class Profile(Record):
 
 
 def factor_of(index: int) -> float:
-    """The middle of a bin."""
+    """Return the guess factor in the middle of a bin."""
     return (index + 0.5) * BIN_WIDTH - WIDEST
 
 
 def place_of(factor: float) -> float:
-    """How many bins lie below a guess factor."""
+    """Return how many bins lie below a guess factor."""
     return clamp((factor + WIDEST) / BIN_WIDTH, 0.0, BINS - 1e-9)
 
 
@@ -49,7 +49,7 @@ def blur(profile: Profile, width: float) -> None:
 
 
 def sum_up_to(sums: Profile, factor: float) -> float:
-    """The part of a profile that lies below a guess factor, given its running sums."""
+    """Return the part of a profile that lies below a guess factor, given its running sums."""
     place = place_of(factor)
     index = int(place)
     before = sums.bins[index - 1] if index > 0 else 0.0

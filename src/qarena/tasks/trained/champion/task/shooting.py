@@ -5,10 +5,10 @@ import math
 from qarena import Rng, clamp, tanks, uniform
 from qarena.tanks import Robot, Wave
 
-from . import danger, gun, profiles, situations, views
+from . import danger, gun, profiles, situations, studies
 from .danger import BULLETS
 from .gun import Aim
-from .records import OURS, THEIRS, Battle, Memory
+from .memory import OURS, THEIRS, Battle, Memory
 from .settings import Settings
 from .situations import situation_at
 from .surfing import WORTHWHILE
@@ -16,18 +16,20 @@ from .surfing import WORTHWHILE
 COVER_STRIDE = 3
 """Shadows are worked out for every third aim, and for none that is hopeless."""
 HOPELESS = 1e-3
+RESTING_LEAD = 0.05
+"""While it reloads, the gun leads by this for each unit of speed. From there, one turn reaches most aims."""
 LAST_ENERGY = 0.15
 """It keeps about this much, since a tank with no energy cannot dodge."""
 
 
 def power_for(robot: Robot, settings: Settings, boldness: float) -> float:
-    """`boldness` multiplies the usual power."""
+    """Choose the power of the next bullet. `boldness` multiplies the usual power."""
     enemy = robot.enemy
     power = boldness * settings.power * min(robot.energy / settings.thrift, 1.0) ** 2
     if enemy.distance < settings.point_blank:
-        power = 3.0
-    to_kill = enemy.energy / 4.0 if enemy.energy < 4.0 else (enemy.energy + 2.0) / 6.0
-    return clamp(min(power, to_kill + 0.01, robot.energy - LAST_ENERGY), 0.1, 3.0)
+        power = tanks.MAX_POWER
+    to_kill = enemy.energy / 4.0 if enemy.energy < 4.0 else (enemy.energy + 2.0) / 6.0  # bullet_damage, inverted
+    return clamp(min(power, to_kill + 0.01, robot.energy - LAST_ENERGY), tanks.MIN_POWER, tanks.MAX_POWER)
 
 
 def fire(robot: Robot, memory: Memory, battle: Battle) -> None:
@@ -41,7 +43,7 @@ def fire(robot: Robot, memory: Memory, battle: Battle) -> None:
         situations.mark_real(watch, situation)
         bullet = bullets.latest[bullets.fired % BULLETS]
         tanks.launch(bullet.path, robot.x, robot.y, robot.time, power, robot.gun_heading, 1.0)
-        bullet.last_turn, bullet.chance = danger.NEVER, min(views.skill(battle.studies[OURS]) * aim.half_width, 1.0)
+        bullet.last_turn, bullet.chance = danger.NEVER, min(studies.skill(battle.studies[OURS]) * aim.half_width, 1.0)
         bullets.fired += 1
         memory.news = True
 
@@ -58,7 +60,7 @@ def aim(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: R
     loaded = robot.gun_heat <= robot.cooling_rate and _can_afford(robot, power)
     if loaded or robot.time % situations.SAMPLING == 0:
         situations.describe(robot, watch, situation, memory.trails.enemy, study.shots)
-    factor = 0.05 * abs(tanks.enemy_sideways(robot))  # from here, one turn of the gun reaches most aims
+    factor = RESTING_LEAD * abs(tanks.enemy_sideways(robot))
     if loaded:
         reasons = memory.aims[memory.bullets.fired % BULLETS]
         if reasons.time != robot.time or reasons.side != side:  # or else the gun is still on its way to the last aim
@@ -75,17 +77,17 @@ def _can_afford(robot: Robot, power: float) -> bool:
 
 
 def _best_factor(settings: Settings, memory: Memory, wave: Wave, reasons: Aim) -> float:
-    """The aim that gains most energy on the enemy, by its chance to hit and by the cover that its shadow gives."""
+    """Return the aim that gains most energy on the enemy, by its chance to hit and the cover that its shadow gives."""
     best, most, path = 0, -math.inf, memory.imagined_bullet
     for index in range(profiles.BINS):
-        worth = danger.harm(wave.power) * gun.hit_chance(reasons, index)
+        gain = danger.harm(wave.power) * gun.hit_chance(reasons, index)
         if settings.shadows and index % COVER_STRIDE == 0 and reasons.chances.bins[index] > HOPELESS:
             direction = tanks.direction_of(wave, profiles.factor_of(index))
             tanks.launch(path, wave.x, wave.y, wave.time, wave.power, direction, 1.0)
             for threat in memory.threats.latest:
                 if threat.live and threat.low < threat.high:
                     theirs = situation_at(memory.watches[THEIRS], threat.time).wave
-                    worth += settings.cover * danger.harm(theirs.power) * danger.cover(theirs, threat, path)
-        if worth > most + WORTHWHILE:
-            best, most = index, worth
+                    gain += settings.cover * danger.harm(theirs.power) * danger.cover(theirs, threat, path)
+        if gain > most + WORTHWHILE:
+            best, most = index, gain
     return profiles.factor_of(best)

@@ -11,7 +11,9 @@ FLIGHT, SIDEWAYS, CLOSING, ACCELERATION, ROOM_AHEAD, ROOM_BEHIND = range(6)
 SINCE_REVERSAL, SINCE_BRAKING, TRAVEL, OFF_BEAT, AGE = range(6, FEATURES)
 TRAVEL_TURNS = 16
 LEAST_ROOM = 0.2
-GRAIN = 1024.0
+LONG_FLIGHT = 60.0  # turns
+SHOTS_IN_AN_AGE = 100.0
+GRAIN, ROUNDING = 1024.0, 0.4
 """Features are rounded, so that ties between cases fall the same way in Java, whose sines differ in the last bit."""
 WATCHED_TURNS = 128
 SAMPLING = 4
@@ -43,7 +45,7 @@ def situation_at(watch: Watch, time: int) -> Situation:
 
 
 def is_open(watch: Watch, time: int) -> bool:
-    """Whether the wave of this turn is still on its way."""
+    """Say whether the wave of this turn is still on its way."""
     return situation_at(watch, time).open and situation_at(watch, time).wave.time == time
 
 
@@ -56,22 +58,22 @@ def describe(robot: Robot, watch: Watch, situation: Situation, trail: Trail, sho
     travel = target.side * ((target.x - earlier.x) * wave.north - (target.y - earlier.y) * wave.east)
     reload, since_shot = tanks.gun_heat(wave.power) / robot.cooling_rate, wave.time - watch.last_shot
 
-    features[FLIGHT] = flight / 60.0
-    features[SIDEWAYS] = abs(target.velocity * math.sin(target.heading - wave.direction)) / 8.0
-    features[CLOSING] = 0.5 - target.velocity * math.cos(target.heading - wave.direction) / 16.0
+    features[FLIGHT] = flight / LONG_FLIGHT
+    features[SIDEWAYS] = abs(target.velocity * math.sin(target.heading - wave.direction)) / tanks.MAX_VELOCITY
+    features[CLOSING] = 0.5 - target.velocity * math.cos(target.heading - wave.direction) / (2.0 * tanks.MAX_VELOCITY)
     features[ACCELERATION] = 0.5 + clamp(speeding_up, -1.0, 1.0) / 2.0
-    for way in range(2):
-        sign = 1.0 - 2.0 * way
+    for room in (ROOM_AHEAD, ROOM_BEHIND):
+        sign = 1.0 if room == ROOM_AHEAD else -1.0
         tanks.set_motion(watch.imagined, target.x, target.y, target.heading, target.velocity)
         furthest = sign * tanks.furthest_factor(robot, wave, watch.imagined, aimed, sign)
-        features[ROOM_AHEAD + way] = max(furthest, LEAST_ROOM)
+        features[room] = max(furthest, LEAST_ROOM)
     features[SINCE_REVERSAL] = 1.0 / (1.0 + 2.0 * (aimed - target.reversed_at) / flight)
     features[SINCE_BRAKING] = 1.0 / (1.0 + 2.0 * (aimed - target.braked_at) / flight)
-    features[TRAVEL] = 0.5 + travel / (16.0 * TRAVEL_TURNS)
+    features[TRAVEL] = 0.5 + travel / (2.0 * tanks.MAX_VELOCITY * TRAVEL_TURNS)
     features[OFF_BEAT] = 2.0 * clamp(min(since_shot, reload - since_shot) / reload, 0.0, 0.5)
-    features[AGE] = shots / 100.0
+    features[AGE] = shots / SHOTS_IN_AN_AGE
     for feature in range(FEATURES):
-        features[feature] = math.floor(features[feature] * GRAIN + 0.4) / GRAIN
+        features[feature] = math.floor(features[feature] * GRAIN + ROUNDING) / GRAIN
     situation.real, situation.open, situation.low, situation.high = False, True, math.inf, -math.inf
 
 
@@ -80,7 +82,7 @@ def mark_real(watch: Watch, situation: Situation) -> None:
 
 
 def follow(situation: Situation, x: float, y: float, time: int) -> bool:
-    """Note where the target is in this turn. True if the wave has now crossed it, from front to back."""
+    """Note where the target is in this turn. Say whether the wave has now crossed it, from front to back."""
     low, high = tanks.crossing(situation.wave, x, y, time)
     situation.low, situation.high = min(situation.low, low), max(situation.high, high)
     situation.open = not tanks.has_passed(situation.wave, x, y, time + 1)
@@ -88,5 +90,5 @@ def follow(situation: Situation, x: float, y: float, time: int) -> bool:
 
 
 def room_towards(situation: Situation, factor: float) -> float:
-    """How far the target could have got on the side of this guess factor."""
+    """Return how far the target could have got on the side of this guess factor."""
     return situation.features[ROOM_AHEAD if factor > 0.0 else ROOM_BEHIND]

@@ -15,6 +15,8 @@ THREATS = 8
 SURFED = 2
 PLAN_TURNS = 96
 CROWDING_TURNS = 24
+CROWDED, TOUCHING = 300.0, 30.0  # pixels from the enemy
+CHASE_SMOOTHING = 0.1
 THINKING_TURNS = 5
 WORTHWHILE = 1e-6
 """Smaller gains are rounding, which differs between Python and Java."""
@@ -73,7 +75,7 @@ def surf_waves(
     """Improve the plan, every few turns and whenever there is `news`, and order its first move."""
     now, motion = robot.time, surf.imagined
     surf.moves[(now - 1) % PLAN_TURNS] = surf.moves[(now - 2) % PLAN_TURNS]  # the far end goes on as it was
-    surf.chase += 0.1 * (tanks.enemy_closing(robot) - surf.chase)
+    surf.chase += CHASE_SMOOTHING * (tanks.enemy_closing(robot) - surf.chase)
     _pick_waves(settings, surf, threats, watch)
     if news or now % THINKING_TURNS == 0 or robot.enemy.distance < CHASED:
         _improve(robot, settings, surf, threats, rng)
@@ -94,12 +96,9 @@ def _pick_waves(settings: Settings, surf: Surf, threats: Threats, watch: Watch) 
         if threat.live and surf.waves < SURFED:
             crossing, situation = surf.crossings[surf.waves], situation_at(watch, threat.time)
             copy(crossing.wave, situation.wave)
-            crossing.threat, crossing.touched_low, crossing.touched_high = (
-                number % THREATS,
-                situation.low,
-                situation.high,
-            )
-            crossing.stake = harm(situation.wave.power) * (settings.later_wave if surf.waves else 1.0)
+            crossing.threat = number % THREATS
+            crossing.touched_low, crossing.touched_high = situation.low, situation.high
+            crossing.stake = harm(situation.wave.power) * (settings.later_wave if surf.waves > 0 else 1.0)
             surf.waves += 1
 
 
@@ -138,21 +137,22 @@ def _move_at(surf: Surf, time: int) -> int:
 
 
 def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit: float) -> float:
-    """The damage to expect from following the changed plan. It gives up once that reaches `limit`."""
+    """Return the damage to expect from following the changed plan. It gives up once that reaches `limit`."""
     motion, enemy_x, enemy_y, chase = surf.imagined, robot.enemy.x, robot.enemy.y, max(surf.chase, 0.0)
     tanks.set_motion(motion, robot.x, robot.y, robot.heading, robot.velocity)
     for crossing in surf.crossings:
         crossing.low, crossing.high = crossing.touched_low, crossing.touched_high
     cost, passed, turn = 0.0, 0, 0
-    crowding = settings.crowding * (settings.near**4 if surf.near else 1.0) * (300.0**2 / CROWDING_TURNS)
+    crowding = settings.crowding * (settings.near**4 if surf.near else 1.0) * (CROWDED**2 / CROWDING_TURNS)
     while cost < limit and turn < PLAN_TURNS and (passed < surf.waves or turn < CROWDING_TURNS):
         move = _move_at(surf, robot.time + turn)
         east, north = _course(robot, settings, surf, passed, enemy_x, enemy_y, move)
-        cost += CRASH * tanks.advance(robot, motion, east, north, move != STOP)
+        if tanks.advance(robot, motion, east, north, move != STOP):
+            cost += CRASH
         turn += 1
         if turn <= CROWDING_TURNS:
             dx, dy = motion.x - enemy_x, motion.y - enemy_y
-            nearness = 1.0 / max(math.sqrt(dx * dx + dy * dy), 30.0)
+            nearness = 1.0 / max(math.sqrt(dx * dx + dy * dy), TOUCHING)
             cost += crowding * nearness**2
             enemy_x, enemy_y = enemy_x + dx * nearness * chase, enemy_y + dy * nearness * chase
         for number in range(passed, surf.waves):
@@ -170,7 +170,7 @@ def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit:
 def _course(
     robot: Robot, settings: Settings, surf: Surf, passed: int, x: float, y: float, move: int
 ) -> tuple[float, float]:
-    """The direction of a move, with the enemy at (x, y) and so many of the waves passed."""
+    """Return the direction of a move, with the enemy at (x, y) and so many of the waves passed."""
     motion = surf.imagined
     gap = math.sqrt((motion.x - x) ** 2 + (motion.y - y) ** 2)
     if passed < surf.waves and gap > CHASED:

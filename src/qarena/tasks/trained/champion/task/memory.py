@@ -8,8 +8,8 @@ from qarena.tanks import Trails, Wave
 from .danger import BULLETS, Beliefs, Bullets
 from .gun import Aim, Gun
 from .situations import Watch
+from .studies import Study
 from .surfing import Surf, Threats
-from .views import Study
 
 OURS, THEIRS = range(2)
 """Whose shots a watch or a study is about."""

@@ -4,7 +4,7 @@ Visits say where the target goes, and so where a learning gun would aim. Hits sa
 what a surfer avoids. The champion's gun and its movement each draw on both.
 """
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from qarena import Record, clear, neighbours
 
@@ -18,16 +18,31 @@ VISITS, RECENT_VISITS, SHOT_VISITS, HITS = range(BASES)
 CAPACITY = (3000, 500, 1200, 400)
 """A full base forgets its oldest case."""
 
-# Each view searches one base. The first three are their bases' only views, and the others are of hits.
-VIEWS = 7
-BASE = (VISITS, RECENT_VISITS, SHOT_VISITS, HITS, HITS, HITS, HITS)
-NEIGHBOURS = (28, 10, 24, 6, 20, 12, 4)
-DETAIL = (1.0, 1.0, 0.3, 1.0, 0.15, 1.0, 0.15)
-"""How much the features count that only the finer guns and movements heed."""
-AGEING = (0.0, 1.0, 0.05, 1.0, 0.0, 0.0, 2.0)
-OFF_BEAT = (1.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-STRETCHED = (True, True, True, True, False, False, False)
-"""Whether a view measures guess factors by how far the target could really get."""
+
+class View(NamedTuple):
+    """A view is one way to search one base."""
+
+    base: int
+    neighbours: int
+    detail: float  # how much the features count that only the finer guns and movements heed
+    ageing: float
+    off_beat: float
+    stretched: bool  # it measures guess factors by how far the target could really get
+
+
+# A base's own view, by whose weights it keeps its cases, has the base's number.
+ALL_VIEWS = (
+    View(VISITS, neighbours=28, detail=1.0, ageing=0.0, off_beat=1.0, stretched=True),
+    View(RECENT_VISITS, neighbours=10, detail=1.0, ageing=1.0, off_beat=2.0, stretched=True),
+    View(SHOT_VISITS, neighbours=24, detail=0.3, ageing=0.05, off_beat=0.0, stretched=True),
+    View(HITS, neighbours=6, detail=1.0, ageing=1.0, off_beat=0.0, stretched=True),
+    View(HITS, neighbours=20, detail=0.15, ageing=0.0, off_beat=0.0, stretched=False),
+    View(HITS, neighbours=12, detail=1.0, ageing=0.0, off_beat=0.0, stretched=False),
+    View(HITS, neighbours=4, detail=0.15, ageing=2.0, off_beat=0.0, stretched=False),
+)
+VIEWS, VISIT_VIEWS = len(ALL_VIEWS), 3
+BASE, NEIGHBOURS, DETAIL, AGEING, OFF_BEAT, STRETCHED = zip(*ALL_VIEWS, strict=True)  # compiled code reads columns
+PRIOR_HITS = 3.0
 
 if TYPE_CHECKING:
     Kept = neighbours.Situations
@@ -94,5 +109,5 @@ def _weigh(study: Study, settings: Settings, view: int) -> None:
 
 
 def skill(study: Study) -> float:
-    """The shooter's hits as a multiple of what aiming at random would give. It starts at 1."""
-    return (study.hits + 3.0) / (study.chance_hits + 3.0)
+    """Return the shooter's hits as a multiple of what aiming at random would give. It starts at 1."""
+    return (study.hits + PRIOR_HITS) / (study.chance_hits + PRIOR_HITS)

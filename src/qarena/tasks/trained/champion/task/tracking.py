@@ -5,8 +5,8 @@ import math
 from qarena import tanks
 from qarena.tanks import Robot, Shot
 
-from . import danger, gun, situations, views
-from .records import OURS, THEIRS, Battle, Memory
+from . import danger, gun, situations, studies
+from .memory import OURS, THEIRS, Battle, Memory
 from .settings import Settings
 from .situations import SAMPLING, WATCHED_TURNS, Situation, Watch, situation_at
 from .surfing import THREATS
@@ -44,17 +44,19 @@ def follow_waves(robot: Robot, settings: Settings, memory: Memory, battle: Battl
             time = _shot_time(watch, bullet, robot.time) if bullet.power > 0.0 else 0
             if time > 0:
                 _bullet_seen(robot, settings, memory, battle, shooter, situation_at(watch, time), bullet)
-        battle.studies[shooter].hits += (robot.hit if shooter == OURS else robot.hit_by) > 0.0
+        if (robot.hit if shooter == OURS else robot.hit_by) > 0.0:
+            battle.studies[shooter].hits += 1.0
         watch.oldest = max(watch.oldest, robot.time + 2 - WATCHED_TURNS)
         for time in range(watch.oldest, robot.time):
             situation = situation_at(watch, time)
             if situation.open and situations.follow(situation, x, y, robot.time):
                 _wave_passed(settings, memory, battle, shooter, situation)
-            watch.oldest += time == watch.oldest and not situation.open
+            if time == watch.oldest and not situation.open:
+                watch.oldest += 1
 
 
 def _shot_time(watch: Watch, bullet: Shot, now: int) -> int:
-    """When a bullet was fired, or 0 if that went unnoticed."""
+    """Return when a bullet was fired, or 0 if that went unnoticed."""
     for time in range(watch.oldest, now):
         situation = situation_at(watch, time)
         if situation.real and situation.wave.time == time and tanks.is_on_wave(situation.wave, bullet, now):
@@ -67,7 +69,7 @@ def _bullet_seen(
 ) -> None:
     factor = tanks.factor_of(situation.wave, bullet.heading)
     if settings.cases:
-        views.remember(battle.studies[shooter], settings, situation, factor, views.HITS)
+        studies.remember(battle.studies[shooter], settings, situation, factor, studies.HITS)
     memory.news = True
     if shooter == OURS:
         for own in memory.bullets.latest:
@@ -80,14 +82,15 @@ def _bullet_seen(
         if threat.live and threat.time == situation.wave.time:
             threat.live = False
             danger.review(battle.beliefs, settings, threat, factor, factor, True)
-        threat.next_guess = min(threat.next_guess, views.HITS)
+        threat.next_guess = min(threat.next_guess, studies.VISIT_VIEWS)
 
 
 def _wave_passed(settings: Settings, memory: Memory, battle: Battle, shooter: int, situation: Situation) -> None:
     study, factor, time = battle.studies[shooter], (situation.low + situation.high) / 2.0, situation.wave.time
-    for base in range(views.HITS if situation.real else views.SHOT_VISITS):
-        if settings.cases:
-            views.remember(study, settings, situation, factor, base)
+    if settings.cases:
+        for base in (studies.VISITS, studies.RECENT_VISITS, studies.SHOT_VISITS):
+            if situation.real or base != studies.SHOT_VISITS:
+                studies.remember(study, settings, situation, factor, base)
     if not situation.real:
         return
     study.shots += 1
@@ -111,4 +114,4 @@ def weigh_threats(robot: Robot, settings: Settings, memory: Memory, battle: Batt
         if threat.live and memory.news:
             danger.guess(robot, battle.studies[THEIRS], settings, situation, memory.trails.own, threat)
             danger.cast_shadows(settings, memory.bullets, situation.wave, threat)
-            danger.mix(battle.beliefs, threat, settings.flattening * flat)
+            danger.mix(battle.beliefs, threat, settings.flattening if flat else 0.0)
