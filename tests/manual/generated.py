@@ -43,7 +43,7 @@ It also shows the settings that its task adds, which are the fields of the task'
 
 `game.name` chooses the game, which is `tanks` by default."""
 
-BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
+BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
 
 def table(header, rows):
@@ -73,20 +73,25 @@ def commands():
     return "\n\n".join(parts) + "\n"
 
 
+def number(limit):
+    return f"{limit:,.12g}" if limit < 10**7 else f"{limit:.2g}".replace("e+0", "e").replace("e+", "e")
+
+
 def allowed(field):
-    """A setting's choices, or its bounds."""
+    """A sentence with a setting's choices or its bounds, if it has any."""
     if get_origin(field.annotation) is Literal:
-        return ", ".join(f"`{choice}`" for choice in get_args(field.annotation))
+        return "Allowed: " + ", ".join(f"`{choice}`" for choice in get_args(field.annotation)) + "."
     limits = [(words, getattr(rule, key, None)) for key, words in BOUNDS.items() for rule in field.metadata]
-    return ", ".join(f"{words} {limit:,}".removesuffix(".0") for words, limit in limits if limit is not None)
+    bounds = [f"{words} {number(limit)}" for words, limit in limits if limit is not None]
+    return f"Allowed: {' and '.join(bounds)}." if bounds else ""
 
 
 def settings_table(fields):
     rows = []
     for name, field in fields.items():
         default = "unset" if field.default is None else f"`{json.dumps(field.default)}`"
-        rows.append((f"`{name}`", default, allowed(field), field.description))
-    return table(("Setting", "Default", "Allowed", "Meaning"), rows)
+        rows.append((f"`{name}`", default, f"{field.description} {allowed(field)}".strip()))
+    return table(("Setting", "Default", "Meaning"), rows)
 
 
 def settings():

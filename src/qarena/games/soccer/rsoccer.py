@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from qarena.games.soccer.field import TEAM_SIZE, TOP_SPEED
 from qarena.games.soccer.robot import Mover, Robot
 
-PLACE_SCALE, SPEED_SCALE, SPIN_SCALE = 0.9, TOP_SPEED, TOP_SPEED / 0.04
+PLACE_SCALE = 0.9
+SPEED_SCALE = TOP_SPEED
+SPIN_SCALE = TOP_SPEED / 0.04
 BOUND = 1.2
 SCALES = {"x": PLACE_SCALE, "y": PLACE_SCALE, "vx": SPEED_SCALE, "vy": SPEED_SCALE, "omega": SPIN_SCALE}
 SCALES |= {"sin": 1.0, "cos": 1.0}
