@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 
 import qarena
-from qarena.games.measures import LENGTH
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.totals import Totals
 from qarena.lab.opponents.request import PlayRequest
@@ -77,7 +76,7 @@ def over_rounds(name, players, settings, battles, trials, random):
         firsts = battle * random.integers(len(pool) // battle, size=-(-rounds // battle))
         return totals_of(request, pool[(firsts[:, np.newaxis] + np.arange(battle)).ravel()[:rounds]])
 
-    measures = list(dict.fromkeys([*shown_measures(request.game), LENGTH]))
+    measures = shown_measures(request.game)
     cells = {measure: [] for measure in measures}
     for rounds in ROUNDS:
         results = [trial(rounds) for _ in range(trials)]

@@ -18,7 +18,8 @@ from qarena.lab.opponents.lookup import Who, named_settings
 from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.runs.folders import check_free, free_folder, own_copy_if_shipped
 from qarena.lab.runs.run import Run
-from qarena.lab.sweeps.planning import default_folder, plan, run_sweep
+from qarena.lab.sweeps.planning import default_folder, plan
+from qarena.lab.sweeps.running import run_sweep
 from qarena.lab.sweeps.sweep import Sweep, open_stored
 from qarena.lab.training import trainer
 from qarena.lab.training.setup import Setup

@@ -1,3 +1,6 @@
+import json
+import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -13,13 +16,14 @@ from command import qarena as command
 import qarena
 from qarena import InputError
 from qarena.lab.runs.folders import files_in
-from qarena.lab.runs.store import write_values
-from qarena.lab.statistics import mean_and_reach, share_interval
 from qarena.lab.sweeps.cluster import finish_packed
+from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
 
 GRID = {"learner.alpha": [0.0, 0.1]}
 SMALL = {"rounds": 600, "evaluation_rounds": 100}
+RATES = {"learner.network.rate": [0.0001, 1, 0.001]}
+SGD = {"rounds": 100, "evaluation_rounds": 20, "learner.values": "network", "learner.network.optimiser": "sgd"}
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -101,12 +105,17 @@ def test_a_sweep_follows_the_table_beside_its_recipe_when_that_learns_more():
     assert qarena.sweep(recipe, seeds=1).runs[0].arrays["fit_errors"] != before.arrays["fit_errors"]
 
 
+@pytest.mark.filterwarnings("ignore:Every round of training")
 def test_numpy_numbers_paths_and_runs_are_the_same_as_plain_values():
     tiny = {"rounds": 2, "evaluation_rounds": 0}
     rival = qarena.train(settings=tiny, out="rival")
-    grid = {"task.hold": np.arange(4, 6), "learner.alpha": [np.float32(0.5)], "opponents": [rival, [Path("rival")]]}
+    grid = {
+        "task.hold": np.arange(4, 6),
+        "learner.alpha": [np.float32(0.5)],
+        "opponents": [rival, [Path("rival"), "Fire"]],
+    }
     rich = qarena.sweep("tank-classic", grid, seeds=np.int64(1), settings=tiny | {"game.field": np.array([600, 500])})
-    grid = {"task.hold": [4, 5], "learner.alpha": [0.5], "opponents": ["./rival", ["./rival"]]}
+    grid = {"task.hold": [4, 5], "learner.alpha": [0.5], "opponents": ["./rival", ["./rival", "Fire"]]}
     assert rich.folder == qarena.sweep("tank-classic", grid, seeds=1, settings=tiny | {"game.field": "600x500"}).folder
     with pytest.raises(InputError, match=r"seeds = \[1, 2\]"):
         qarena.sweep("tank-classic", seeds=[1, 2])
@@ -130,9 +139,102 @@ def test_a_bad_sweep_is_refused_before_anything_runs(grid, message):
     assert not Path("runs").exists()
 
 
+@pytest.mark.parametrize(
+    ("grid", "settings", "message"),
+    [
+        ({"learner.alpha": [0.1, 0.5]}, {"learner.values": "network"}, "learner.alpha does nothing"),
+        ({"learner.alpha": [0.1, 0.5], "learner.values": ["network"]}, {}, "learner.alpha does nothing"),
+        ({"learner.gamma": [1, 1.0]}, {}, "1 and 1.0 are equal"),
+        ({"learner.alpha": [0.1, "0.1"]}, {}, "0.1 and '0.1' are equal"),
+        ({"learner.alpha": [0.1, 0.1]}, {}, "learner.alpha = 0.1 comes twice"),
+        ({"task.goal": [1, 1.0]}, {}, "are equal"),
+        ({"name": ["a", "b"]}, {}, "name does nothing"),
+        ({"evaluation_rounds": [5, 10]}, {}, "evaluation_rounds does nothing"),
+        ({"melee": [True, False]}, {}, "melee does nothing"),
+    ],
+)
+def test_equal_values_and_settings_that_do_nothing_are_refused(grid, settings, message):
+    with pytest.raises(InputError, match=message):
+        qarena.sweep("gridworld", grid, settings=settings)
+    assert not Path("runs").exists()
+
+
+def test_a_setting_that_the_task_never_reads_is_refused():
+    source = Path(qarena.__file__).with_name("tasks").joinpath("gridworld.py").read_text()
+    Path("mine.py").write_text(source.replace("    goal: float", "    spare: float = 1.0\n    goal: float"))
+    with pytest.raises(InputError, match=r"task\.spare does nothing, since mine\.py never reads it"):
+        qarena.sweep("gridworld", {"task.spare": [1, 2]}, task="mine.py")
+
+
+def test_a_setting_that_turns_out_to_do_nothing_is_named():
+    with pytest.warns(UserWarning, match=r"same with game\.step_limit = 1000 as with game\.step_limit = 2000"):
+        qarena.sweep("gridworld", {"game.step_limit": [1000, 2000]}, rounds=5, seeds=2)
+
+
+def test_a_run_that_diverges_is_one_row_and_the_rest_are_ranked():
+    def sweep():
+        return qarena.sweep("gridworld", RATES, seeds=1, settings=SGD, out="rates")
+
+    rows = sweep().ranking()
+    assert [(row["learner.network.rate"], row["diverged"]) for row in rows][2] == (1, 1)
+    assert [row["win_share"] is None for row in rows] == [False, False, True]
+    assert (rows[0]["place"], rows[2]["place"]) == (1, None)
+    stamps = [path.stat().st_mtime_ns for path in sorted(Path("rates").glob("*/*"))]
+    assert sweep().ranking() == qarena.load("rates").ranking() == rows
+    assert [path.stat().st_mtime_ns for path in sorted(Path("rates").glob("*/*"))] == stamps
+    assert pd.read_csv("rates/runs.csv")["diverged"].str.contains("learner.network.rate").tolist()[2]
+    assert "because training diverged: learner.network.rate = 1." in qarena.report("rates").html
+
+
+def test_a_fit_that_diverges_is_one_row_too():
+    table = qarena.train("gridworld", rounds=200)
+    settings = SGD | {"rounds": 0, "learner.network.from_table": table, "learner.network.epochs": 200}
+    sweep = qarena.sweep("gridworld", {"learner.network.rate": [1e-6, 10]}, seeds=1, settings=settings)
+    assert [row["diverged"] for row in sweep.ranking()] == [0, 1]
+
+
+def test_a_sweep_leaves_alone_what_it_did_not_write():
+    def sweep(out):
+        return qarena.sweep("gridworld", seeds=1, rounds=5, out=out)
+
+    folder = sweep("study").runs[0].folder
+    shutil.rmtree(folder)
+    folder.mkdir()
+    (folder / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match="in use for something else"):
+        sweep("study")
+    assert (folder / "notes.txt").read_text() == "mine"
+
+    Path("other").mkdir()
+    for index, message in [({"method": "grid"}, "not qarena's"), ({"format": 99, "runs": []}, "a newer qarena")]:
+        Path("other/sweep.json").write_text(json.dumps(index))
+        for verb in (sweep, qarena.load):
+            with pytest.raises(InputError, match=message):
+                verb("other")
+        assert [json.loads(path.read_text()) for path in Path("other").iterdir()] == [index]
+
+
+def test_the_folders_of_runs_have_short_names():
+    grid = {"learner.exploration": ["epsilon-greedy"], "learner.rule": ["expected-sarsa"], "learner.decay_rounds": [10]}
+    assert len(qarena.sweep("gridworld", grid, seeds=1, rounds=1).runs[0].name) <= 43
+
+
+def test_repeating_a_sweep_of_the_first_release_loses_nothing():
+    old = shutil.copytree(Path(__file__).parents[1] / "data/runs/format-1/sweep", Path("old"))
+    before, files = qarena.load(old), {path: path.read_bytes() for path in old.glob("*/**/*") if path.is_file()}
+    grid, ranking = (
+        {key: list(dict.fromkeys(each[key] for each in before.settings)) for key in before.keys},
+        before.ranking(),
+    )
+    with pytest.warns(UserWarning, match="from an older qarena"):
+        again = qarena.sweep("gridworld", grid, seeds=1, rounds=before.runs[0].recipe.rounds, out=old)
+    assert again.ranking() == ranking
+    assert {path: path.read_bytes() for path in files} == files
+
+
 @pytest.fixture
 def cluster(tmp_path):
-    """A real scheduler and two workers on loopback, each in a folder of its own."""
+    """A real scheduler and two workers on loopback, each in a folder of its own, and a way to start more."""
     import distributed
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -147,7 +249,14 @@ def cluster(tmp_path):
             processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
         with distributed.Client(address, timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, processes[1:]
+
+            def add_worker(folder):
+                command, env = [sys.executable, "-m", "dask", *worker, *local], os.environ | {"PYTHONPATH": str(folder)}
+                count = len(client.nthreads())
+                processes.append(subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.DEVNULL))
+                client.wait_for_workers(count + 1, timeout=120)
+
+            yield address, processes[1:], add_worker
     finally:
         for process in processes:
             process.kill()
@@ -155,7 +264,7 @@ def cluster(tmp_path):
 
 
 def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(cluster):
-    address, workers = cluster
+    address, workers, add_worker = cluster
     _, recipe = qarena.new("mine")
     request = {"seeds": 4, "settings": SMALL, "vs": qarena.train(rounds=10, settings={"evaluation_rounds": 0})}
     local = qarena.sweep(recipe, GRID, out="here", **request)
@@ -165,16 +274,24 @@ def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(clust
     assert contents(remote) == contents(local)
     assert remote.ranking() == local.ranking()
 
+    rates = qarena.sweep("gridworld", RATES, seeds=1, settings=SGD, cluster=address)
+    assert [row["diverged"] for row in rates.ranking()] == [0, 0, 1]
 
-def test_intervals_match_the_tables():
-    assert mean_and_reach([1.0, 2.0, 3.0]) == pytest.approx((2, 4.302653 / 3**0.5))
-    assert share_interval(81, 263) == pytest.approx([0.2553, 0.3662], abs=1e-4)
+    Path("bare/qarena").mkdir(parents=True)  # it hides the real one from a worker
+    Path("bare/qarena/__init__.py").write_text("raise ModuleNotFoundError('No module named qarena')")
+    add_worker(Path("bare").resolve())
+    with pytest.raises(qarena.QarenaError, match=r"The worker tcp://127\.0\.0\.1:\d+ cannot load this qarena"):
+        qarena.sweep("gridworld", rounds=5, cluster=address)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(qarena.QarenaError, match=r"Install qarena 99 on every"):
+        patch.setattr("qarena.lab.sweeps.cluster.VERSION", "99")
+        qarena.sweep("gridworld", rounds=5, cluster=address)
 
 
 def test_a_mistake_on_a_worker_names_the_run_and_not_the_workers_folder():
-    run = qarena.train("gridworld", rounds=0, settings={"evaluation_rounds": 0})
-    write_values(run.folder, run.checkpoint.model_copy(update={"goal": 5}), run.arrays)
+    source = Path(qarena.__file__).with_name("tasks").joinpath("gridworld.py").read_text()
+    Path("mine.py").write_text(source.replace("return settings.goal if", "return 1 / (walker.row - walker.row) if"))
+    setup = Setup.of("gridworld", {"rounds": 5}, "mine.py")
+    run = setup.create(Path("run"), setup.new_learner())
     files = {path.as_posix(): (run.folder / path).read_bytes() for path in files_in(run)}
-    files["task/gridworld.py"] += b"\ndef reward(walker):\n    return 1 / (walker.row - walker.row)\n"
     with pytest.raises(InputError, match=r"division by zero\nThat was in the run third\.$"):
-        finish_packed("third", files, run.description["versions"]["qarena"])
+        finish_packed("third", files)

@@ -29,7 +29,7 @@ def deviations(real, ours):
         ),
         "score share": (
             round(first["score_share"], 4) - float(real["score_share_a"]),
-            math.hypot(first["score_share_se"], float(real["score_share_se"])),
+            math.hypot(first["score_share_se"] or 0.0, float(real["score_share_se"])),
         ),
         "round length": (
             ours["length_mean"] - float(real["round_length_mean"]),

@@ -10,8 +10,10 @@ BLOCKS = " ▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = " ...::::#"
 
 
-def draw(values: NDArray[np.float64], tour: int, number_format: str, ascii_only: bool = False) -> list[str]:
-    """Bars of the mean of `values` over equal stretches of whole tours. The axis spans what the bars span."""
+def draw(
+    values: NDArray[np.float64], tour: int, number_format: str, ascii_only: bool = False, first: int = 1
+) -> list[str]:
+    """Draw the mean of `values`, which start at round `first`, as a bar for each stretch of whole tours."""
     values = values[: len(values) // tour * tour]
     columns = max(1, min(MOST_COLUMNS, len(values) // max(tour, FEWEST_ROUNDS_A_COLUMN)))
     means = np.array([stretch.mean() for stretch in np.array_split(values.reshape(-1, tour), columns)])
@@ -24,4 +26,5 @@ def draw(values: NDArray[np.float64], tour: int, number_format: str, ascii_only:
         f"{labels.get(row, ''):>7} {axis}" + "".join(blocks[part] for part in np.clip(eighths - 8 * row, 0, 8))
         for row in reversed(range(HEIGHT))
     ]
-    return [*lines, " " * 9 + "round 1" + f"{len(values):,}".rjust(len(eighths) - len("round 1"))]
+    start, end = f"round {first:,}", f"{first + len(values) - 1:,}"
+    return [*lines, " " * 9 + start + end.rjust(len(eighths) - len(start))]

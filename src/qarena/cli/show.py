@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -85,6 +86,10 @@ def catalogue(content: dict[str, Any]) -> None:
 
 def _learning_curve(run: Run) -> None:
     history = run.history(["outcome", "reward", "length"])
+    lost = int(np.isnan(history["outcome"]).sum())  # the first rounds, if their files were deleted
+    history = {name: column[lost:] for name, column in history.items()}
+    if len(history["outcome"]) < run.tour:
+        return
     curves = [
         ("Rounds won while training", history["outcome"] == WIN, ".0%"),
         ("Reward per round while training", history["reward"], ".4g"),
@@ -93,7 +98,7 @@ def _learning_curve(run: Run) -> None:
     # Wins say little where nearly all rounds end alike.
     title, values, number_format = next((c for c in curves if c[1].std() > 0.1), curves[0])
     _say(title, "bold")
-    _say("\n".join(curve.draw(values, run.tour, number_format, console.options.ascii_only)) + "\n")
+    _say("\n".join(curve.draw(values, run.tour, number_format, console.options.ascii_only, lost + 1)) + "\n")
 
 
 def _fit(run: Run) -> None:

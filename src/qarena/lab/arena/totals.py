@@ -61,7 +61,7 @@ class Totals:
         """Return what `qarena play --json` prints. An interval is None where the rounds cannot give a true one."""
         steps = int(self.sums["length"].sum())
         mean = steps / self.rounds
-        return {
+        result: dict[str, Any] = {
             "game": self.game.name,
             "rounds": self.rounds,
             "steps": steps,
@@ -69,10 +69,12 @@ class Totals:
             "draws": int(self.sums["draws"].sum()),
             "independent": {"unit": self.unit.name, "count": self._units(), "needed": self.unit.fewest},
             "length_mean": mean,
-            "length_mean_interval": self._mean_interval(LENGTH, self.sums["length"]),
             "length_sd": math.sqrt(max(0.0, self.sums["squared_length"].sum() / self.rounds - mean**2)),
             "players": [self._player(number, name) for number, name in enumerate(names)],
         }
+        if LENGTH in self.game.judged_by:
+            result["length_mean_interval"] = self._mean_interval(LENGTH, self.sums["length"])
+        return result
 
     def _player(self, number: int, name: str) -> dict[str, Any]:
         own = {key: sums[:, number] for key, sums in self.sums.items() if sums.ndim == 2}

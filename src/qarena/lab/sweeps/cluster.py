@@ -2,8 +2,10 @@
 
 import importlib.metadata
 import itertools
+import pkgutil
 import tempfile
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,22 +16,21 @@ from qarena.lab.runs.folders import files_in, locked
 from qarena.lab.runs.run import Run
 from qarena.lab.training.setup import Setup
 from qarena.lab.training.trainer import finish
+from qarena.lab.waiting import POLL_SECONDS
 from qarena.lab.watcher import Watcher
 
+VERSION = importlib.metadata.version("qarena")
 CONNECT_SECONDS = 15
-POLL_SECONDS = 0.2
 SPARE_JOBS = 8
 """Sent beyond the cluster's threads. Sending all at once would hold every run in memory."""
 # The order matters on the way back: a checkpoint must never be ahead of the history.
-RESULT_FILES = (store.HISTORY, store.VALUES, store.EVALUATION)
+RESULT_FILES = (store.HISTORY, store.HISTORY_TABLE, store.VALUES, store.EVALUATION)
 
 Files = dict[str, bytes]
 
 
-def finish_packed(name: str, files: Files, version: str) -> Files:
-    """What a worker does."""
-    if (here := importlib.metadata.version("qarena")) != version:
-        raise QarenaError(f"A worker has qarena {here}, and this machine {version}. Install the same on all.")
+def finish_packed(name: str, files: Files) -> Files:
+    """Finish the run that `files` hold, and return those that changed. A worker does this."""
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         folder = Path(scratch, name)
         for path, content in files.items():
@@ -55,7 +56,19 @@ def _unpack(run: Run, files: Files) -> None:
                 file.write(files[name])
 
 
-def run_on_cluster(address: str, unfinished: Iterator[Run], watcher: Watcher) -> None:
+def _check_workers(client: Any, addresses: set[str]) -> None:
+    """Refuse a worker that lacks this qarena. It could not even read its job, and would never answer."""
+    # The question needs only Python's own library, so that any worker can read it.
+    answers = client.run(pkgutil.resolve_name, f"{__name__}:VERSION", workers=list(addresses), on_error="return")
+    for address, answer in answers.items():
+        if answer != VERSION and not isinstance(answer, OSError):  # a worker that has just died is Dask's business
+            found = f"has qarena {answer}" if isinstance(answer, str) else f"cannot load this qarena ({answer})"
+            raise QarenaError(f"The worker {address} {found}. Install qarena {VERSION} on every machine.")
+
+
+def run_on_cluster(
+    address: str, unfinished: Iterator[Run], watcher: Watcher, on_error: Callable[[str, InputError], None]
+) -> None:
     """Finish each run. Dask gives a lost worker's runs to another, and they come out the same."""
     try:
         import distributed
@@ -68,17 +81,27 @@ def run_on_cluster(address: str, unfinished: Iterator[Run], watcher: Watcher) ->
         raise InputError(f"No Dask scheduler answers at {address} ({error}).") from None
     with client:
         sent: dict[Any, Run] = {}
-        version = importlib.metadata.version("qarena")
+        checked: set[str] = set()
+        if not client.nthreads():
+            warnings.warn(f"The scheduler at {address} has no workers yet. The sweep waits for them.", stacklevel=1)
         while not watcher.stop.is_set():
-            room = sum(client.nthreads().values()) + SPARE_JOBS - len(sent)
+            threads = client.nthreads()
+            if joined := threads.keys() - checked:
+                _check_workers(client, joined)
+                checked |= joined
+            room = sum(threads.values()) + SPARE_JOBS - len(sent)
             for run in itertools.islice(unfinished, max(room, 0)):
-                sent[client.submit(finish_packed, run.name, _packed(run), version, pure=False)] = run
+                sent[client.submit(finish_packed, run.name, _packed(run), pure=False)] = run
             if not sent:
                 return
             watcher.stop.wait(0 if any(future.done() for future in sent) else POLL_SECONDS)
             for future in [future for future in sent if future.done()]:
+                run = sent.pop(future)
                 try:
-                    _unpack(sent.pop(future), future.result())
+                    _unpack(run, future.result())
+                except InputError as error:
+                    on_error(run.name, error)
                 except (dask.KilledWorker, dask.CancelledError) as error:
                     raise QarenaError(f"The cluster lost a run ({error}). Repeat the command to go on.") from None
-                watcher.advance(1)
+                else:
+                    watcher.advance(1)

@@ -1,7 +1,7 @@
 """A stored sweep: a run for each combination of settings and each seed, and their ranking."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,11 @@ class Listed(pydantic.BaseModel):
 
 def is_sweep(folder: Path) -> bool:
     return (folder / INDEX).is_file()
+
+
+def described(settings: Mapping[str, Any]) -> str:
+    """Write a combination of settings as messages name it."""
+    return ", ".join(f"{key} = {value}" for key, value in settings.items())
 
 
 def read_index(folder: Path) -> list[Listed]:

@@ -58,10 +58,10 @@ def _measures(game: Game) -> list[Measure]:
 
 
 def _points(run: Run) -> dict[str, Numbers]:
-    """Return the points of each column of the run's history."""
+    """Return the points of each column of the run's history. They are NaN where its rounds were lost."""
     ends = _round_ends(run)
     history, counts = {name: column[: ends[-1]] for name, column in run.history().items()}, np.diff(ends, prepend=0)
-    history[WINS.name] = history["outcome"] == WIN
+    history[WINS.name] = np.where(np.isnan(history["outcome"]), np.nan, history["outcome"] == WIN)
     means = {name: np.add.reduceat(column, ends - counts, dtype=float) / counts for name, column in history.items()}
     whole = means["score"] + means["opponent_score"]
     means[SCORE_SHARE.name] = np.divide(means["score"], whole, out=np.full(len(ends), 0.5), where=whole != 0)
@@ -141,6 +141,8 @@ def _figure(measure: Measure, curves: Sequence[Curve]) -> Figure:
     along = "epoch" if measure is FIT_ERROR else "round"
     for group, *columns in curves:
         for end, mean, low, high in zip(*(column.tolist() for column in columns), strict=True):
+            if math.isnan(mean):
+                continue
             row = {"run": group.label, "seeds": len(group.runs), along: end, measure.name: mean}
             if len(group.runs) > 1:
                 row["low"], row["high"] = (None, None) if math.isnan(low) else (low, high)

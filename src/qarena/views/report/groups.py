@@ -12,7 +12,7 @@ from typing import Any
 from qarena.errors import InputError
 from qarena.lab.ranking import Entry, Standing, opponent_identities
 from qarena.lab.runs.run import Run
-from qarena.lab.sweeps.sweep import MAX_RUNS, Sweep, open_stored
+from qarena.lab.sweeps.sweep import MAX_RUNS, Sweep, described, open_stored
 from qarena.views.report.figure import COLOURS, FAINT, MARKERS
 
 Source = str | Path | Run | Sweep
@@ -44,8 +44,7 @@ def opened(sources: Iterable[Source]) -> tuple[list[Run], list[str]]:
         combinations = [standing.entry for standing in source.standings()]
         counted = {run for each in combinations if not each.diverged for run in each.runs}
         found += [run for run in source.runs if run in counted]
-        for settings in (each.settings for each in combinations if each.diverged):
-            diverged.append(", ".join(f"{key} = {_text(value)}" for key, value in settings.items()))
+        diverged += [described(each.settings) for each in combinations if each.diverged]
     runs = list({run.folder.resolve(): run for run in found}.values())
     if diverged and not runs:
         raise InputError("Training diverged in every setup, so there is nothing to report.")
@@ -72,7 +71,7 @@ def _text(value: Any) -> str:
 def _first_values(run: Run) -> str:
     """Return what stands for the values that a run started from, if they were brought in."""
     is_imported = run.checkpoint.trained and not run.checkpoint.rounds and not run.recipe.learner.source_run()
-    return run.identity() if is_imported else str(run.description.get("origin", ""))
+    return run.origin or (run.identity() if is_imported else "")  # format 1 stored no origin
 
 
 def _settings(run: Run) -> dict[str, str]:
