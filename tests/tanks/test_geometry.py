@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from tanks.battlefield import TRACES, Battlefield
 
 from qarena.core.geometry import relative_angle
+from qarena.games.tanks import trigonometry
 from qarena.games.tanks.directions import arctan2, unit_vector
-from qarena.games.tanks.robot import scan, set_radar_turn
+from qarena.games.tanks.robot import Robot, scan, set_radar_turn
+from qarena.games.tanks.rules import Physics
 from qarena.games.tanks.sine_table import ROWS
 
 offsets = st.floats(-5000, 5000).map(lambda offset: round(offset, 9) + 0.0)
@@ -88,3 +90,19 @@ def test_the_table_of_sines_is_right_to_63_bits():
         for first, value, rest in ((1, sine, sine_rest), (0, cosine, cosine_rest)):
             exact = sum(terms[first::4]) - sum(terms[first + 2 :: 4])
             assert abs(Fraction(value) + Fraction(rest) - exact) <= abs(exact) / 2**63
+
+
+@given(st.floats(-10, 10), st.floats(-1, 1))
+def test_our_trigonometry_is_the_c_librarys_but_for_the_last_bits(angle, ratio):
+    ours, stored = Robot(), Robot(physics=Physics(c_library_angles=True))
+    direction = abs(angle) / 2.0
+    for name, *arguments in [
+        ("sin", angle),
+        ("cos", angle),
+        ("tan", direction),
+        ("asin", ratio),
+        ("atan2", ratio, 0.3),
+    ]:
+        function, expected = getattr(trigonometry, name), getattr(math, name)(*arguments)
+        assert function(stored, *arguments) == expected
+        assert math.isclose(function(ours, *arguments), expected, rel_tol=1e-15, abs_tol=1e-15)

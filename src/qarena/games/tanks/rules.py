@@ -40,13 +40,14 @@ _FULL_SPEED_DISTANCE = 20.0  # 8 + 6 + 4 + 2
 
 
 class Physics(Record):
-    """The rules in which the tank games differ, as far as looking ahead needs them. Classic Robocode has none."""
+    """The rules in which the tank games differ, as far as looking ahead needs them. Today's classic has none."""
 
     _read_only = True
 
     round_hull: bool  # a tank is a circle, and not a square
     drives_first: bool  # it drives along its old heading, and then turns as far as its new velocity allows
     bullets_in_step: bool  # all bullets move at once, and not one by one in a random order
+    c_library_angles: bool  # sines and their kin come from the system, and not from `trigonometry`
 
 
 def bullet_speed(power: float) -> float:

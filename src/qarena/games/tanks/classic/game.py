@@ -51,7 +51,7 @@ def new_world(settings: TankSettings, players: int) -> World:
     world.cooling_rate, world.inactivity_time = settings.cooling, settings.inactivity
     rules = versions.rules_of(settings.version)
     world.box_follows_ram, world.both_walls = rules.box_follows_ram, rules.both_walls
-    world.corners_stays_put = rules.corners_stays_put
+    world.corners_stays_put, world.c_library_angles = rules.corners_stays_put, rules.c_library_angles
     world.bullets, world.line = Buffer[Bullet].of(capacity), Buffer[Place].of(capacity)
     world.start_count = len(settings.starts)
     for pose, start in zip(world.given_starts, settings.starts, strict=False):

@@ -23,6 +23,7 @@ from qarena.games.tanks.rules import (
     next_velocity,
     wall_damage,
 )
+from qarena.games.tanks.trigonometry import tan
 
 QUARTER_TURN = math.pi / 2.0
 RAMMING_RANGE = 2.0 * (HALF_SIZE + MAX_VELOCITY) + 1.0
@@ -135,7 +136,7 @@ def _hit_wall(world: World, tank: Tank) -> None:
     wall = bottom_or_top if back_y != 0.0 else left_or_right
     if math.fmod(tank.heading, QUARTER_TURN) != 0.0:
         # The tank backs along its track, as far as the wall that it struck first.
-        slope = math.tan(tank.heading)
+        slope = tan(tank.robot, tank.heading)
         if abs(back_x / slope) > abs(back_y):
             back_y = back_x / slope
         elif abs(back_y * slope) > abs(back_x):

@@ -31,6 +31,7 @@ def reset(world: World, status: Status) -> None:
         tank.robot.field_width, tank.robot.field_height = world.width, world.height
         tank.robot.cooling_rate = world.cooling_rate
         tank.robot.corners_stays_put = world.corners_stays_put
+        tank.robot.physics.c_library_angles = world.c_library_angles
         _report(world, tank)
 
 

@@ -20,6 +20,7 @@ class Rules(NamedTuple):
     box_follows_ram: bool  # once all have moved, a rammer's hit box is put back where the rammer is
     both_walls: bool  # in a corner both walls count, and not only the left or right one
     corners_stays_put: bool  # sample.Corners keeps its corner unless three quarters of its opponents outlive it
+    c_library_angles: bool  # no rule of the game, but how qarena 0.1 computed angles when it had only this version
 
 
 def numbers(version: str) -> tuple[int, ...]:
@@ -33,6 +34,7 @@ def rules_of(version: str) -> Rules:
         box_follows_ram=numbers(version) >= (1, 9, 4, 1),
         both_walls=numbers(version) >= (1, 9, 4, 3),
         corners_stays_put=numbers(version) >= (1, 9, 4, 4),
+        c_library_angles=numbers(version) <= numbers(OLDEST),
     )
 
 

@@ -83,9 +83,10 @@ class _Battlefield(Record):
     cooling_rate: float
     inactivity_time: int
     start_count: int  # this many tanks start every round of a battle in the same pose
-    box_follows_ram: bool  # these three are the version's: see `versions.Rules`
+    box_follows_ram: bool  # these four are the version's: see `versions.Rules`
     both_walls: bool
     corners_stays_put: bool
+    c_library_angles: bool
     replaying: bool  # loops follow these recorded ranks, and not chance
     tank_ranks: Buffer[int]
     bullet_ranks: Buffer[int]  # by number

@@ -15,6 +15,7 @@ from qarena.games.tanks.robot import (
 )
 from qarena.games.tanks.rules import HALF_SIZE, bullet_speed
 from qarena.games.tanks.skills.prediction import skirt_walls
+from qarena.games.tanks.trigonometry import asin, atan2, cos, sin
 
 FAR = 1000.0
 WALL_PROBE = 130.0
@@ -33,7 +34,7 @@ def lock_radar(robot: Robot) -> None:
 
 def direction_to(robot: Robot, x: float, y: float) -> float:
     """Return the direction from the robot to the point (x, y), from -pi to pi."""
-    return math.atan2(x - robot.x, y - robot.y)
+    return atan2(robot, x - robot.x, y - robot.y)
 
 
 def centre_distance(robot: Robot) -> float:
@@ -48,7 +49,7 @@ def wall_distance(robot: Robot) -> float:
 
 def room(robot: Robot, x: float, y: float, direction: float) -> float:
     """Return how far a robot at (x, y) can drive in a direction before it touches a wall."""
-    east, north = math.sin(direction), math.cos(direction)
+    east, north = sin(robot, direction), cos(robot, direction)
     across = (robot.field_width - x if east > 0.0 else x) - HALF_SIZE
     along = (robot.field_height - y if north > 0.0 else y) - HALF_SIZE
     return max(0.0, min(across / max(abs(east), 1e-9), along / max(abs(north), 1e-9)))
@@ -57,18 +58,18 @@ def room(robot: Robot, x: float, y: float, direction: float) -> float:
 def enemy_sideways(robot: Robot) -> float:
     """Return the enemy's velocity across the line of sight. Clockwise is positive."""
     enemy = robot.enemy
-    return enemy.velocity * math.sin(enemy.heading - enemy.direction)
+    return enemy.velocity * sin(robot, enemy.heading - enemy.direction)
 
 
 def enemy_closing(robot: Robot) -> float:
     """Return the enemy's velocity towards this robot."""
     enemy = robot.enemy
-    return -enemy.velocity * math.cos(enemy.heading - enemy.direction)
+    return -enemy.velocity * cos(robot, enemy.heading - enemy.direction)
 
 
 def linear_aim(robot: Robot, power: float) -> float:
     """Return the direction in which a shot meets the enemy, if the enemy keeps its velocity and heading."""
-    lead = math.asin(enemy_sideways(robot) / bullet_speed(power)) if robot.enemy.velocity != 0.0 else 0.0
+    lead = asin(robot, enemy_sideways(robot) / bullet_speed(power)) if robot.enemy.velocity != 0.0 else 0.0
     return robot.enemy.direction + lead
 
 
@@ -79,9 +80,9 @@ def circular_aim(robot: Robot, power: float, velocity: float, turn_rate: float) 
     for _ in range(3):  # the flight time and the meeting point settle on each other
         turns = length(x - robot.x, y - robot.y) / bullet_speed(power)
         swing = turn_rate * turns / 2.0
-        chord = velocity * turns * (math.sin(swing) / swing if abs(swing) > 1e-6 else 1.0)
-        x = clamp(enemy.x + chord * math.sin(enemy.heading + swing), HALF_SIZE, robot.field_width - HALF_SIZE)
-        y = clamp(enemy.y + chord * math.cos(enemy.heading + swing), HALF_SIZE, robot.field_height - HALF_SIZE)
+        chord = velocity * turns * (sin(robot, swing) / swing if abs(swing) > 1e-6 else 1.0)
+        x = clamp(enemy.x + chord * sin(robot, enemy.heading + swing), HALF_SIZE, robot.field_width - HALF_SIZE)
+        y = clamp(enemy.y + chord * cos(robot, enemy.heading + swing), HALF_SIZE, robot.field_height - HALF_SIZE)
     return direction_to(robot, x, y)
 
 
@@ -107,8 +108,8 @@ def drive_towards(robot: Robot, direction: float) -> None:
 
 def along_walls(robot: Robot, direction: float, side: float) -> float:
     """Return `direction`, turned just enough to run along the walls. `side` is 1 to turn it clockwise, or -1."""
-    east, north = skirt_walls(robot, robot.x, robot.y, math.sin(direction), math.cos(direction), side, WALL_PROBE)
-    return math.atan2(east, north)
+    east, north = skirt_walls(robot, robot.x, robot.y, sin(robot, direction), cos(robot, direction), side, WALL_PROBE)
+    return atan2(robot, east, north)
 
 
 def orbit(robot: Robot, side: float, closing: float) -> None:
