@@ -131,6 +131,12 @@ def test_a_script_stores_only_public_names():
     assert prizes(qarena.train(resume=run, rounds=3, debug=True)) == {3.0}
 
 
+def test_a_file_keeps_its_declared_encoding():
+    source = "# coding: latin-1" + WALK.replace('"up"', '"montée"') + PAYING.format("3.0")
+    Path("walk.py").write_bytes(source.encode("latin-1"))
+    assert qarena.train("walk.toml", debug=True).task().space.actions[0] == "montée"
+
+
 def test_what_cannot_be_stored_is_refused_before_training():
     Path("walk.py").write_text(WALK + "from qarena.core.geometry import length\n" + PAYING.format("length(3.0, 4.0)"))
     with pytest.raises(CodeError, match=r"walk.py:13: reward reads length, .* private to qarena"):

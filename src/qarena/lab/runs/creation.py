@@ -41,7 +41,7 @@ def create_run(
     game, versions = recipe.game_and_settings()[0], ("qarena", "numba", "numpy")
     columns = header([*game.tallies, *learner.figures])
     files = {store.HISTORY: columns, store.HISTORY_TABLE: columns}
-    files |= {f"{store.TASK}/{name}": text.encode() for name, text in (task.texts if task else {}).items()}
+    files |= {f"{store.TASK}/{name}": content for name, content in (task.encoded() if task else {}).items()}
     checkpoint = Checkpoint(
         goal=recipe.rounds, trained=bool(origin), history_bytes=len(columns), history_checksum=zlib.crc32(columns)
     )

@@ -3,6 +3,8 @@
 import ast
 import builtins
 import importlib.util
+import io
+import tokenize
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,6 +61,11 @@ class TaskFiles:
         for other in (f"{module}.py" for node in nodes for module in _imported_by(node)):
             if other not in self.texts and (self.folder / other).is_file():
                 self._gather(other)
+
+    def encoded(self) -> dict[str, bytes]:
+        """The content of each file, in the encoding that its first lines declare."""
+        heads = {name: io.BytesIO(text.encode()).readline for name, text in self.texts.items()}
+        return {name: text.encode(tokenize.detect_encoding(heads[name])[0]) for name, text in self.texts.items()}
 
     def run(self) -> dict[str, Any]:
         """Run the task and return its names. Its neighbours are run afresh too, so no edit is ever missed."""

@@ -21,7 +21,7 @@ from qarena.core.seat import MAX_ACTIONS, MAX_AXES
 from qarena.core.settings import validated
 from qarena.errors import CodeError, InputError, unknown
 from qarena.games.game import Game
-from qarena.lab.task.files import TaskFiles
+from qarena.lab.task.files import MAX_SOURCE_BYTES, TaskFiles
 from qarena.lab.task.freezing import frozen_source
 from qarena.lab.task.hooks import GIVEN, hooks_of
 from qarena.lab.task.interface import DECLARATIONS, INTERFACE
@@ -83,6 +83,8 @@ class Task:
         if self.files.texts and is_self_contained(self.files):
             return self.files
         source = frozen_source(self.declarations, DECLARATIONS[INTERFACE])
+        if len(source.encode()) > MAX_SOURCE_BYTES:
+            raise CodeError(f"{self.files.main}: with its constants, the task is over {MAX_SOURCE_BYTES:,} bytes long.")
         files = dataclasses.replace(self.files, texts={self.files.main: source})
         files.run()  # should it fail, then better now than after training
         return files
