@@ -158,3 +158,12 @@ def test_q_learning_reaches_the_optimal_return_in_taxi():
     env, greedy = trained_on(name, 10_000, alpha=1.0, gamma=1.0, epsilon=0.1, initial_value=20)
     starts = np.flatnonzero(env.unwrapped.initial_state_distrib)
     assert np.mean([episode(env, greedy, start)[0] for start in starts]) == pytest.approx(7.93)
+
+
+def test_a_table_may_have_as_many_features_as_a_seat():
+    axes = {f"feature{number}": Choice(2 if number in (0, 63) else 1) for number in range(64)}
+    learner = new_learner(Space(axes, ("only",)), LearnerSettings(alpha=1))
+    agent = Agent(learner)
+    agent.start([1] + [0] * 63)
+    agent.step([0] * 64, 5.0, True, False)
+    assert learner.arrays["values"].tolist() == [[0], [0], [5], [0]]

@@ -9,7 +9,7 @@ import pytest
 
 from qarena import qtables as tables
 from qarena.errors import InputError
-from qarena.qtables import read_table
+from qarena.qtables import Expected, read_table
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 CLASSIC = (4, 20, 4, 2, 2, 6)
@@ -76,11 +76,11 @@ def test_users_tables_get_their_right_reading(name, given, shape, non_zero, tota
 
 
 def test_visits_and_names_are_read_where_a_file_has_them():
-    _, visits, names = read_table(INPUTS / "lut-header-visits.txt")
+    _, visits, names, _ = read_table(INPUTS / "lut-header-visits.txt")
     assert (visits.sum(), (visits > 0).sum(), (visits >= 20).sum(), names) == (40_727, 420, 339, None)
     assert visits[2, 1, 0, 3].tolist() == [14, 220, 0, 61, 3]
 
-    _, visits, names = read_table(INPUTS / "lut-tabs-sparse.txt", (3, 12, 2, 4))
+    _, visits, names, _ = read_table(INPUTS / "lut-tabs-sparse.txt", (3, 12, 2, 4))
     assert (visits.sum(), visits[1, 10, 1].tolist()) == (5558, [40, 7, 2, 0])
     assert names == ("energy", "distance", "nearWall", "action")
 
@@ -164,7 +164,7 @@ def test_one_table_in_many_spellings(read, text, shape):
         ("NaN\n0.5\n", (1, 2), "Line 1 has 'NaN' where a finite number"),
         ("s,a,value\n\n0,0,0.5\n0,1,1e999\n", None, "Line 4 has '1e999'"),
         ("0,0,0.5\n0,1,#NUM!\n", None, "Line 2 has '#NUM!'"),
-        ("0,0,0.5,3\n0,1,,3\n", None, "Line 2 has 3 numbers and the first row has 4"),
+        ("0,0,0.5,3\n0,1,,3\n", None, "Line 2 has 3 numbers where a row should have 4"),
         ("s,a,value,visits\n0,0,0,5,3\n0,1,1,5,3\n", None, "header names 4 columns, but the first row has 5"),
         ("s\ta\tq\tvisits\n0\t0\t\t3\n", (1, 1), "header names 4 columns, but the first row has 3"),
         ("O 0 0.5\n0 1 0.5\n1 1 0.5\n", (2, 2), "first row starts with 'O'"),
@@ -206,16 +206,16 @@ def test_what_is_not_certain_is_refused_with_its_cause(read, text, shape, cause)
 def test_columns_that_name_all_of_the_state_may_come_in_any_order(tmp_path):
     rows = [f"{action},{x + 2 * y + action / 2},{y},{x}" for x, y, action in np.ndindex(2, 3, 2)]
     (path := tmp_path / "table.csv").write_text("\n".join(["action,value,Y,X", *rows]))
-    table = read_table(path, (2, 3, 2), state_names=["x", "y"])
+    table = read_table(path, (2, 3, 2), expected=Expected(["x", "y"]))
     assert (table.names, table.values[1, 2, 1]) == (("X", "Y", "action"), 5.5)
 
 
 def test_a_row_for_each_visited_state_may_have_its_columns_in_any_order(tmp_path):
     (path := tmp_path / "table.csv").write_text("y,x,left,right\n2,1,0.5,-1\n0,1,0,2.5\n")
-    values = read_table(path, (2, 3, 2), state_names=["x", "y"]).values
+    values = read_table(path, (2, 3, 2), expected=Expected(["x", "y"])).values
     assert values.tolist() == [[[0, 0]] * 3, [[0, 2.5], [0, 0], [0.5, -1]]]
     path.write_text("Right,y,left,x\n-1,2,0.5,1\n2.5,0,0,1\n")
-    assert np.array_equal(read_table(path, (2, 3, 2), None, ["x", "y"], ["left", "right"]).values, values)
+    assert np.array_equal(read_table(path, (2, 3, 2), None, Expected(["x", "y"], ["left", "right"])).values, values)
 
 
 def test_commas_may_part_the_indices_and_a_tab_the_value(read):
@@ -235,7 +235,8 @@ def test_a_file_past_the_size_limit_is_refused(read, monkeypatch):
 
 def test_numpy_files_are_read_in_any_order_and_precision(read):
     counts = [[3, 1], [0, 9]]
-    table = read(saved(np.savez_compressed, Q=np.float32(SQUARE), counts=counts, alpha=0.1))
+    with pytest.warns(UserWarning, match="left out: 'alpha'"):
+        table = read(saved(np.savez_compressed, Q=np.float32(SQUARE), counts=counts, alpha=0.1))
     assert (table.values.tolist(), table.visits.tolist()) == (SQUARE, counts)
     assert read(saved(np.save, np.asfortranarray(SQUARE))).values.tolist() == SQUARE
     assert read(saved(np.savez, np.ravel(SQUARE)), (2, 2)).values.tolist() == SQUARE
@@ -270,3 +271,104 @@ def workbook(file):
 def test_a_numpy_file_that_is_no_table_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content, (2, 2))
+
+
+@pytest.mark.parametrize("name", ["update_counts", "N_sa", "numVisits"])
+def test_counts_are_found_under_other_names_and_nothing_is_left_out_in_silence(read, name):
+    with pytest.warns(UserWarning, match=r"table\.txt: these arrays are left out: 'episode_count', 'traces'"):
+        table = read(saved(np.savez, Q=SQUARE, episode_count=40, traces=SQUARE, **{name: [[3, 1], [0, 9]]}))
+    assert table.visits.sum() == 13
+    with pytest.raises(InputError, match="among the arrays 'q', 'Q'"):
+        read(saved(np.savez, q=SQUARE, Q=SQUARE))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s,a,value,notes\n0,0,0.5,\n0,1,-1.25,check this\n1,0,0\n1,1,2,3\n",
+        "s,a,value,why\n0,0,0.5,near, so it fires\n0,1,-1.25,\n1,0,0,\n1,1,2,\n",
+        'Comment;s;a;value\nv1.2, "old";0;0;0,5\n;0;1;-1,25\n"two\n5;5;5";1;0;0\n;1;1;2\n',
+        "My table\ns\tlabel\ta\tq\n0\tnear\t0\t0.5\n0\tnear\t1\t-1.25\n1\tfar\t0\t0\n1\tfar\t1\t2\n",
+        "s,a,value\n0,0,0.5\n0,1,-1.25,,odd\n1,0,0\n1,1,2\n",
+        "s a q note\n0 0 0.5 seen 3 times\n0 1 -1.25\n1 0 0\n1 1 2\n",
+        "s,left,right,remarks\n0,0.5,-1.25,good\n1,0,2,\n",
+    ],
+)
+def test_a_column_of_notes_is_left_out(read, text):
+    assert read(text, (2, 2)).values.tolist() == SQUARE
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("s,a,value,visits\n0,0,,3\n0,1,0.5,1\n1,0,0.5,1\n", "Line 2 has 3 numbers where a row should have 4"),
+        ("s,a,value,visits\n0,0,0.5,\n0,1,0.5,\n1,0,0.5,1\n", "Line 2 has 3 numbers"),
+        ("0,0,0.5,3,3\n0,1,0.5,1\n1,0,0.5,1\n", "Line 1 has 5 numbers"),
+        ("s,a,value,visits\nO,1,0.5,3\n0,0,0.5,1\n1,1,0.5,1\n", "Line 2 has 'O'"),
+        ('s,a,value,notes\n0,0,0.5,"a\nb"\n0,1,0.5,\n0,0,1.5,\n', "Lines 2 and 5 give the same cell"),
+        ('s,a,value,notes\n0,0,0.5,"a\nb"\n0,1,,\n', "Line 4 has 2 numbers"),
+        ('s,a,value,notes\n1,1,0.5,\n0,0,0.5,"a\n0,1,0.5,\n', "Line 3 has a quotation mark"),
+        ("s,a,value,notes\n0,0,1,\n0,1,1,\n1,0,0,5,ok\n1,1,2,\n", "Line 4 has 'ok'"),
+        ("s,t,a,value\n0,near,0,0.5\n0,far,0,1.5\n", r"Columns without numbers \(2\) were taken for notes"),
+        ("0,0,0.5\n0,1,true\n", "Line 2 has 'true'"),
+    ],
+)
+def test_the_faulty_line_is_the_one_that_is_named(read, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text, (2, 2))
+
+
+RECIPES = Expected(["energy", "near_wall"], ["ahead", "back"], ["enemy_energy", "left"])
+
+
+def read_with_header(folder, header):
+    rows = ["0,0,0,0.5,1", "0,0,1,1.5,1"] if "action," in header else ["0,0,0.5,1.5"]
+    (path := folder / "table.csv").write_text("\n".join([header, *rows]))
+    return read_table(path, (1, 1, 2), expected=RECIPES)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "near_wall,bearing,action,q,n",
+        "enemy_energy,near_wall,action,q,n",
+        "wall,myEnergy,action,q,n",
+        "heading,speed,action,value,visits",
+        "energy,speed,ahead,back",
+        "energy,near_wall,back,left",
+        "energy,near_wall,ahead,fire",
+    ],
+)
+def test_headings_that_contradict_the_recipe_are_refused(tmp_path, header):
+    with pytest.raises(InputError, match=r"file's (features|actions) are '.*', and the recipe's are '(energy|ahead)'"):
+        read_with_header(tmp_path, header)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "header",
+    ["nearWall,Energy,action,q,n", "myEnergy,wall,action,q,n", "state_0,state_1,action,value,visits", "s,t,Q0,Q1"],
+)
+def test_headings_may_be_spelt_otherwise_or_say_nothing(tmp_path, header):
+    assert read_with_header(tmp_path, header).values.ravel().tolist() == [0.5, 1.5]
+
+
+def test_peoples_own_headings_are_paired_in_order_and_they_are_told(tmp_path):
+    with pytest.warns(UserWarning, match="'life', 'edge', and the recipe's are 'energy', 'near_wall'"):
+        read_with_header(tmp_path, "life,edge,action,q,n")
+
+
+def test_cuts_that_leave_a_file_looking_whole_are_noticed(read, tmp_path):
+    whole = "".join(f"{state} {action} 1.2500\n" for state, action in np.ndindex(8, 2))
+    assert read(whole[:-1]).values.sum() == 20
+    with pytest.raises(InputError, match=r"cut short inside its last line, '7 1 1\.2'"):
+        read(whole[:-4])
+
+    visited = "".join(f"{state:05} 0 1.5\n" for state in range(20_000))
+    assert read(visited, (20_000, 2)).values.sum() == 30_000
+    with pytest.raises(InputError, match="Robocode's limit"):
+        read(visited[: 200_000 // 12 * 12], (20_000, 2))
+
+    (path := tmp_path / "levels.txt").write_text(whole)
+    with pytest.raises(InputError, match=r"suggest the shape \(8, 2\), but the file may be cut"):
+        read_table(path, assumed_shape=(9, 2))

@@ -1,11 +1,11 @@
 """From an observation to its bins, and to the row of a table."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from qarena.core.axes import Angle, Axis, Range
+from qarena.core.axes import Angle, Axis, Choice, Range, Space
 from qarena.core.geometry import absolute_angle
 from qarena.core.records import Buffer, Record
 from qarena.core.seat import Seat
@@ -22,7 +22,16 @@ class Binning(Record):
     edges: Buffer[float]  # of a range's bins or an angle's sectors, from minus infinity to infinity
 
 
+def numbered_space(shape: Sequence[int], names: Sequence[str] = ()) -> Space:
+    """Return the space of a table that came with no task, and so has only numbers for its bins and actions."""
+    *sizes, actions = shape
+    names = names or [f"index{axis}" for axis in range(len(sizes))]
+    axes: dict[str, Axis] = {name: Choice(size) for name, size in zip(names, sizes, strict=True)}
+    return Space(axes, tuple(map(str, range(actions))))
+
+
 def binnings(axes: Iterable[Axis]) -> Buffer[Binning]:
+    """Return a record for each axis, by which compiled code finds its bins."""
     listed = list(axes)
     made = Buffer[Binning].of(len(listed))
     for binning, axis in zip(made, listed, strict=True):

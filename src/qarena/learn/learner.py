@@ -78,7 +78,11 @@ class QTable(NamedTuple):
 
     values: NDArray[np.float64]
     visits: NDArray[np.int64]
-    learned: NDArray[np.bool_]  # the cells whose values say something
+    uncounted: NDArray[np.bool_] | None = None  # the cells that were learned elsewhere, where nobody counted visits
+
+    def learned(self) -> NDArray[np.bool_]:
+        """Mark the cells whose values say something."""
+        return self.visits > 0 if self.uncounted is None else (self.visits > 0) | self.uncounted
 
 
 class Learner(abc.ABC):
@@ -91,6 +95,8 @@ class Learner(abc.ABC):
     """The fields of `Progress` that its `report` fills."""
     arrays: dict[str, NDArray[Any]]
     """All that it has learned, as a run stores it. Compiled code shares this memory: change it in place."""
+    optional_arrays: tuple[str, ...] = ()
+    """The names of arrays that only some runs have. `restore` is given those that are there, and they never change."""
     reads_bins = False
     """Whether it sees only the bin of each feature. A replay then shows the bins."""
     learns_when_exported = False
@@ -154,7 +160,7 @@ class Learner(abc.ABC):
         return {}
 
     def q_table(self) -> QTable | None:
-        """Return the table that holds its values, or None if it has no table."""
+        """Return the table that holds its values, if any. `restore` takes them as `values` and `visits`."""
         return None
 
     def start_from(self, other: "Learner") -> None:
@@ -171,12 +177,19 @@ class Learner(abc.ABC):
 
     def restore(self, stored: dict[str, NDArray[Any]]) -> None:
         """Take over stored values, or raise InputError if they do not fit."""
-        for name, array in self.arrays.items():
-            if name not in stored or stored[name].shape != array.shape:
-                raise InputError(f"{name!r} should be an array of shape {array.shape}")
-            if stored[name].dtype.kind != array.dtype.kind or not np.isfinite(stored[name]).all():
-                raise InputError(f"{name!r} should hold finite numbers of type {array.dtype}")
-            array[...] = stored[name]
+        restore_arrays(self.arrays, stored)
+
+
+def restore_arrays(arrays: dict[str, NDArray[Any]], stored: dict[str, NDArray[Any]]) -> None:
+    """Copy into each of `arrays` the stored one of its name, once that is known to fit."""
+    for name, array in arrays.items():
+        if name not in stored or stored[name].shape != array.shape:
+            raise InputError(f"{name!r} should be an array of shape {array.shape}")
+        if stored[name].dtype.kind != array.dtype.kind or not np.isfinite(stored[name]).all():
+            raise InputError(f"{name!r} should hold finite numbers of type {array.dtype}")
+        # Memory that is never written takes no room, so the empty part of an array is left alone.
+        new, bits = np.asarray(stored[name], array.dtype), f"u{array.itemsize}"
+        np.copyto(array, new, where=array.view(bits) != new.view(bits))
 
 
 class Agent:

@@ -2,9 +2,10 @@
 
 import functools
 import math
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from qarena.core.axes import Space
@@ -21,6 +22,7 @@ from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exp
 from qarena.learn.targets import DOUBLE_Q, UPDATE_RULES, double_q, is_off_policy, next_state_value
 
 MAX_CELLS = 50_000_000
+MAX_NUMPY_AXES = 64
 LARGEST_VALUE = 1e100
 
 OVERFLOWED = f"{DIVERGED}: the table's values overflowed. Lower learner.alpha, learner.trace_decay or the rewards."
@@ -61,6 +63,7 @@ class TableTraining(Record):
     round: int = 1
     drifts: Buffer[float]  # how far a cell has moved in the round that last touched it
     touched: Buffer[int]  # that round
+    uncounted: Buffer[bool]  # averaging would throw away what these cells learned elsewhere. It may be empty
 
 
 class LastDecision(Record):
@@ -133,7 +136,9 @@ def split(training: TableTraining, last: LastDecision, row: int, side: float) ->
 
 def move_value(training: TableTraining, cell: int, error: float, side: float) -> None:
     """Move a cell by the learning rate's share of `error`."""
-    alpha = max(training.alpha, 1.0 / training.visits[cell]) if training.averaging else training.alpha
+    alpha = training.alpha
+    if training.averaging and not (len(training.uncounted) > 0 and training.uncounted[cell]):
+        alpha = max(alpha, 1.0 / training.visits[cell])
     step = alpha * error
     if side != 0.0:  # one of two estimates moves, so their mean moves half as far
         step *= 0.5
@@ -153,10 +158,14 @@ def end_round(training: TableTraining, progress: Progress) -> None:
 
 
 class TableLearner(Learner):
-    """This learner keeps a table. Its arrays are `values` and `visits`, and for Double Q also `gaps`."""
+    """This learner keeps a table. Its arrays are `values` and `visits`, and for Double Q also `gaps`.
+
+    A table that came without visit counts also has `uncounted`, which marks the cells that were not 0.
+    """
 
     settings: TableSettings
     figures = ("change",)
+    optional_arrays = ("uncounted",)
     reads_bins = True
     learns_when_exported = True
 
@@ -167,15 +176,29 @@ class TableLearner(Learner):
                 f"A table of {' x '.join(map(str, space.shape))} has {cells:,} cells, and the limit is "
                 f"{MAX_CELLS:,}. Use fewer axes in task.state, or fewer bins in task.bins."
             )
-        values = np.zeros(space.shape)  # which takes no memory until it is written
+        has_too_many_axes = len(space.shape) > MAX_NUMPY_AXES
+        self.shape = (cells // len(space.actions), len(space.actions)) if has_too_many_axes else space.shape
+        values = self._first_values()
+        self.arrays = {"values": values, "visits": np.zeros(self.shape, np.int64)}
+        if settings.rule == "double-q":
+            self.arrays["gaps"] = np.zeros(self.shape)
+        self.table = Table(axes=binnings(space.axes.values()), actions=len(space.actions), values=Buffer[float](values))
+
+    def _first_values(self) -> NDArray[np.float64]:
+        settings, values = self.settings, np.zeros(self.shape)  # which takes no memory until it is written
         if settings.initial_value:
             values.fill(settings.initial_value)
         if settings.initial_spread:
-            values += np.random.default_rng(seed).uniform(-1, 1, space.shape) * settings.initial_spread
-        self.arrays = {"values": values, "visits": np.zeros(space.shape, np.int64)}
-        if settings.rule == "double-q":
-            self.arrays["gaps"] = np.zeros(space.shape)
-        self.table = Table(axes=binnings(space.axes.values()), actions=len(space.actions), values=Buffer[float](values))
+            values += np.random.default_rng(self.seed).uniform(-1, 1, values.shape) * settings.initial_spread
+        return values
+
+    def restore(self, stored: dict[str, NDArray[Any]]) -> None:
+        if "uncounted" in stored:
+            self.arrays.setdefault("uncounted", np.zeros(self.shape, bool))
+        super().restore(stored)
+        values = self.arrays["values"]
+        if not self.arrays["visits"].any() and not np.array_equal(values, self._first_values()):
+            self.arrays["uncounted"] = values != 0
 
     @functools.cached_property
     def training(self) -> TableTraining:
@@ -191,11 +214,13 @@ class TableLearner(Learner):
             gaps=Buffer[float](self.arrays.get("gaps", np.zeros(0))),
             drifts=Buffer[float].of(cells),
             touched=Buffer[int].of(cells),
+            uncounted=Buffer[bool](self.arrays.get("uncounted", np.zeros(0, bool))),
         )
 
-    def q_table(self) -> QTable:
-        values, visits = self.arrays["values"], self.arrays["visits"]
-        return QTable(values, visits, visits > 0)
+    def q_table(self) -> QTable | None:
+        if self.shape != self.space.shape:  # its arrays have a row for each state, and no axis for each feature
+            return None
+        return QTable(self.arrays["values"], self.arrays["visits"], self.arrays.get("uncounted"))
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         if mode is Mode.LEARN:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 
 from qarena.errors import InputError
 from qarena.files.spreadsheet import plain_text
@@ -19,7 +20,7 @@ _SURELY_DECIMAL = re.compile(r"(?<!\d)0?[.,]\d|\d{4}[.,]\d|\d[.,](?!\d{3}(?![\dE
 
 
 class Dialect:
-    """What a file's first rows show. `axes` is a hint."""
+    """A dialect is what a file's first rows show about its spelling. `axes` is a hint."""
 
     def __init__(self, sample: list[str], heading: str, axes: int | None) -> None:
         text = "\n".join(sample)
@@ -42,7 +43,7 @@ class Dialect:
             self.split_value = re.compile(rf"^((?:[^,\n]*,){{{axes}}}[^,\n]*),(?=\d[^,\n]*,\s?\d+$)", re.M)
 
     def spaced(self, text: str) -> str:
-        """`text` with one blank between fields and decimal points. An empty field vanishes: its row is short."""
+        """Return `text` with decimal points, and one blank between fields. An empty field leaves its row short."""
         if self.separator == ",":
             if self.split_value:
                 text = self.split_value.sub(r"\1.", text)
@@ -74,12 +75,23 @@ class Dialect:
                 f"Numbers like 1{mark}234 could be decimals or thousands. {advice}, and with four decimals."
             )
 
-    def names(self, width: int) -> list[str] | None:
-        """The heading's fields if there is one for each column. Otherwise it was a title."""
+    def width(self, sample: list[str]) -> int:
+        """Count the numbers that a row should have. The first row may be the faulty one."""
+        widths = Counter(line.count(" ") + 1 for line in self.spaced("\n".join(sample)).split("\n"))
+        names = [field.strip().lower() for field in self._headings() if field.strip()]
+        if len(names) in widths and VALUE_NAMES.intersection(names) and self._headings()[0]:
+            return len(names)
+        return max(widths, key=lambda width: (widths[width], width))
+
+    def _headings(self) -> list[str]:
         heading = self.heading.removeprefix("# ").strip(" ")[: csv.field_size_limit()]
         if self.separator == " ":
             heading = heading.replace("\t", " ")
-        fields = next(csv.reader([heading], delimiter=self.separator, skipinitialspace=True), [])
+        return next(csv.reader([heading], delimiter=self.separator, skipinitialspace=True), [])
+
+    def names(self, width: int) -> list[str] | None:
+        """Return the heading's fields if there is one for each column. Otherwise it was a title."""
+        fields = self._headings()
         names = [plain_text(field.strip()) for field in fields if field.strip()]
         if len(names) == width - 1 and VALUE_NAMES.intersection(map(str.lower, names)) and not fields[0]:
             names = [UNNAMED, *names]

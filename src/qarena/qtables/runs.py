@@ -1,53 +1,69 @@
 """Between a run and the table files that Robocode users keep."""
 
+import contextlib
+from collections.abc import Collection
 from pathlib import Path
 
-import numpy as np
-
-from qarena.core.axes import Choice, Space
 from qarena.errors import InputError
 from qarena.lab import recipes
 from qarena.lab.runs.creation import create_run, digest_of
 from qarena.lab.runs.folders import check_free
 from qarena.lab.runs.run import Run
+from qarena.lab.task.task import Task
 from qarena.lab.training.setup import Setup
+from qarena.learn.bins import numbered_space
 from qarena.learn.kinds import new_learner
-from qarena.qtables import Table, read_table, write_table
+from qarena.qtables import Expected, TableFile, read_table, write_table
 
 
 def export_table(run: Run, path: Path) -> None:
-    if run.recipe.learner.values != "table":
-        raise InputError(
-            f"{run.folder} holds no table to write as {path.suffix}: it is a {run.recipe.learner.values} run."
-        )
-    write_table(path, run.arrays["values"], run.arrays["visits"], [*run.space.axes, "action"])
-
-
-def _numbered_space(table: Table) -> Space:
-    *sizes, actions = table.values.shape
-    names = table.names if table.names and len(set(table.names)) == len(table.names) else None
-    axes = {names[i] if names else f"index{i}": Choice(size) for i, size in enumerate(sizes)}
-    return Space(dict(axes), tuple(map(str, range(actions))))
+    """Write a run's table as .csv or .dat."""
+    if (table := run.learner.q_table()) is None:
+        raise InputError(f"{run.folder} holds no table that can be written as {path.suffix}.")
+    write_table(path, table.values, table.visits, [*run.space.axes, "action"])
 
 
 def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[int, ...] | None) -> Run:
-    """Without a recipe or a shape, a table that has the default recipe's shape is taken to be its."""
+    """Make a run from a table file. Without a recipe or a shape, one that fits the default recipe is taken as its."""
     if recipe and shape:
         raise InputError("Give --recipe or --shape, not both: a recipe fixes the shape.")
     check_free(out)
     setup = Setup.of(recipe or recipes.DEFAULT, {"rounds": 0})
-    space = setup.task.space
-    if setup.recipe.learner.values != "table":
+    space, learner = setup.task.space, setup.new_learner()
+    if learner.q_table() is None:
         raise InputError(f"{recipe} does not learn with a table, so it cannot take one.")
-    names = () if shape else (list(space.axes), space.actions)
-    table = read_table(path, space.shape if recipe else shape, space.shape, *names)
-    has_task = bool(recipe) or (not shape and table.values.shape == space.shape)
+    others = {*learner.arrays, *learner.optional_arrays} - {"values", "visits"}
+    if recipe:
+        table, has_task = read_table(path, space.shape, space.shape, _expected(setup.task), others), True
+    else:
+        table, has_task = _read_without_recipe(path, shape, setup.task, others)
 
     bare = recipes.Recipe.model_validate({"name": path.stem, "rounds": 0, "evaluation_rounds": 0})
-    learner = setup.new_learner() if has_task else new_learner(_numbered_space(table), bare.learner)
-    np.copyto(learner.arrays["values"], table.values)
-    if table.visits is not None:
-        np.copyto(learner.arrays["visits"], table.visits)
-    if has_task:
-        return setup.create(out, learner, trained=True)
-    return create_run(out, bare, learner, digest_of(learner))
+    if not has_task:
+        names = table.names[:-1] if table.names and len(set(table.names)) == len(table.names) else ()
+        learner = new_learner(numbered_space(table.values.shape, names), bare.learner)
+    counted = {} if table.visits is None else {"visits": table.visits}
+    try:
+        learner.restore({**learner.arrays, **table.others, "values": table.values, **counted})
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from None
+    return setup.create(out, learner, trained=True) if has_task else create_run(out, bare, learner, digest_of(learner))
+
+
+def _read_without_recipe(
+    path: Path, shape: tuple[int, ...] | None, default: Task, others: Collection[str]
+) -> tuple[TableFile, bool]:
+    """Return the table, and whether it is one of the default task's."""
+    table = read_table(path, shape, default.space.shape, others=others)
+    if shape or not table.names:
+        return table, not shape and table.values.shape == default.space.shape
+    if sorted(table.values.shape) == sorted(default.space.shape):  # its columns may stand in another order
+        with contextlib.suppress(InputError):
+            return read_table(path, default.space.shape, None, _expected(default), others), True
+    return table, False
+
+
+def _expected(task: Task) -> Expected:
+    choices = [choice for factor in task.factors.values() for choice in factor]
+    unused = {*task.offered_axes, *choices} - {part for action in task.space.actions for part in action.split(", ")}
+    return Expected(list(task.space.axes), task.space.actions, unused)

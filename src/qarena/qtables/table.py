@@ -1,7 +1,8 @@
 """A Q-table as a file holds it, and how large one may be."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +23,13 @@ COUNT_NAMES = {"count", "counts", "n"}
 Shape = tuple[int, ...]
 
 
-class Table(NamedTuple):
-    """Values with the action as last axis. Visits and the axes' names are None if the file has none."""
+class TableFile(NamedTuple):
+    """The values have the action as their last axis. Visits and the axes' names are None if the file has none."""
 
     values: NDArray[np.float64]
     visits: NDArray[np.int64] | None = None
     names: tuple[str, ...] | None = None
+    others: Mapping[str, NDArray[Any]] = {}  # an archive's other arrays that were asked for
 
 
 def check_shape(shape: Shape) -> None:
@@ -42,7 +44,7 @@ def check_shape(shape: Shape) -> None:
 
 
 def shape_of_flat(count: int, shape: Shape | None, assumed_shape: Shape | None) -> Shape:
-    """The shape of `count` values that come with no indices."""
+    """Return the shape of `count` values that come with no indices."""
     chosen = shape or assumed_shape
     if chosen is None:
         raise InputError(f"Found {count:,} values with no indices. Give the table's shape.")

@@ -74,7 +74,7 @@ class Contents:
 
 def restore(learner: Learner, values: Values) -> None:
     """Give a new learner the stored arrays."""
-    arrays = values.arrays(learner.arrays)
+    arrays = values.arrays([*learner.arrays, *(name for name in learner.optional_arrays if name in values.names)])
     try:
         learner.restore(arrays)
     except InputError as error:

@@ -17,7 +17,7 @@ from qarena.learn.cases.settings import CasesAloneSettings, SettingsWithCases
 from qarena.learn.cases.tree import new_situations
 from qarena.learn.exploration import NO_ORDER, Exploration, Options, choose
 from qarena.learn.inputs import encoder_for
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
+from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for, restore_arrays
 from qarena.learn.returns import ReturnQueue
 from qarena.learn.targets import UPDATE_RULES
 
@@ -56,6 +56,7 @@ class CaseLearner(Learner):
         self.inner, self.arrays, self.figures = inner, dict(inner.arrays), inner.figures
         self.written, self.learns = settings.binding_rules, settings.learns_cases
         self.reads_bins, self.learns_when_exported = inner.reads_bins, inner.learns_when_exported and not self.learns
+        self.optional_arrays = inner.optional_arrays
         self.base = CaseBase(actions=len(self.space.actions), rules=compile_rules(self.space, self.written))
         if self.learns:
             self.figures = (*inner.figures, "cases")
@@ -96,7 +97,9 @@ class CaseLearner(Learner):
         made.born, made.used = Buffer[int](stored("born", np.int64)), Buffer[int](stored("used", np.int64))
 
     def restore(self, stored: dict[str, NDArray[Any]]) -> None:
-        super().restore(stored)
+        self.inner.restore(stored)
+        self.arrays |= self.inner.arrays
+        restore_arrays({name: array for name, array in self.arrays.items() if name not in self.inner.arrays}, stored)
         if not self.learns:
             return
         # Compiled code indexes by these unchecked.

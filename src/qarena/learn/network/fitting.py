@@ -1,4 +1,4 @@
-"""Supervised training: fitting a network to the cells of a table that were visited."""
+"""Supervised training: fitting a network to the cells that a table has learned."""
 
 import math
 

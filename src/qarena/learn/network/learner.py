@@ -1,6 +1,7 @@
 """The network as a learner."""
 
 import functools
+import warnings
 from typing import Any, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ from qarena.core.random import Rng, derive
 from qarena.core.records import Buffer, Single, as_array, field_view
 from qarena.core.seat import Seat
 from qarena.errors import InputError
+from qarena.learn.bins import numbered_space
 from qarena.learn.exploration import Options, Schedule
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, exploration_for
 from qarena.learn.network.batches import new_batch
@@ -48,13 +50,18 @@ class NetworkLearner(Learner):
         """Fit the network to the cells that another learner's table has learned."""
         if (table := other.q_table()) is None:
             raise InputError("that run holds no table.")
-        if _outline(other.space) != _outline(self.space):
-            features, actions = ", ".join(other.space.axes), len(other.space.actions)
+        space = self.space if other.space == numbered_space(self.space.shape) else other.space
+        if _outline(space) != _outline(self.space):
+            features, actions = ", ".join(space.axes), len(space.actions)
             raise InputError(
-                f"the table has other features or actions ({features}; {actions} actions). "
-                "Give the network the same task.state and task.actions."
+                f"the table has other features or actions ({features}; {actions} actions). Give the network the same "
+                "task.state and task.actions, or fit it with no recipe and no rounds."
             )
-        errors = fit(self.network, self.settings.network, other.space, table.values, table.learned, self.seed)
+        learned = table.learned()
+        errors = fit(self.network, self.settings.network, space, table.values, learned, self.seed)
+        if table.uncounted is not None and not table.visits.any():
+            cells = f"{np.count_nonzero(learned):,} cells that are not 0"
+            warnings.warn(f"The table has no visit counts, so the network is fitted to its {cells}.", stacklevel=2)
         self.arrays["fit_errors"][:] = errors
 
     @functools.cached_property
