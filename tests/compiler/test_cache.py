@@ -15,7 +15,7 @@ import qarena
 from qarena import Record
 from qarena.compiler import cache, trial
 from qarena.compiler.fingerprint import Fingerprints
-from qarena.compiler.kernels import Kernel, bind
+from qarena.compiler.kernels import Kernel
 from qarena.compiler.source import outside_values, run_source
 from qarena.core.links import call
 
@@ -39,7 +39,7 @@ class Box(Record):
 
 def compiled_result(function):
     box = Box()
-    call(bind(function, box))
+    call(Kernel(function, checked=True).bind(box))
     return box.value
 
 
@@ -57,6 +57,15 @@ def compiled_result(function):
 def test_an_edit_to_a_callee_or_a_constant_is_noticed(old, new, expected):
     assert compiled_result(run_source(SOURCE, "robot.py")["outer"]) == 10.0
     assert compiled_result(run_source(SOURCE.replace(old, new), "robot.py")["outer"]) == expected
+
+
+def test_only_a_functions_own_text_and_place_count():
+    def fingerprint(source, file="robot.py"):
+        return Fingerprints().of(run_source(source, file)["outer"])
+
+    assert fingerprint(SOURCE) == fingerprint(SOURCE.replace("import math", "import math  # why") + "UNUSED = 1")
+    others = [fingerprint("\n" + SOURCE), fingerprint(SOURCE, "other.py"), fingerprint(SOURCE + "__interface__ = 1")]
+    assert fingerprint(SOURCE) not in others
 
 
 def test_a_global_changed_after_compiling_is_noticed():
@@ -83,7 +92,7 @@ def test_a_global_that_shares_a_fields_name_plays_no_part():
 
 def test_every_global_of_a_long_function_is_found():
     names = {f"g{number}": number for number in range(300)}
-    assert outside_values(run_source(f"def f(): return {', '.join(names)}", "long.py", names)["f"]) == names
+    assert outside_values(run_source(f"def f(): return {', '.join(names)}", "long.py", dict(names))["f"]) == names
 
 
 WALK = """
@@ -173,7 +182,7 @@ def test_only_our_own_entries_expire_and_only_when_unused(tmp_path, monkeypatch)
     monkeypatch.setattr(cache, "_loaded", {})
     for function in (used, new):
         compiled_result(function)
-    ours = [cache._path(function, [Box], Fingerprints(), False) for function in (used, new)]
+    ours = [cache._path(function, [Box], Fingerprints(), True) for function in (used, new)]
     assert set((tmp_path / "code").iterdir()) == {*theirs, *ours}
 
 

@@ -34,7 +34,6 @@ Move = enum.Enum("Move", "AHEAD BACK")
 def twice(x): return 2 * x
 def nothing(robot): robot.shots += 1
 def drawn(robot): return uniform(robot.rng)
-def changed(robot): robot.shots += 1; return robot.seen
 def starred(*numbers): return 1
 """
 
@@ -80,7 +79,6 @@ MISTAKES = {
     "if robot.rng: pass": "a condition needs a number, not a Rng record",
     "x = robot.shots == 'ahead'": "an int cannot be compared with a text",
     "robot.set_ahead(5)": "a record has no methods. Call a function, as in set_ahead(robot, ...)",
-    "robot.seen[below(robot.rng, 2)] **= 2": "put the call on a line of its own",
     "x = robot.distance & 1": "& needs an int",
     "x = ~(robot.shots > 1)": "Say `not`",
     "x = robot.shots ** -1": "Make the base a float",
@@ -94,7 +92,6 @@ MISTAKES = {
     "x = robot.seen[LIMIT]": "index 4 is out of range",
     "x = PAIR[2]": "index 2 is out of range for PAIR",
     "x = PAIR[True]": "write the index True as 1",
-    "changed(robot)[robot.shots] = 1": "give changed(robot) a name",
     # Flow
     "if robot.shots:\n    x = 1\nrobot.shots = x  # here": "x may have no value here",
     "for i in range(robot.shots):\n    pass\nrobot.shots = i  # here": "i may have no value here",
@@ -181,7 +178,7 @@ def test_the_message_follows_the_calls_through_the_users_functions():
 
 def test_a_result_that_the_library_cannot_use_is_blamed_on_the_users_function():
     state, line = loaded("def turn(robot):  # here\n    return PAIR")
-    names = {"__name__": "qarena.adapter", "state": state}
+    names = {"__name__": Kernel.__module__, "state": state}
     adapter = run_source("def adapter(robot):\n    a, b, c = state(robot)", "adapter", names)["adapter"]
     assert message_for(adapter).startswith(f"mine.py:{line}: turn() returns a tuple of 2, but 3 values are needed")
 

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 from robocode import constructs
 from robocode.real_game import needs_robocode
-from robocode.three_ways import PARTS, assert_same, results_in_java, results_of
+from robocode.three_ways import PARTS, assert_same, results_in_java, results_of, results_standing_alone
 
 from qarena.compiler.checker.operations import ARITHMETIC, COMPARISONS, RULES
 from qarena.compiler.java import Translation
 from qarena.compiler.kernels import Kernel
+from qarena.core.primitives import OVERFLOW_TESTS, expect
 from qarena.core.records import Buffer, Record
 from qarena.errors import QarenaError
 
@@ -36,6 +37,11 @@ def test_compiled_code_means_what_python_does(function):
     assert_same(results_of(function, SEEDS, interpreted=False), in_python(function))
 
 
+@pytest.mark.parametrize("function", FOR_JAVA)
+def test_python_that_stands_alone_means_what_python_does(function):
+    assert_same(results_standing_alone(function, SEEDS), in_python(function))
+
+
 @needs_robocode
 @pytest.mark.parametrize("function", FOR_JAVA)
 def test_java_means_what_python_does(function, java_results):
@@ -45,7 +51,7 @@ def test_java_means_what_python_does(function, java_results):
 def test_the_constructs_use_every_operator_and_function_that_is_accepted():
     tree = ast.parse(inspect.getsource(constructs))
     called = [eval(ast.unparse(n.func), vars(constructs)) for n in ast.walk(tree) if isinstance(n, ast.Call)]
-    assert set(RULES) <= set(called)
+    assert set(RULES) - {*OVERFLOW_TESTS, expect} <= set(called)  # test_checks.py has those
     assert {*ARITHMETIC, *COMPARISONS} <= set(map(type, ast.walk(tree)))
 
 

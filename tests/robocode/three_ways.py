@@ -1,4 +1,4 @@
-"""Run functions of a `Case` as Python, compiled, and as Java."""
+"""Run functions of a `Case` as Python, compiled, and translated to Java or to Python that stands alone."""
 
 import math
 import subprocess
@@ -8,6 +8,7 @@ import numpy as np
 from robocode import constructs
 from robocode.constructs import Case, Point
 
+from qarena.compiler import python
 from qarena.compiler.java import Translation, write_sources
 from qarena.compiler.kernels import Kernel
 from qarena.core.links import Link, call
@@ -87,11 +88,29 @@ def results_of(function, seeds, interpreted):
     return {part: np.array([as_array(getattr(case, part)) for case in batch.cases]) for part in PARTS}
 
 
-def results_in_java(seeds_by_function, folder):
-    """The results of each function, all from one call of the compiler."""
+def batches_of(seeds_by_function):
     batches = Batches(items=Buffer[Batch].of(len(seeds_by_function)))
     for batch, (function, seeds) in zip(batches.items, seeds_by_function.items(), strict=True):
         prepare(batch, function, seeds, interpreted=True)
+    return batches
+
+
+def standing_alone(roots, whole):
+    """The Program that these records and links translate to."""
+    translation, names = python.Translation(roots, whole), {}
+    exec(translation.source(), names)
+    return names["Program"](translation.data())
+
+
+def results_standing_alone(function, seeds):
+    (batch,) = standing_alone({"batches": batches_of({function: seeds})}, [Batches, Batch, Case]).batches.items
+    batch.run()
+    return {part: np.array([getattr(case, part) for case in batch.cases]) for part in PARTS}
+
+
+def results_in_java(seeds_by_function, folder):
+    """The results of each function, all from one call of the compiler."""
+    batches = batches_of(seeds_by_function)
     translation = Translation({"batches": batches}, whole=[Batches, Batch, Case], taken=["Main"])
     write_sources(translation.sources() | {"Main": MAIN}, folder / "source")
     compile_java(folder / "source", folder)

@@ -26,12 +26,11 @@ from qarena.compiler.fingerprint import Fingerprints
 from qarena.compiler.loader import load
 from qarena.core.links import Link
 from qarena.core.machine import cache_folder, cores
-from qarena.core.records import layout
 from qarena.files import expiring
 from qarena.files.disk import write_atomically
 
 CHECKSUM_BYTES = 32
-ONLY_FOR_USERS_CODE = ("checker", "java")
+ONLY_FOR_USERS_CODE = ("checker", "passes", "python", "for_numba", "java")
 """The folders of the compiler without which the library's own code compiles. A test deletes them to prove it."""
 
 _lock = threading.RLock()
@@ -75,7 +74,7 @@ def _digest(*facts: Any) -> str:
 def _path(function: Any, records: Sequence[type], prints: Fingerprints, checked: bool) -> Path:
     """The cache file, whose name is also the symbol that it defines."""
     fingerprint = prints.of(function)
-    layouts = [(layout(kind), _offsets(kind)) for kind in records]
+    layouts = [(prints.of_record(kind), _offsets(kind)) for kind in records]
     key = _digest(fingerprint, _toolchain(prints.met_untrusted_code), checked, layouts)
     return cache_folder() / "code" / expiring.entry_name(function.__name__, key)
 
@@ -102,9 +101,9 @@ def _compile(
     function: FunctionType, records: Sequence[type], symbol: str, prints: Fingerprints, checked: bool
 ) -> bytes:
     if checked and prints.met_untrusted_code:
-        from qarena.compiler.checker import check
+        from qarena.compiler import for_numba
 
-        check(function, records)
+        return for_numba.machine_code(function, records, symbol)
 
     from qarena.compiler.jit.compiler import machine_code
 

@@ -1,6 +1,7 @@
 """A digest of everything that decides what a function compiles to, so that cached code is never stale."""
 
 import ctypes
+import functools
 import hashlib
 from types import FunctionType, ModuleType
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from qarena.compiler.constants import all_looked_up
-from qarena.compiler.source import is_trusted, members_used, module_source, outside_values, place
-from qarena.core.records import layout
+from qarena.compiler.source import is_foreign, is_trusted, members_used, outside_values, own_source, place
+from qarena.core.partial_lists import has_first_meaning
+from qarena.core.records import Record, fields, layout
 
 
 class Fingerprints:
@@ -26,9 +28,14 @@ class Fingerprints:
             facts += [self._value(value, function) for value in (code.co_consts, function.__defaults__)]
             facts += [(name, self._value(value, function)) for name, value in outside_values(function).items()]
             if not is_trusted(function):  # it is compiled from its source, and its messages name lines
-                facts += [place(function), module_source(function), self._value(all_looked_up(function), function)]
+                facts += [place(function), own_source(function), self._value(all_looked_up(function), function)]
+                facts.append(has_first_meaning(function.__globals__))
             self._known[function] = hashlib.sha256(repr(facts).encode()).hexdigest()
         return self._known[function]
+
+    def of_record(self, kind: Any) -> Any:
+        """Of a ctypes type: its layout, and the code that comes with it and with the records in it."""
+        return layout(kind), [self.of(function) for function in _functions_of(kind)]
 
     @property
     def met_untrusted_code(self) -> bool:
@@ -54,10 +61,11 @@ class Fingerprints:
         return getattr(value, "__name__", type(value).__name__)
 
 
-def is_foreign(function: FunctionType) -> bool:
-    """Whether Numba has its own version of `function`, or the library has a primitive for it."""
-    module = function.__module__ or ""
-    return module.partition(".")[0] == "numpy" or module in PRIMITIVE_MODULES
-
-
-PRIMITIVE_MODULES = {"qarena.core.primitives", "qarena.core.records", "qarena.core.links"}
+@functools.cache
+def _functions_of(kind: Any) -> list[FunctionType]:
+    if item := getattr(kind, "element", None) or (issubclass(kind, ctypes.Array) and kind._type_):
+        return _functions_of(item)
+    if not issubclass(kind, Record):
+        return []
+    own = [function for filling in kind._partly_filled.values() for function in filling if function]
+    return list(dict.fromkeys([*own, *(found for part in fields(kind).values() for found in _functions_of(part))]))

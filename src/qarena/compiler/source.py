@@ -1,11 +1,12 @@
 """What a plain Python function is made of: its source, and the outside values that it reads."""
 
 import ast
-import builtins
 import dis
 import enum
 import functools
 import linecache
+import re
+import sys
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -13,22 +14,36 @@ from typing import Any
 import numpy as np
 
 from qarena.compiler.syntax import parse
+from qarena.core import links, primitives, records
 from qarena.errors import CodeError
 
-_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
+_LIBRARY = __name__.partition(".")[0]
+_PRIMITIVE_MODULES = {module.__name__ for module in (primitives, records, links)}
 
 
 def run_source(text: str, filename: str, names: dict[str, Any] | None = None) -> dict[str, Any]:
-    """Run `text` as a module and return its names. Its functions keep this source, whatever the file becomes."""
-    namespace = {"__name__": Path(filename).stem, "__file__": filename, **(names or {}), "__source__": text}
+    """Run `text` as a module in `names`, and return them. Its functions keep this source, whatever the file becomes."""
+    namespace = {} if names is None else names
+    namespace.update({"__name__": Path(filename).stem, "__file__": filename, **namespace, "__source__": text})
     exec(compile(text, filename, "exec", dont_inherit=True), namespace)
     return namespace
 
 
 def is_trusted(function: FunctionType) -> bool:
     """Whether this is the library's own code, which runs without guards. Built-in tasks count as users' code."""
+    return _is_trusted(function.__module__ or "")
+
+
+def _is_trusted(module: str) -> bool:
+    if module not in sys.modules or "WRITTEN_AS_A_USER" in vars(sys.modules[module]):
+        return False
+    return module == _LIBRARY or _is_trusted(module.rpartition(".")[0])
+
+
+def is_foreign(function: FunctionType) -> bool:
+    """Whether Numba has its own version of `function`, or the library has a primitive for it."""
     module = function.__module__ or ""
-    return module.startswith("qarena.") and not module.startswith("qarena.tasks.")
+    return module.partition(".")[0] == np.__name__ or module in _PRIMITIVE_MODULES
 
 
 def place(function: FunctionType, line: int | None = None) -> str:
@@ -72,13 +87,8 @@ def definition(function: FunctionType) -> ast.FunctionDef:
 
 @functools.lru_cache(maxsize=4096)
 def _global_names(code: CodeType) -> list[str]:
-    """Those of its names that are not fields. The `dis` module would say the same, but slowly."""
-    found, extension = [], 0
-    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-        if operation == _LOAD_GLOBAL:
-            found.append(code.co_names[(extension | argument) >> 1])
-        extension = (extension | argument) << 8 if operation == dis.EXTENDED_ARG else 0
-    return found
+    """The names that it reads as globals, which leaves out those of fields."""
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
 
 
 def outside_values(function: FunctionType) -> dict[str, Any]:
@@ -89,14 +99,18 @@ def outside_values(function: FunctionType) -> dict[str, Any]:
     return used | {name: cell.cell_contents for name, cell in cells}
 
 
-def outside_value(function: FunctionType, node: ast.expr) -> Any:
-    """What a name such as `len` or `math.floor` in `function` stands for. None if it is local or unknown."""
-    if isinstance(node, ast.Attribute):
-        module = outside_value(function, node.value)
-        return getattr(module, node.attr, None) if isinstance(module, ModuleType) else None
-    if not isinstance(node, ast.Name) or node.id in function.__code__.co_varnames:
-        return None
-    return outside_values(function).get(node.id, getattr(builtins, node.id, None))
+def own_source(function: FunctionType) -> str:
+    """The lines of its file that define `function`, or nothing if they cannot be read."""
+    try:
+        node = definition(function)
+    except CodeError:
+        return ""
+    return "\n".join(_lines(module_source(function))[node.lineno - 1 : node.end_lineno])
+
+
+@functools.lru_cache(maxsize=64)
+def _lines(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text)
 
 
 def members_used(module: ModuleType, function: FunctionType) -> dict[str, Any]:

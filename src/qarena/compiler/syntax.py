@@ -1,12 +1,38 @@
-"""Parsing Python from any thread."""
+"""Parsing Python from any thread.
+
+In Python 3.11.5 to 3.11.7 all threads share one count of how deep `ast.parse` is. While it builds its tree, the
+garbage collector can run Python code and so let another thread in. If that one parses too, the first fails with a
+SystemError. A lock of our own is not enough, since tracebacks, `inspect` and `numpy.load` parse as well, also in
+other libraries' threads. So on those versions `ast.parse` itself is made to pause the collector.
+"""
 
 import ast
+import functools
+import gc
+import sys
 import threading
+from typing import Any
 
 _lock = threading.RLock()
+_interruptible_parse = ast.parse
+
+
+@functools.wraps(_interruptible_parse)
+def _uninterrupted_parse(*arguments: Any, **named: Any) -> Any:
+    with _lock:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return _interruptible_parse(*arguments, **named)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
+if (3, 11, 5) <= sys.version_info < (3, 11, 8):
+    ast.parse = _uninterrupted_parse
 
 
 def parse(text: str, filename: str = "<unknown>") -> ast.Module:
-    """`ast.parse`, which in early releases of Python 3.11 and 3.12 fails at random if two threads are in it."""
-    with _lock:
-        return ast.parse(text, filename)
+    """The syntax tree of `text`. Any number of threads may ask at once."""
+    return ast.parse(text, filename)

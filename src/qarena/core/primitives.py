@@ -28,6 +28,29 @@ def shr64(a: int, bits: int) -> int:
     return _signed((a % 2**64) >> bits)
 
 
+def add_overflows(a: int, b: int) -> bool:
+    """Whether a + b needs more than 64 bits."""
+    return add64(a, b) != a + b
+
+
+def sub_overflows(a: int, b: int) -> bool:
+    """Whether a - b needs more than 64 bits."""
+    return add64(a, -b) != a - b
+
+
+def mul_overflows(a: int, b: int) -> bool:
+    """Whether a * b needs more than 64 bits."""
+    return mul64(a, b) != a * b
+
+
+OVERFLOW_TESTS = (add_overflows, sub_overflows, mul_overflows)
+
+
+def alike(items: Any) -> Any:
+    """`items`. Compiled, a tuple that mixes ints and floats becomes one of floats, so that it can be indexed."""
+    return items
+
+
 def clear(record: Record) -> None:
     """Put every field back to its default."""
     copy(record, type(record)())
@@ -44,3 +67,9 @@ def fail(message: str, first: float = 0.0, second: float = 0.0) -> NoReturn:
     for number in (first, second):
         message = message.replace("{}", f"{number:.15g}", 1)
     raise CodeError(message)
+
+
+def expect(condition: bool, message: str, number: float) -> None:
+    """Fail unless `condition` holds. Compiled, it is tested only where a user's code has made the call."""
+    if not condition:
+        fail(message, number)

@@ -2,13 +2,14 @@
 
 import math
 
-from qarena.core.primitives import add64, mul64, shr64
+from qarena.core.primitives import add64, expect, mul64, shr64
 from qarena.core.records import Record
 
 # The constants of Steele, Lea and Flood's generator, as signed 64-bit numbers.
 GOLDEN_GAMMA = 0x9E3779B97F4A7C15 - 2**64
 FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
 SECOND_MIXER = 0x94D049BB133111EB - 2**64
+MAX_COUNT = 2**31
 
 
 class Rng(Record):
@@ -39,6 +40,7 @@ def uniform(rng: Rng) -> float:
 
 def below(rng: Rng, count: int) -> int:
     """A whole number from 0 to count - 1, for counts up to 2**31."""
+    expect(1 <= count <= MAX_COUNT, "below() needs a count from 1 to 2**31, not {}", count)
     return shr64(shr64(next_bits(rng), 32) * count, 32)
 
 

@@ -23,6 +23,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeV
 import numpy as np
 from numpy.typing import NDArray
 
+from qarena.core.partial_lists import Filling, PartlyFilledField
+
 T = TypeVar("T")
 
 SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
@@ -77,6 +79,8 @@ class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
         cls._defaults = cls._defaults | {field: namespace[field] for field in own if field in namespace}
         cls._types = cls._types | own
         cls._fields_ = list(own.items())
+        for field, filling in namespace.get("_partly_filled", {}).items():
+            setattr(cls, field, PartlyFilledField(vars(cls)[field], filling))
 
 
 if TYPE_CHECKING:
@@ -91,6 +95,7 @@ class Record(_Base):
 
     _types: ClassVar[dict[str, Any]] = {}
     _defaults: ClassVar[dict[str, Any]] = {}
+    _partly_filled: ClassVar[dict[str, Filling]] = {}
 
     def __init__(self, **values: Any) -> None:
         kind: type = type(self)
@@ -161,6 +166,11 @@ else:
 def fields(record: type[Record]) -> dict[str, Any]:
     """Each field's name and ctypes type, in order."""
     return record._types
+
+
+def starts(record: type[Record]) -> dict[str, Any]:
+    """The default of each field that declares one."""
+    return record._defaults
 
 
 def offset_of(record: type[Record], field: str) -> int:

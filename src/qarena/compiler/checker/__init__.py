@@ -1,7 +1,7 @@
 """The checker: it types a robot's plain Python, and refuses what could not be both compiled and exported.
 
 Kinds flow from the entry point's records, and each function is typed once for each set of argument kinds,
-so nothing needs annotations. docs/python-subset.md lists what is accepted.
+so nothing needs annotations. docs/reference/python-subset.md lists what is accepted.
 """
 
 from collections.abc import Sequence

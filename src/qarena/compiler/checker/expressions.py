@@ -7,26 +7,28 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from types import FunctionType, ModuleType
-from typing import Any, TypeGuard, cast
+from typing import Any, TypeGuard
 
 from qarena.compiler.checker import advice, operations
 from qarena.compiler.checker.flow import Flow
 from qarena.compiler.checker.kinds import (
     NUMBERS,
+    Filled,
     Kind,
     common,
     describe,
     element_of,
-    is_buffer,
     is_list,
     is_record,
     kind_in,
     length_of,
 )
+from qarena.compiler.checker.lists import OVER_ITEMS
 from qarena.compiler.checker.mistakes import Mistake, at, nearest
 from qarena.compiler.checker.operations import convert, once, truth, whole
 from qarena.compiler.checker.program import (
     Call,
+    Cast,
     Choose,
     Constant,
     Expression,
@@ -36,14 +38,13 @@ from qarena.compiler.checker.program import (
     Local,
     Operation,
     Pack,
-    Variable,
+    on_line,
     writes,
 )
 from qarena.compiler.constants import fixed_index, looked_up
-from qarena.compiler.fingerprint import is_foreign
-from qarena.compiler.lists import OVER_ITEMS
-from qarena.compiler.source import definition, frozen, is_trusted, outside_values
-from qarena.core.primitives import fail
+from qarena.compiler.source import definition, frozen, is_foreign, is_trusted, outside_values
+from qarena.core.partial_lists import has_first_meaning
+from qarena.core.primitives import alike, fail
 from qarena.core.records import fields
 
 MAX_TUPLE = 1000
@@ -91,13 +92,22 @@ def uniform(items: Expression) -> Expression:
     """A list as it is, or a tuple with its items brought to one kind, so that any index gives that kind."""
     if isinstance(items.kind, tuple):
         return convert(items, (common(items.kind, "an item of this tuple"),) * len(items.kind))
-    if not is_list(items.kind):
+    if not (is_list(items.kind) or isinstance(items.kind, Filled)):
         raise Mistake(f"{describe(items.kind)} has no items")
     return items
 
 
+def _whole_list(filled: Expression) -> Expression:
+    kind = filled.kind
+    return Field(fields(kind.record)[kind.field], Cast(kind.record, filled), kind.field)
+
+
+def whole_kind(items: Kind) -> Kind:
+    return fields(items.record)[items.field] if isinstance(items, Filled) else items
+
+
 def item_kind(items: Kind) -> Kind:
-    return items[0] if isinstance(items, tuple) else kind_in(element_of(items))
+    return items[0] if isinstance(items, tuple) else kind_in(element_of(whole_kind(items)))
 
 
 def _is_pythons_own(function: FunctionType) -> bool:
@@ -112,7 +122,7 @@ class Expressions:
         # The globals come in too, since Python's compiler forgets those that only dead code uses.
         self._names = vars(builtins) | function.__globals__ | outside_values(function)
         self.flow = Flow(definition(function), self._locals, lambda node: self.calls(node, fail))
-        self.never_negative: set[Variable] = set()
+        self._sees_whole_lists = is_trusted(function) or has_first_meaning(function.__globals__)
 
     def calls(self, node: ast.expr, function: object) -> TypeGuard[ast.Call]:
         """Whether `node` is a call of `function`, by whatever name."""
@@ -133,6 +143,26 @@ class Expressions:
             return truth(self.value(node))
 
     def expression(self, node: ast.expr) -> Expression:
+        return on_line(self._expression(node), node.lineno)
+
+    def call(self, function: Any, *arguments: Expression) -> Expression:
+        callee = self._typed(function, tuple(argument.kind for argument in arguments))
+        wanted = [parameter.kind for parameter in callee.parameters]
+        return Call(callee.result, callee, tuple(map(convert, arguments, wanted)))
+
+    def length(self, items: Expression) -> Expression:
+        if isinstance(kind := items.kind, Filled):
+            return self.call(kind.record._partly_filled[kind.field].count, Cast(kind.record, items))
+        return operations.length(items)
+
+    def nth(self, items: Expression, rank: Expression) -> Expression:
+        """What a loop over `items` gets in this pass."""
+        if isinstance(kind := items.kind, Filled):
+            place = kind.record._partly_filled[kind.field].place
+            items, rank = _whole_list(items), self.call(place, Cast(kind.record, items), rank) if place else rank
+        return Item(item_kind(items.kind), items, rank)
+
+    def _expression(self, node: ast.expr) -> Expression:
         with at(node):
             if (found := self._looked_up(node)) is not None:
                 return constant(found, ast.unparse(node), "_".join(re.findall(r"\w+", ast.unparse(node))))
@@ -201,6 +231,8 @@ class Expressions:
         known = fields(record.kind)
         if name not in known:
             raise Mistake(f"{written} has no field {name!r}{nearest(name, known)}")
+        if name in getattr(record.kind, "_partly_filled", ()) and not self._sees_whole_lists:
+            return Cast(Filled(record.kind, name), record)
         return Field(kind_in(known[name]), record, name)
 
     def _item(self, node: ast.Subscript) -> Expression:
@@ -210,25 +242,22 @@ class Expressions:
         fixed = fixed_index(self.function, node)
         if fixed is not None and not isinstance(index, Constant):
             index = whole(fixed)
-        is_fixed = fixed is not None and not is_buffer(items.kind)
-        if writes(items) and not (is_trusted(self.function) or is_fixed):  # its guard evaluates it a second time
-            raise Mistake(f"give {ast.unparse(node.value)} a name before indexing it, since it changes a record")
+        written = ast.unparse(node.value)
+        if isinstance(kind := items.kind, Filled):
+            if not kind.record._partly_filled[kind.field].place:
+                first, later = once(items, "items") if writes((items, index)) else (items, items)
+                return Item(item_kind(kind), _whole_list(first), index, written, self.length(later))
+            items = _whole_list(items)
         if fixed is None or not isinstance(items.kind, tuple):
             items = uniform(items)
         count = length_of(items.kind)
         if isinstance(index, Constant) and count:
             if not -count <= index.value < count:
-                written = ast.unparse(node.value)
                 raise Mistake(f"index {index.value} is out of range for {written}, which has {count} items")
             position = index.value % count
             kind = items.kind[position] if isinstance(items.kind, tuple) else item_kind(items.kind)
             return Item(kind, items, index if index.value >= 0 else whole(position))
-        if is_trusted(self.function) or (isinstance(index, Local) and index.variable in self.never_negative):
-            return Item(item_kind(items.kind), items, index)
-        if count:
-            return Item(item_kind(items.kind), items, index, whole(count))
-        first, later = once(items, "items") if writes(index) else (items, items)
-        return Item(item_kind(items.kind), first, index, operations.length(later))
+        return Item(item_kind(items.kind), items, index, written)
 
     def _unary(self, node: ast.UnaryOp) -> Expression:
         if isinstance(node.op, ast.Not):
@@ -295,25 +324,25 @@ class Expressions:
         function = self._outside(node.func)
         if function is fail:
             raise Mistake("fail() must be a statement of its own")
-        if any(function is known for known in (*operations.RULES, *OVER_ITEMS)):
+        if any(function is known for known in (*operations.RULES, *OVER_ITEMS, alike)):
             if node.keywords:
                 raise Mistake(f"{written}() takes no named arguments here")
             return self._built_in(function, [self.value(argument) for argument in node.args])
         if not isinstance(function, FunctionType) or is_foreign(function) or _is_pythons_own(function):
             raise advice.unsupported_call(written, function)
-        arguments = self._arguments(node, function)
-        callee = self._typed(function, tuple(argument.kind for argument in arguments))
-        wanted = [parameter.kind for parameter in callee.parameters]
-        return Call(callee.result, callee, tuple(map(convert, arguments, wanted)))
+        return self.call(function, *self._arguments(node, function))
 
     def _built_in(self, function: Any, arguments: Sequence[Expression]) -> Expression:
-        is_of_list = function in OVER_ITEMS and len(arguments) == 1 and is_list(arguments[0].kind)
+        is_of_list = function in OVER_ITEMS and len(arguments) == 1 and is_list(whole_kind(arguments[0].kind))
+        if function is alike:
+            return uniform(*arguments)
+        if function is len and len(arguments) == 1:
+            return self.length(*arguments)
         if function is not sum and not is_of_list:
             return operations.built_in(function, arguments)
         if len(arguments) != 1 or item_kind((items := uniform(arguments[0])).kind) not in NUMBERS:
             raise Mistake(f"{function.__name__}() takes one list or tuple of numbers here")
-        callee = self._typed(cast(FunctionType, OVER_ITEMS[function]), (items.kind,))
-        return Call(callee.result, callee, (items,))
+        return self.call(OVER_ITEMS[function], items)
 
     def _arguments(self, node: ast.Call, function: FunctionType) -> list[Expression]:
         """A value for each of the function's parameters."""

@@ -7,6 +7,7 @@ kinds; or None, for what a function without a result returns.
 import ctypes
 import functools
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from qarena.compiler.checker.mistakes import Mistake
@@ -18,6 +19,21 @@ Kind = Any
 NUMBERS = (bool, int, float)  # each fits in the next
 _STORED = {ctypes.c_bool: bool, ctypes.c_int64: int, ctypes.c_double: float, ctypes.c_float: float}
 _PLAIN = {None: "nothing", bool: "a bool", int: "an int", float: "a float", str: "a text", Link: "a link"}
+
+
+@dataclass(frozen=True)
+class Filled:
+    """What is there in a record's partly filled list. It is held as the record."""
+
+    record: Any
+    field: str
+
+
+def plain(kind: Kind) -> Kind:
+    """The kind that holds a value of `kind` once it is lowered."""
+    if isinstance(kind, tuple):
+        return tuple(map(plain, kind))
+    return kind.record if isinstance(kind, Filled) else kind
 
 
 def kind_in(memory: Any) -> Kind:
@@ -51,6 +67,8 @@ def length_of(kind: Kind) -> int | None:
 def describe(kind: Kind) -> str:
     if isinstance(kind, tuple):
         return f"a tuple of {len(kind)}"
+    if isinstance(kind, Filled):
+        return f"the list of {kind.field}"
     if is_list(kind):
         return "a buffer" if is_buffer(kind) else f"a list of {length_of(kind)}"
     return _PLAIN.get(kind) or f"a {kind.__name__} record"

@@ -103,6 +103,8 @@ def arithmetic(name: str, left: Expression, right: Expression) -> Expression:
     operands = _alike(name, (left, right), float if name == "/" else int)
     if name == "**" and operands[0].kind is int and isinstance(right, Constant) and right.value < 0:
         raise Mistake("an int to a negative power is not an int. Make the base a float")
+    if name == "**" and right.kind is int:  # compiled, a whole power is a few multiplications
+        operands = operands[0], right
     return Operation(operands[0].kind, name, operands)
 
 
@@ -133,8 +135,8 @@ def _of_floats(name: str, result: Kind = float) -> Callable[..., Expression]:
     return lambda *values: Operation(result, name, tuple(real(value, f"{name}()") for value in values))
 
 
-def _of_integers(name: str) -> Callable[..., Expression]:
-    return lambda *values: Operation(int, name, tuple(integer(value, f"{name}()") for value in values))
+def _of_integers(name: str, result: Kind = int) -> Callable[..., Expression]:
+    return lambda *values: Operation(result, name, tuple(integer(value, f"{name}()") for value in values))
 
 
 def _rounding(name: str) -> Callable[..., Expression]:
@@ -184,6 +186,8 @@ RULES: dict[Any, tuple[int | None, Callable[..., Expression]]] = {
     **{getattr(math, name): (1, _of_floats(name, bool)) for name in ("isnan", "isinf", "isfinite")},
     **{function: (1, _rounding(function.__name__)) for function in (round, math.floor, math.ceil, math.trunc)},
     **{getattr(primitives, name): (2, _of_integers(name)) for name in ("add64", "mul64", "shr64")},
+    **{function: (2, _of_integers(function.__name__, bool)) for function in primitives.OVERFLOW_TESTS},
+    primitives.expect: (3, lambda test, text, shown: Operation(None, "expect", (test, text, real(shown, "expect()")))),
     int: (1, _rounding("trunc")),
     float: (1, lambda value: real(value, "float()")),
     bool: (1, truth),

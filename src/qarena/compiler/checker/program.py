@@ -4,11 +4,10 @@ Every expression knows its kind, every conversion is spelt out, and operands are
 right, as in Java. No statement is unreachable.
 """
 
-import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 from qarena.compiler.checker.kinds import Kind
 
@@ -24,7 +23,15 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Expression:
+class Node:
+    line: int = field(default=0, compare=False, kw_only=True)  # 0 stands for that of the node around it
+
+
+AnyNode = TypeVar("AnyNode", bound=Node)
+
+
+@dataclass(frozen=True)
+class Expression(Node):
     kind: Kind
 
 
@@ -55,11 +62,12 @@ class Field(Expression):
 
 @dataclass(frozen=True)
 class Item(Expression):
-    """An item of a list, buffer or tuple. With `length`, a negative index counts from there."""
+    """An item of a list, buffer or tuple."""
 
     items: Expression
     index: Expression
-    length: Expression | None = None
+    written: str = ""  # how the code names the list, if the index may be negative or out of range
+    length: Expression | None = None  # of the part that is filled, if that is not all
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,18 @@ class Convert(Expression):
     """A number as another kind of number, as Python's bool(), int() and float() give it."""
 
     value: Expression
+
+
+@dataclass(frozen=True)
+class Cast(Expression):
+    """`value` itself, seen as another kind that is held in the same way."""
+
+    value: Expression
+
+
+@dataclass(frozen=True)
+class Ambient(Expression):
+    """The one value of this kind that a whole program shares, and that no code is given."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +118,7 @@ class Call(Expression):
 
 
 @dataclass(frozen=True)
-class Statement:
+class Statement(Node):
     pass
 
 
@@ -157,7 +177,7 @@ class Return(Statement):
 
 @dataclass(frozen=True)
 class Fail(Statement):
-    arguments: tuple[Expression, ...]  # of `fail`: a text, then floats
+    arguments: tuple[Expression, ...]  # of `fail`: a text, then floats. Once lowered, the place comes first
 
 
 @dataclass(eq=False)
@@ -169,20 +189,50 @@ class Function:
     result: Kind
     body: Block = field(repr=False)
     writes: bool  # whether calling it can change a record
+    name: str
+    ambient: tuple[Kind, ...] = ()  # of its last parameters, once lowered
 
 
-Node = Expression | Statement
+def walk(code: Node | tuple[Node, ...]) -> Iterator[Node]:
+    """`code` and everything in it, without entering the functions that it calls."""
+    pending: list[Any] = [code]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, tuple):
+            pending += reversed(part)
+        elif isinstance(part, Node):
+            yield part
+            pending += () if isinstance(part, Constant) else reversed(_parts(part).values())
 
 
-def walk(node: Node | tuple[Node, ...]) -> Iterator[Node]:
-    """`node` and everything in it, without entering the functions that it calls."""
-    parts: Any = node
-    if not isinstance(node, tuple):
-        yield node
-        parts = () if isinstance(node, Constant) else [getattr(node, f.name) for f in dataclasses.fields(node)]
-    for part in parts:
-        if isinstance(part, Expression | Statement | tuple):
-            yield from walk(part)
+def _parts(node: Node) -> dict[str, Any]:
+    return {name: part for name, part in vars(node).items() if name != "kind" and isinstance(part, Node | tuple)}
+
+
+def rebuilt(code: Any, change: Callable[[Any], Any]) -> Any:
+    """A node or a tuple of nodes, with `change` made to each that is directly in it. A statement may become several."""
+    if isinstance(code, tuple):
+        changed = map(change, code)
+        return tuple(node for part in changed for node in (part if isinstance(part, tuple) else [part]))
+    if isinstance(code, Constant) or not (parts := _parts(code)):
+        return code
+    new = {name: rebuilt(part, change) if isinstance(part, tuple) else change(part) for name, part in parts.items()}
+    return type(code)(**vars(code) | new)
+
+
+def rewritten(block: Block, rule: Callable[[Node], Any]) -> Block:
+    """`block` with `rule` applied to every node, innermost first. Each comes to it with its line filled in."""
+
+    def visit(node: Node, line: int) -> Any:
+        node = node if node.line else on_line(node, line)
+        return rule(rebuilt(node, lambda part: visit(part, node.line)))
+
+    return rebuilt(block, lambda statement: visit(statement, 0))  # type: ignore[no-any-return]
+
+
+def on_line(node: AnyNode, line: int) -> AnyNode:
+    """`node` with this line, unless it has one."""
+    return node if node.line else type(node)(**vars(node) | {"line": line})
 
 
 def writes(code: Node | tuple[Node, ...]) -> bool:

@@ -2,11 +2,12 @@
 
 import ast
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from types import FunctionType
 from typing import TypeGuard
 
 from qarena.compiler.checker import advice, operations
-from qarena.compiler.checker.expressions import Expressions, Typer, all_of, item_kind, uniform
+from qarena.compiler.checker.expressions import Expressions, Typer, all_of, uniform
 from qarena.compiler.checker.flow import is_endless, matches_all
 from qarena.compiler.checker.kinds import NUMBERS, Kind, common, describe, is_record
 from qarena.compiler.checker.mistakes import Mistake, at
@@ -33,10 +34,11 @@ from qarena.compiler.checker.program import (
     Statement,
     Variable,
     While,
+    on_line,
     walk,
     writes,
 )
-from qarena.compiler.source import definition, is_trusted, place
+from qarena.compiler.source import definition, is_trusted
 from qarena.core.primitives import fail
 
 MAX_DEPTH = 100
@@ -68,13 +70,13 @@ class Body:
         if self._result is not None and (self._bare_return or self._flow.falls_off_the_end):
             cause = f"{self._node.name}() returns {describe(self._result)} on some paths and nothing on this one"
             raise Mistake(f"{cause}. End it with a return", self._bare_return or self._node.end_lineno)
-        return Function(self._function, tuple(parameters), self._result, body, writes(body))
+        return Function(self._function, tuple(parameters), self._result, body, writes(body), self._node.name)
 
     def _block(self, nodes: Sequence[ast.stmt]) -> Block:
         statements: list[Statement] = []
         for node in filter(self._flow.reached.__contains__, nodes):
             with at(node):
-                statements += self._statement(node)
+                statements += (on_line(statement, node.lineno) for statement in self._statement(node))
         return tuple(statements)
 
     def _statement(self, node: ast.stmt) -> Steps:
@@ -113,7 +115,7 @@ class Body:
             case ast.Return():
                 yield from self._return(node)
             case ast.Assert(test, None | ast.Constant(str())):
-                message = f"{place(self._function, node.lineno)}: {ast.unparse(node)} failed"
+                message = f"{ast.unparse(node)} failed"
                 yield If(Operation(bool, "not", (self._condition(test),)), (Fail((Constant(str, message),)),))
             case ast.Assert():
                 raise Mistake("the message of an assert must be a plain text")
@@ -192,13 +194,12 @@ class Body:
             yield from self._assign(node.target, self._expressions.arithmetic(current, node.op, node.value))
             return
         spot = self._spot(node.target)
-        if isinstance(node.op, ast.Pow) and writes(spot):  # its guard reads the target a second time
-            raise Mistake("`**=` cannot change a target that a call picks; put the call on a line of its own")
-        if isinstance(spot, Field) and writes(spot):
-            spot = Field(spot.kind, (yield from _held(spot.record, "record")), spot.name)
-        elif isinstance(spot, Item) and writes(spot):
+        is_unsteady = writes((spot, self._value(node.value)))
+        if isinstance(spot, Field) and is_unsteady:
+            spot = replace(spot, record=(yield from _held(spot.record, "record")))
+        elif isinstance(spot, Item) and is_unsteady:
             items = yield from _held(spot.items, "items")
-            spot = Item(spot.kind, items, (yield from _held(spot.index, "index")), spot.length)
+            spot = replace(spot, items=items, index=(yield from _held(spot.index, "index")))
         yield Assign(spot, _storable(self._expressions.arithmetic(spot, node.op, node.value), spot, node.target))
 
     def _match(self, node: ast.Match) -> Steps:
@@ -232,8 +233,6 @@ class Body:
         own = self._flow.variables.get(node.target) if isinstance(node.target, ast.Name) else None
         if own and own.assignments == 1:
             own.kind = int
-            if all(isinstance(limit, Constant) and limit.value >= 0 for limit in (start, step)):
-                self._expressions.never_negative.add(own)
             yield Count(own, start, stop, step, self._block(node.body))
         else:
             counter = temporary("count", int)
@@ -277,7 +276,8 @@ class Body:
             shortest = operations.built_in(min, counts) if len(counts) > 1 else counts[0]
             return Pack(tuple(item.kind for item in items), tuple(items)), shortest
         sequence = yield from _fixed(uniform(self._value(node)), "items")
-        return Item(item_kind(sequence.kind), sequence, index), operations.length(sequence)
+        count = yield from _fixed(self._expressions.length(sequence), "count")
+        return self._expressions.nth(sequence, index), count
 
 
 def _check_depth(node: ast.AST, depth: int = 0, line: int | None = None) -> None:

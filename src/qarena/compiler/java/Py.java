@@ -1,26 +1,29 @@
 package qarena.exported;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.function.Supplier;
 
 /** Python's meaning of the operations that Java lacks, or does differently. */
 final class Py {
     static final double TAU = 2 * Math.PI;
 
-    /** A negative index counts from the end. */
-    static int index(long index, int length) {
-        if (index < -length || index >= length) {
-            throw failure("index {} is out of range for {} items", index, length);
-        }
-        return (int) (index < 0 ? index + length : index);
+    static boolean addOverflows(long a, long b) {
+        return ((a ^ (a + b)) & (b ^ (a + b))) < 0;
     }
 
-    /** Whether a range with this step counts upwards. */
-    static boolean rises(long step) {
-        if (step == 0) {
-            throw failure("the step of a range cannot be 0");
-        }
-        return step > 0;
+    static boolean subOverflows(long a, long b) {
+        return ((a ^ b) & (a ^ (a - b))) < 0;
+    }
+
+    static boolean mulOverflows(long a, long b) {
+        boolean bothSmall = (Math.abs(a) | Math.abs(b)) >>> 31 == 0;
+        return !bothSmall && b != 0 && (a * b / b != a || (a == Long.MIN_VALUE && b == -1));
+    }
+
+    /** Math.pow makes NaN of 1 to the power NaN, and of 1 or -1 to an infinite power. */
+    static double pow(double base, double exponent) {
+        return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);
     }
 
     /** a % b, which has the sign of b. */
@@ -43,9 +46,6 @@ final class Py {
     }
 
     static long power(long base, long exponent) {
-        if (exponent < 0) {
-            throw failure("an int to the power {} is not an int", exponent);
-        }
         long result = 1;
         for (; exponent > 0; exponent >>= 1, base *= base) {
             if ((exponent & 1) == 1) {
@@ -76,6 +76,14 @@ final class Py {
             best = max(best, other);
         }
         return best;
+    }
+
+    static long min(long a, long b) {
+        return Math.min(a, b);
+    }
+
+    static long max(long a, long b) {
+        return Math.max(a, b);
     }
 
     static long min(long best, long... others) {
@@ -110,13 +118,15 @@ final class Py {
     }
 
     /** Each {} in the message is filled with one of the numbers. */
-    static RuntimeException failure(String message, double... numbers) {
+    static RuntimeException failure(String place, String message, double... numbers) {
         for (double number : numbers) {
-            boolean finite = Double.isFinite(number);
-            String text = finite ? BigDecimal.valueOf(number).stripTrailingZeros().toPlainString() : "" + number;
+            String text = Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf";
+            if (Double.isFinite(number)) {
+                text = new BigDecimal(number, new MathContext(15)).stripTrailingZeros().toPlainString();
+            }
             message = message.replaceFirst("\\{\\}", text);
         }
-        return new IllegalStateException(message);
+        return new IllegalStateException(place + message);
     }
 
     /** For a value that Python works out and drops. */

@@ -12,9 +12,9 @@ from typing import Any
 
 from qarena.compiler.checker.kinds import is_buffer
 from qarena.compiler.checker.program import Operation, walk
+from qarena.compiler.heap import Heap, Place, records_in
 from qarena.compiler.java.catalogue import Catalogue
 from qarena.compiler.java.classes import RecordClass, tuple_class
-from qarena.compiler.java.heap import Heap, Place, records_in
 from qarena.compiler.java.methods import module_class
 from qarena.compiler.java.text import Names, braced, comment, paragraphs
 from qarena.core.links import Link
@@ -31,9 +31,7 @@ class Translation:
         are not generated.
         """
         self._heap = heap = Heap(roots, whole)
-        arguments = (parameter.kind for function in heap.functions for parameter in function.parameters)
-        records = dict.fromkeys([*heap.record_types(), *records_in(tuple(arguments))])
-        fields = {record: list(heap.fields_of(record)) for record in records}
+        fields = {record: list(heap.fields_of(record)) for record in heap.record_types()}
         self._catalogue = Catalogue(fields, heap.functions, taken)
         names = Names([*self._catalogue.classes, "in"])
         self._roots = {root: names.new(root.partition(" ")[0]) for root in heap.roots}

@@ -36,7 +36,7 @@ class Module:
         self._known: dict[tuple[str, str], str] = {}
 
     def add(self, function: Function) -> None:
-        self.methods[function] = self._method_names.new(function.python.__name__)
+        self.methods[function] = self._method_names.new(function.name)
 
     def constant(self, constant: Constant) -> str | None:
         """The field that holds `constant`, or None if it is better written out."""

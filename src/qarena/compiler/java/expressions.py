@@ -34,8 +34,9 @@ _PREFIXES = {"not": "!", "negative": "-", "~": "~"}
 _ROUNDINGS = {"round": "Math.rint", "floor": "Math.floor", "ceil": "Math.ceil"}
 _FOR_INTS = {"//": "Math.floorDiv", "%": "Math.floorMod", "**": "Py.power"}
 _OTHER_METHODS = {
-    **{"//": "Py.floorDiv", "%": "Py.mod", "**": "Math.pow", "min": "Py.min", "max": "Py.max"},
+    **{"//": "Py.floorDiv", "%": "Py.mod", "**": "Py.pow", "pow": "Py.pow", "min": "Py.min", "max": "Py.max"},
     **{"log2": "Py.log2", "degrees": "Py.degrees", "radians": "Py.radians"},
+    **{f"{name}_overflows": f"Py.{name}Overflows" for name in ("add", "sub", "mul")},
     **{"fabs": "Math.abs", "copysign": "Math.copySign"},
     **{"isnan": "Double.isNaN", "isinf": "Double.isInfinite", "isfinite": "Double.isFinite"},
 }
@@ -129,11 +130,9 @@ class Expressions:
                 return f"{self.code(record).at(ATOM)}.{self._catalogue.fields[record.kind][name]}"
             case Item(_, items, Constant(_, position)) if is_mixed(items.kind):
                 return f"{self.code(items).at(ATOM)}.item{position}"
-            case Item(_, items, index, None):
+            case Item(_, items, index):
                 code = self.code(index)
                 return f"{self.code(items).at(ATOM)}[{(code if code.narrow else code.cast('int')).text}]"
-            case Item(_, items, index, Expression() as length):
-                return f"{self.code(items).at(ATOM)}[Py.index({self.listed([index, length])})]"
         return self.code(value).text
 
     def _conversion(self, conversion: Convert) -> Code:
@@ -146,6 +145,8 @@ class Expressions:
         return code.cast(self._catalogue.type(conversion.kind))
 
     def _operation(self, operation: Operation) -> Code:
+        if operation.name == "new":
+            return Code(f"new {self._catalogue.type(operation.kind)}()")
         if sign := sign_of(operation):
             return self._infix(sign, operation)
         name, codes = operation.name, [self.code(operand) for operand in operation.operands]
@@ -167,7 +168,8 @@ class Expressions:
                 return Code(f"{first.at(ATOM)}.copyFrom({codes[1].text})")
         if all(code.narrow for code in codes):
             codes[0] = first.wide()
-        method = (_FOR_INTS if is_int and len(codes) <= 2 else _OTHER_METHODS).get(name, f"Math.{name}")
+        methods = _OTHER_METHODS | _FOR_INTS if is_int else _OTHER_METHODS
+        method = methods.get(name, f"Math.{name}")
         return Code(f"{method}({', '.join(code.text for code in codes)})")
 
     def _infix(self, sign: str, operation: Operation) -> Code:

@@ -147,7 +147,7 @@ class _Method:
         spot = self._expressions.spot(target)
         if holds_singles(target):
             return f"{spot} = {self._expressions.code(value).cast('float').text};"
-        if isinstance(value, Operation) and value.operands[0] == target and value.name in tuple("+-*/"):
+        if isinstance(value, Operation) and value.name in tuple("+-*/") and value.operands[0] == target:
             return f"{spot} {sign_of(value)}= {self._expressions.handed_over(value.operands[1]).text};"
         return f"{spot} = {self._expressions.handed_over(value).text};"
 
@@ -165,7 +165,7 @@ class _Method:
         if isinstance(loop.step, Constant):
             test = rising if loop.step.value > 0 else falling
         else:
-            test = f"Py.rises({step.text}) ? {rising} : {falling}"
+            test = f"{step.at(LEVELS['<<'])} > 0 ? {rising} : {falling}"
         advance = {"1": "++", "-1": "--"}.get(step.text, f" += {step.text}")
         return f"for ({declaration} = {start.text}; {test}; {name}{advance})"
 

@@ -1,4 +1,7 @@
-"""Compile a plain function, and all that it calls, to one self-contained piece of machine code."""
+"""Compile a plain function, and all that it calls, to one self-contained piece of machine code.
+
+The library's own code goes to Numba as it stands. A user's comes by way of the checker and `for_numba`.
+"""
 
 from collections.abc import Sequence
 from types import BuiltinFunctionType, CellType, FunctionType, ModuleType
@@ -6,16 +9,15 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numpy as np
-from numba.core import errors, types
+from numba.core import types
 from numba.core.registry import CPUDispatcher
 
-from qarena.compiler.fingerprint import Fingerprints, is_foreign
-from qarena.compiler.guards import guarded
+from qarena.compiler.fingerprint import Fingerprints
 from qarena.compiler.jit.pipeline import LoweringOnly
 from qarena.compiler.jit.primitives import COMPILED_FORMS, as_float
 from qarena.compiler.jit.records import numba_type
 from qarena.compiler.loader import object_file, target_machine
-from qarena.compiler.source import frozen, is_trusted, members_used, outside_values, place
+from qarena.compiler.source import frozen, is_foreign, members_used, outside_values, place
 from qarena.errors import CodeError
 
 OPTIONS = {
@@ -36,15 +38,9 @@ class _Function(CPUDispatcher):  # type: ignore[misc]
         # Left alone, Numba compiles a function again for each literal that it is called with.
         return super().get_call_template(tuple(map(types.unliteral, args)), keywords)
 
-    def compile(self, signature: Any) -> Any:
-        try:
-            return super().compile(signature)
-        except errors.NumbaError as error:
-            if is_trusted(self.py_func):
-                raise
-            line = error.loc.line if getattr(error, "loc", None) else None
-            cause = next((text for text in str(error).splitlines() if text and "Failed in" not in text), "")
-            raise CodeError(f"{place(self.py_func, line)}: this cannot be compiled: {cause}") from error
+
+def dispatcher_of(function: FunctionType) -> _Function:
+    return _Function(function, targetoptions=OPTIONS, pipeline_class=LoweringOnly)
 
 
 _functions: dict[str, _Function] = {}
@@ -60,7 +56,7 @@ def _compiled_form(value: Any, reader: FunctionType, prints: Fingerprints) -> An
         members = members_used(value, reader).items()
         vars(module).update({name: _compiled_form(item, reader, prints) for name, item in members if item is not value})
         return module
-    is_table = is_trusted(reader) and isinstance(value, tuple) and len(value) > LONGEST_TUPLE
+    is_table = isinstance(value, tuple) and len(value) > LONGEST_TUPLE
     return np.array(value) if is_table else frozen(value)
 
 
@@ -68,12 +64,11 @@ def _dispatcher(function: FunctionType, prints: Fingerprints) -> _Function:
     """Numba gets a twin of `function` that calls other twins, so nobody's own functions need decorators."""
     key = prints.of(function)
     if key not in _functions:
-        source = function if is_trusted(function) else guarded(function)
-        code, names = source.__code__, {"__name__": function.__module__, "float": as_float}
+        code, names = function.__code__, {"__name__": function.__module__, "float": as_float}
         cells = tuple(CellType() for _ in code.co_freevars)
-        twin = FunctionType(code, names, code.co_name, source.__defaults__, cells)
-        _functions[key] = _Function(twin, targetoptions=OPTIONS, pipeline_class=LoweringOnly)
-        values = {name: _compiled_form(item, source, prints) for name, item in outside_values(source).items()}
+        twin = FunctionType(code, names, code.co_name, function.__defaults__, cells)
+        _functions[key] = dispatcher_of(twin)
+        values = {name: _compiled_form(item, function, prints) for name, item in outside_values(function).items()}
         names.update(values)
         for name, cell in zip(code.co_freevars, cells, strict=True):
             cell.cell_contents = values[name]
@@ -82,7 +77,12 @@ def _dispatcher(function: FunctionType, prints: Fingerprints) -> _Function:
 
 def machine_code(function: FunctionType, records: Sequence[type], symbol: str, prints: Fingerprints) -> bytes:
     """An object file that defines `symbol`, which takes a pointer to each record."""
-    dispatcher, signature = _dispatcher(function, prints), tuple(map(numba_type, records))
+    return object_code(_dispatcher(function, prints), function, records, symbol)
+
+
+def object_code(dispatcher: _Function, function: FunctionType, records: Sequence[type], symbol: str) -> bytes:
+    """The same from what Numba was given for `function`."""
+    signature = tuple(map(numba_type, records))
     dispatcher.compile(signature)
     result = dispatcher.overloads[signature]
     module = llvm.parse_assembly(result.library.get_llvm_str())

@@ -8,8 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from qarena.compiler import guards
-from qarena.compiler.jit.records import ADDRESS, INT, STORED, BufferType, ListType, RecordType, copy_fields, numba_type
+from qarena.compiler.jit.records import ADDRESS, INT, STORED, ListType, RecordType, copy_fields, numba_type
 from qarena.compiler.loader import FAILED
 from qarena.core import links, primitives, records
 
@@ -79,16 +78,28 @@ def _alike(typing: Any, items: Any) -> Any:
     return kind(items), lambda context, builder, signature, args: context.cast(builder, args[0], items, kind)
 
 
-@intrinsic
-def _from_the_end(typing: Any, items: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if not isinstance(items, ListType):
-            return args[0]
-        start, length = items.address_and_length(builder, args[0])
-        end = builder.gep(start, [builder.mul(length, INT(ctypes.sizeof(items.element)))])
-        return builder.insert_value(args[0], end, 0) if isinstance(items, BufferType) else end
+def _overflow_test(name: str) -> Any:
+    @intrinsic
+    def overflows(typing: Any, a: Any, b: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.extract_value(getattr(builder, f"s{name}_with_overflow")(*args), 1)
 
-    return items(items), emit
+        return types.boolean(types.int64, types.int64), emit
+
+    return overflows
+
+
+@intrinsic
+def _expect(typing: Any, test: Any, message: Any, number: Any) -> Any:
+    return types.none(test, message, number), lambda context, builder, signature, args: context.get_dummy_value()
+
+
+def return_failure(builder: Any, failure: Any) -> None:
+    # Numba's calling convention: the second argument receives the error, and the result is a status.
+    slot = builder.function.args[1]
+    builder.store(builder.bitcast(failure, slot.type.pointee), slot)
+    builder.ret(ir.IntType(32)(FAILED))
+    builder.position_at_end(builder.append_basic_block("unreachable"))
 
 
 @intrinsic
@@ -99,11 +110,7 @@ def _raise(typing: Any, message: Any, first: Any, second: Any) -> Any:
         failure.linkage, failure.initializer = "internal", FAILURE(None)
         parts = [text.data, text.length, builder.sext(text.kind, INT), *args[1:]]
         builder.store(cgutils.make_anonymous_struct(builder, parts), failure)
-        # Numba's calling convention: the second argument receives the error, and the result is a status.
-        slot = builder.function.args[1]
-        builder.store(builder.bitcast(failure, slot.type.pointee), slot)
-        builder.ret(ir.IntType(32)(FAILED))
-        builder.position_at_end(builder.append_basic_block("unreachable"))
+        return_failure(builder, failure)
         return context.get_dummy_value()
 
     return types.none(types.unicode_type, types.float64, types.float64), emit
@@ -153,8 +160,9 @@ COMPILED_FORMS: dict[Any, Any] = {
     primitives.copy: _copy,
     primitives.fail: _fail,
     records.as_array: _as_array,
-    guards.alike: _alike,
-    guards.from_the_end: _from_the_end,
+    primitives.alike: _alike,
+    primitives.expect: _expect,
+    **{test: _overflow_test(test.__name__.partition("_")[0]) for test in primitives.OVERFLOW_TESTS},
     links.call: _call,
     links.call_fortran: _call_fortran,
     math.fmod: _instruction("frem", types.float64),

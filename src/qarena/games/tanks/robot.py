@@ -9,6 +9,7 @@ import math
 from typing import Annotated
 
 from qarena.core.geometry import clamp
+from qarena.core.partial_lists import Filling
 from qarena.core.records import Record
 from qarena.games.tanks.events import MAX_EVENTS, Event
 from qarena.games.tanks.rules import (
@@ -61,8 +62,29 @@ class LastTurn(Record):
     fire_power: float
 
 
+def _event_count(robot: "Robot") -> int:
+    return robot.event_count
+
+
+def _enemies_known(robot: "Robot") -> int:
+    count = 0
+    for number in range(robot.enemies_used):
+        count += robot.enemies[number].known
+    return count
+
+
+def _known_enemy(robot: "Robot", rank: int) -> int:
+    """The number of the first enemy that has been seen, or of the second, and so on."""
+    for number in range(robot.enemies_used):
+        rank -= robot.enemies[number].known
+        if rank < 0:
+            return number
+    return 0
+
+
 class Robot(Record):
     _read_only = True  # to tasks: the simulator trusts it, and the real game would ignore the change
+    _partly_filled = {"events": Filling(_event_count), "enemies": Filling(_enemies_known, _known_enemy)}  # noqa: RUF012
 
     # The game sets these each turn. An exported robot copies them from the real game's getters.
     time: int

@@ -19,8 +19,8 @@ Searches prune the tree by each node's bounding box, and are exact.
 import math
 from typing import Annotated, Any
 
-from qarena.compiler.guards import alike
-from qarena.core.primitives import fail
+from qarena.core.partial_lists import Filling
+from qarena.core.primitives import alike, fail
 from qarena.core.records import Record
 from qarena.learn.cases.tree import BUCKET, FORK, NONE, Situations, column_start, place, remove
 
@@ -28,8 +28,14 @@ MAX_NEIGHBOURS = 128
 HAIR = 1e-300
 
 
+def _count(found: "Neighbours") -> int:
+    return found.count
+
+
 class Neighbours(Record):
     """This holds the cases that a search has found and their distances, nearest first."""
+
+    _partly_filled = dict.fromkeys(("cases", "distances"), Filling(_count))
 
     count: int
     cases: Annotated[list[int], MAX_NEIGHBOURS]

@@ -1,4 +1,4 @@
-"""Live records as Java will hold them: the code that their links lead to, and the values that it uses.
+"""Live records as a translated program will hold them: the code that their links lead to, and the values that it uses.
 
 Fields that no reachable code touches are left out, so a frozen learner's training state costs nothing.
 """
@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qarena.compiler.checker import Checker
 from qarena.compiler.checker.kinds import NUMBERS, Kind, element_of, is_buffer, is_list, is_record, kind_in
 from qarena.compiler.checker.program import Field, Function, reachable, walk
+from qarena.compiler.passes import Lowering
 from qarena.core.links import Link, is_plain
 from qarena.core.records import address_of, fields, offset_of
 from qarena.errors import QarenaError
@@ -70,13 +70,13 @@ class Heap:
         self._used: dict[type, set[str]] = defaultdict(set, {record: set(fields(record)) for record in whole})
         self._bound: dict[Identity, Any] = {}
         self._addresses: list[int] = []  # of the bound records, in order
-        checker, count = Checker(), -1
+        lowering, count = Lowering(), -1
         while count != len(self.bindings):  # new code uses more fields, which may hold more links
             count, self.bindings = len(self.bindings), []
             for place, link in list(self._parts()):
                 if isinstance(link, Link) and link.code:
                     function, records = link.bound
-                    self.bindings.append(Binding(place, checker.check(function, list(map(type, records))), records))
+                    self.bindings.append(Binding(place, lowering.entry(function, list(map(type, records))), records))
                     self._bound |= {_identity(record): record for record in records}
             self._addresses = sorted(address for _, address in self._bound)
             self._note_code()
@@ -94,9 +94,10 @@ class Heap:
         return {name: memory for name, memory in fields(record).items() if name in self._used[record]}
 
     def record_types(self) -> list[type]:
-        """Every type of record that the Java needs."""
+        """Every type of record that the program needs."""
         found = dict.fromkeys([*self._used, *(type(root) for root in self.roots.values() if type(root) is not Link)])
-        pending = list(found)
+        arguments = tuple(parameter.kind for function in self.functions for parameter in function.parameters)
+        pending = list(found | dict.fromkeys(records_in(arguments)))
         for record in pending:
             inner = dict.fromkeys(records_in(tuple(self.fields_of(record).values())))
             pending += [kind for kind in inner if kind not in pending]
@@ -147,7 +148,7 @@ class Heap:
         buffers = [(place, value) for place, value in self._parts() if is_buffer(type(value)) and len(value)]
         spans = {(_start(b), _start(b) + len(b) * ctypes.sizeof(b.element), type(b).__name__) for _, b in buffers}
         if any(second[0] < first[1] for first, second in itertools.pairwise(sorted(spans))):
-            raise QarenaError("Two buffers overlap without being the same, which Java's arrays cannot do.")
+            raise QarenaError("Two buffers overlap without being the same, which an exported robot's cannot do.")
         return {place: self.place_of(value) for place, value in buffers if place != self.place_of(value)}
 
     def _dtypes(self, memory: Any) -> tuple[np.dtype[Any], np.dtype[Any]]:

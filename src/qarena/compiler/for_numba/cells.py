@@ -1,0 +1,24 @@
+"""Numba loses the value of a `:=` expression. So a variable that is assigned inside an expression lives in a cell."""
+
+import dataclasses
+
+from qarena.compiler.checker.operations import temporary, whole
+from qarena.compiler.checker.program import Assign, Function, Item, Keep, Local, Node, Operation, rewritten, walk
+
+
+def with_cells(function: Function) -> Function:
+    kept = dict.fromkeys(node.variable for node in walk(function.body) if isinstance(node, Keep))
+    cells = {variable: temporary(variable.name, variable.kind) for variable in kept}
+
+    def through_cell(node: Node) -> Node:
+        match node:
+            case Keep(kind, variable, value):
+                return Operation(kind, "keep", (cells[variable], value))
+            case Local(kind, variable) if variable in cells:
+                return Item(kind, cells[variable], whole(0))
+        return node
+
+    made = [Assign(cell, Operation(cell.kind, "cell", ())) for cell in cells.values()]
+    given = [Local(parameter.kind, parameter) for parameter in function.parameters if parameter in cells]
+    filled = [Assign(Item(local.kind, cells[local.variable], whole(0)), local) for local in given]
+    return dataclasses.replace(function, body=(*made, *filled, *rewritten(function.body, through_cell)))

@@ -1,0 +1,57 @@
+"""Hand down, as extra parameters, what code uses without being given it.
+
+That is the count of its loops' passes, and for the library's functions the user's file and line to blame a failure
+on. The entry point makes each record that nothing has provided.
+"""
+
+import dataclasses
+
+from qarena.compiler.checker.kinds import Kind
+from qarena.compiler.checker.operations import temporary
+from qarena.compiler.checker.program import (
+    Ambient,
+    Assign,
+    Call,
+    Constant,
+    Expression,
+    Fail,
+    Function,
+    Local,
+    Node,
+    Operation,
+    rewritten,
+)
+from qarena.compiler.passes.roles import USERS, Role
+from qarena.compiler.source import place
+
+PLACE = str
+"""The kind of the text with which the message of a failure starts."""
+
+
+def threaded(function: Function, role: Role, is_entry: bool) -> Function:
+    used: dict[Kind, Local] = {}
+
+    def ambient(kind: Kind, line: int) -> Expression:
+        if kind is PLACE and role in USERS:
+            return Constant(str, f"{place(function.python, line)}: ")
+        if kind is PLACE and role is Role.LIBRARY:
+            return Constant(str, "")
+        return used.setdefault(kind, temporary("place" if kind is PLACE else kind.__name__.lower(), kind))
+
+    def thread(node: Node) -> Node:
+        match node:
+            case Ambient(kind):
+                return ambient(kind, node.line)
+            case Call(_, callee, arguments) if callee.ambient:
+                extra = (ambient(kind, node.line) for kind in callee.ambient)
+                return dataclasses.replace(node, arguments=(*arguments, *extra))
+            case Fail(arguments):
+                return Fail((ambient(PLACE, node.line), *arguments))
+        return node
+
+    body = rewritten(function.body, thread)
+    if is_entry:
+        made = (Assign(local, Operation(kind, "new", ())) for kind, local in used.items())
+        return dataclasses.replace(function, body=(*made, *body))
+    parameters = (*function.parameters, *(local.variable for local in used.values()))
+    return dataclasses.replace(function, parameters=parameters, body=body, ambient=tuple(used))
