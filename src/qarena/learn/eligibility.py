@@ -9,6 +9,8 @@ FAINTEST = 1e-3
 
 
 class EligibilityTraces(Record):
+    """This lists the recently used cells, each with the strength of its trace."""
+
     count: int
     cells: Annotated[list[int], MAX_TRACES]  # oldest first
     strengths: Annotated[list[float], MAX_TRACES]

@@ -30,6 +30,8 @@ class Encoding(Record):
 
 
 class Encoder(Record):
+    """An encoder turns an observation into `width` inputs."""
+
     features: Buffer[Encoding]
     width: int
 
@@ -43,6 +45,7 @@ def _kind_and_width(axis: Axis, style: Style) -> tuple[int, int]:
 
 
 def encoder_for(space: Space, style: Style, left_out: Collection[str] = ()) -> Encoder:
+    """Make an encoder for all the features of a space, but for those that are `left_out`."""
     used = [(number, axis) for number, (name, axis) in enumerate(space.axes.items()) if name not in left_out]
     features, width = Buffer[Encoding].of(len(used)), 0
     for feature, (number, axis), binning in zip(features, used, binnings(axis for _, axis in used), strict=True):

@@ -9,6 +9,8 @@ MAX_STEPS = 64
 
 
 class PendingReturn(Record):
+    """This is a decision whose return is still being summed."""
+
     action: int
     rewards: float  # the discounted rewards since
     discount: float  # of whatever comes next. It is 0 once the episode has terminated

@@ -48,4 +48,5 @@ def next_state_value(rule: int, next_options: Options, next_action: int) -> floa
 
 
 def is_off_policy(rule: int) -> bool:
+    """Say whether a rule learns the greedy policy, whatever the robot really does."""
     return rule in (Q_LEARNING, DOUBLE_Q)

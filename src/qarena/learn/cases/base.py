@@ -23,6 +23,8 @@ EVICTION_CANDIDATES = 8
 
 
 class CaseBase(Record):
+    """This holds the rule cases and the learned cases, which all seats share."""
+
     actions: int
     rules: Buffer[Rule]
     # Retrieval.
@@ -87,6 +89,7 @@ def blend(base: CaseBase, recall: Recall, advice: Advice, trust: float) -> None:
 
 
 def consult(base: CaseBase, recall: Recall, advice: Advice, seat: Seat) -> None:
+    """Find the nearest cases, and turn them into advice for the inner learner."""
     encode(base.encoder, seat, recall.point)
     find_within(base.situations, recall.point, base.weights, base.neighbours, base.radius, recall.found)
     advice.given, advice.order = True, NO_ORDER
@@ -138,6 +141,7 @@ def blended_value(base: CaseBase, blended: Options, options: Options, seat: Seat
 
 
 def revise(base: CaseBase, cell: int, outcome: float) -> None:
+    """Move a case's mean return for one action towards a new outcome."""
     base.visits[cell] += 1.0
     base.returns[cell] += max(base.alpha, 1.0 / base.visits[cell]) * (outcome - base.returns[cell])
 

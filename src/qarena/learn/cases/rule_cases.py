@@ -30,15 +30,20 @@ class Condition(Record):
 
 
 class Rule(Record):
+    """This is a rule case as compiled code reads it."""
+
     conditions: Buffer[Condition]
     forbids: Buffer[bool]  # by action
 
 
 class AppliedRules(Record):
+    """This marks the rules that applied in a seat's last decision."""
+
     flags: Annotated[list[bool], MAX_RULES]
 
 
 def holds(condition: Condition, value: float) -> bool:
+    """Say whether a feature's value meets a condition."""
     if len(condition.bins) > 0:
         return condition.bins[bin_of(condition.binning, value)]
     if condition.binning.kind == ANGLE:
@@ -69,6 +74,7 @@ def apply_rules(rules: Buffer[Rule], actions: int, applied: AppliedRules, seat: 
 
 
 def title(rules: Sequence[RuleCase], number: int) -> str:
+    """Return a rule's name, or else one made from its number."""
     return rules[number].name or f"rule {number + 1}"
 
 

@@ -17,6 +17,8 @@ NONE = 0  # no node has this number, so a record of zeros is an empty tree
 
 
 class Node(Record):
+    """A node is a fork that cuts one axis, or a leaf that holds a bucket of cases."""
+
     parent: int  # or, of a spare node, the next spare one
     low: int  # a fork's children
     high: int
@@ -27,6 +29,8 @@ class Node(Record):
 
 
 class Tree(Record):
+    """These are the fields that every size of tree has."""
+
     count: int  # cases kept. They are numbered from 0
     added: int  # ever
     root: int
@@ -65,6 +69,7 @@ def situations(capacity: int, dimensions: int) -> Any:
 
 
 def new_situations(capacity: int, dimensions: int) -> Situations:
+    """Make an empty tree for up to `capacity` situations."""
     node: Any = Node
     buckets = _most_buckets(capacity)
     return Situations(
@@ -78,6 +83,7 @@ def new_situations(capacity: int, dimensions: int) -> Situations:
 
 
 def column_start(kept: Situations, leaf: int, axis: int) -> int:
+    """Return where a leaf's coordinates on one axis start in `columns`."""
     return ((leaf >> 1) * len(kept.moving) + axis) * BUCKET
 
 
@@ -147,6 +153,7 @@ def _split(kept: Situations, leaf: int, weights: Any) -> None:
 
 
 def remove(kept: Situations, case: int, weights: Any) -> None:
+    """Take a case out of the tree, and dissolve its leaf if too few are left."""
     leaf, member = kept.leaves[case], 0
     while kept.members[(leaf >> 1) * BUCKET + member] != case:
         member += 1

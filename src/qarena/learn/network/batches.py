@@ -28,6 +28,7 @@ class Minibatch(Record):
 
 
 def new_batch(network: Network, room: int, huber: float | None = None) -> Minibatch:
+    """Make a minibatch with room for so many examples."""
     return Minibatch(
         sgemm=sgemm(),
         room=room,
@@ -43,6 +44,7 @@ def new_batch(network: Network, room: int, huber: float | None = None) -> Miniba
 
 
 def copy_row(destination: Any, row: int, source: Any, source_row: int, width: int) -> None:
+    """Copy one row between two flat lists whose rows are `width` long."""
     for column in range(width):
         destination[row * width + column] = source[source_row * width + column]
 
@@ -80,6 +82,7 @@ def evaluate_all(
 
 
 def through_activation(function: int, deltas: Any, activations: Any, count: int) -> None:
+    """Multiply each delta by the derivative of the activation function, which its output gives."""
     one, zero = np.float32(1.0), np.float32(0.0)
     for unit in range(count):
         y = activations[unit]

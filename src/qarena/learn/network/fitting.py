@@ -39,6 +39,7 @@ class Fitting(Record):
 
 
 def encode_all(encoder: Encoder, fitting: Fitting, seat: Seat) -> None:
+    """Turn the observation of each state into the network's inputs."""
     axes = len(encoder.features)
     for state in range(len(fitting.observations) // axes):
         copy_row(seat.observation, 0, fitting.observations, state, axes)
@@ -47,6 +48,7 @@ def encode_all(encoder: Encoder, fitting: Fitting, seat: Seat) -> None:
 
 
 def take_batch(network: Network, fitting: Fitting, first: int) -> None:
+    """Fill the minibatch with the cells from place `first` of this epoch's order."""
     batch = fitting.batch
     batch.size = min(batch.room, len(fitting.order) - first)
     for example in range(batch.size):

@@ -28,6 +28,8 @@ TANH_LIMIT = 6.29
 
 
 class Layer(Record):
+    """A layer says where its weights, biases and activations lie in the network's flat lists."""
+
     inputs: int
     outputs: int
     weights: int  # where they start among the parameters: a row for each input
@@ -36,6 +38,8 @@ class Layer(Record):
 
 
 class Network(Record):
+    """This holds a network's shape and parameters."""
+
     encoder: Encoder
     activation_function: int
     actions: int
@@ -64,6 +68,7 @@ def tanh(x: float) -> float:
 
 
 def activate(function: int, activations: Any, start: int, count: int) -> None:
+    """Apply the activation function to `count` units, in place."""
     if function == RELU:
         for unit in range(start, start + count):
             activations[unit] = 0.0 if activations[unit] < 0.0 else activations[unit]
@@ -103,6 +108,7 @@ def evaluate(network: Network, forward_pass: ForwardPass, seat: Seat) -> None:
 
 
 def play(network: Network, exploration: Exploration, forward_pass: ForwardPass, seat: Seat) -> None:
+    """Choose an action without learning."""
     evaluate(network, forward_pass, seat)
     seat.action = choose(exploration, forward_pass.options, seat)
 

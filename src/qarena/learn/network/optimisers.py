@@ -15,6 +15,8 @@ NEGLIGIBLE = 1e-25
 
 
 class Optimiser(Record):
+    """This holds what an optimiser remembers from one step to the next."""
+
     adam: bool
     momentum: float
     steps: int
@@ -29,10 +31,12 @@ def new_optimiser(settings: NetworkSettings, parameters: int) -> Optimiser:
 
 
 def flushed(moment: Any) -> Any:
+    """Return a moment, or 0 if it is negligible."""
     return np.float32(0.0) if abs(moment) < np.float32(NEGLIGIBLE) else moment
 
 
 def sgd(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> None:
+    """Take a step of stochastic gradient descent with momentum."""
     means, momentum, step = as_array(optimiser.means), np.float32(optimiser.momentum), np.float32(rate)
     for i in range(len(parameters)):
         mean = flushed(momentum * means[i] + gradient[i])
@@ -41,6 +45,7 @@ def sgd(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> No
 
 
 def adam(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> None:
+    """Take a step of Adam, which scales each parameter's step by the size of its recent gradients."""
     means, squares, steps = as_array(optimiser.means), as_array(optimiser.squares), float(optimiser.steps)
     unbiased = math.sqrt(1.0 - math.pow(SQUARES_DECAY, steps)) / (1.0 - math.pow(optimiser.momentum, steps))
     step, mean_share = np.float32(rate * unbiased), np.float32(1.0 - optimiser.momentum)

@@ -12,6 +12,8 @@ MAX_BYTES = 2 * 10**9
 
 
 class ReplayMemory(Record):
+    """This holds a row for each transition. A new one takes the place of the oldest."""
+
     stored: int  # ever
     rng: Rng
     inputs: Buffer[Single]
@@ -24,6 +26,7 @@ class ReplayMemory(Record):
 
 
 def check_replay(network: Network, capacity: int) -> None:
+    """Refuse a replay memory that would be too large."""
     if (size := capacity * (8 * network.encoder.width + 32 + network.actions)) > MAX_BYTES:
         raise InputError(
             f"That replay memory takes {size:,} bytes, and the limit is {MAX_BYTES:,}. Lower learner.network.replay."

@@ -107,6 +107,7 @@ def load_options(options: Options, values: Buffer[float], training: NetworkTrain
 
 
 def set_targets(training: NetworkTraining, exploration: Exploration) -> None:
+    """Give each example its target: its return, plus the discounted value of its next state."""
     network, replay, batch, evaluator = training.network, training.replay, training.batch, training.evaluator
     evaluate_all(network, training.target_parameters, batch, replay.next_inputs, training.next_values)
     if training.update_rule == DOUBLE_Q:
@@ -142,6 +143,7 @@ def update(training: NetworkTraining, exploration: Exploration) -> None:
 
 
 def end_round(training: NetworkTraining, progress: Progress) -> None:
+    """Report the round's loss, and how far the values of the probes have moved."""
     network, probes = training.network, training.probes
     if training.examples > 0:  # a round without an update repeats the last loss
         progress.loss = training.squares / training.examples
