@@ -39,9 +39,14 @@ class Job:
 
     @property
     def name(self) -> str:
-        """The name of its folder."""
-        label = "_".join(f"{key.rpartition('.')[2]}={value}" for key, value in self.settings.items())
-        return f"{re.sub(r'[^A-Za-z0-9=._-]+', '-', label)[-LONGEST_LABEL:].lstrip('=._-')}_{self.digest}"
+        """The name of its folder: as many of its settings as fit, its seed and its digest."""
+        named = (f"{key.rpartition('.')[2]}={value}" for key, value in self.settings.items())
+        *parts, seed = (re.sub(r"[^A-Za-z0-9=._-]+", "-", part) for part in named)
+        label = ""
+        for part in parts:
+            if len(f"{label}{part}_{seed}") <= LONGEST_LABEL:
+                label += f"{part}_"
+        return f"{label}{seed}_{self.digest}"
 
     def open(self, folder: Path) -> Run:
         """Return its run as far as it has come, which is made in `folder` if it is not there yet."""
