@@ -41,6 +41,7 @@ def train(
     vs: Who | Sequence[Who] | None = None,
     rounds: int | None = None,
     seed: int | None = None,
+    game: str | None = None,
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
@@ -59,14 +60,16 @@ def train(
     watcher.begin("Compiling")
     jobs = 1 if debug else None
     if resume is not None:
-        if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs):
+        if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs, game):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
         more = None if rounds is None else validated(recipes.Recipe, {"rounds": rounds}).rounds
         run = own_copy_if_shipped(Run(resume))
         return trainer.finish(run, Setup.stored(run, debug), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))
-    setup = Setup.of(recipe or recipes.DEFAULT, named_settings(settings, rounds, seed, field, cooling, vs), task, debug)
+    setup = Setup.of(
+        recipe or recipes.DEFAULT, named_settings(settings, rounds, seed, field, cooling, vs, game), task, debug
+    )
     learner = setup.first_learner()
     setup.try_out(learner)
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
@@ -79,6 +82,7 @@ def play(
     *players: Who,
     rounds: int | None = None,
     seed: int | None = None,
+    game: str | None = None,
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
@@ -98,7 +102,7 @@ def play(
         raise unknown("engine", engine, known)
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    players, asked = _with_battle_file(players, named_settings(settings, rounds, seed, field, cooling))
+    players, asked = _with_battle_file(players, named_settings(settings, rounds, seed, field, cooling, game=game))
     if engine != engines.SIMULATOR:
         if debug or jobs is not None:
             raise InputError(f"--debug and --jobs are for the simulator, not for --engine {engine}.")
@@ -141,6 +145,7 @@ def sweep(
     vs: Who | Sequence[Who] | None = None,
     rounds: int | None = None,
     seed: int | None = None,
+    game: str | None = None,
     settings: Settings | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -153,7 +158,9 @@ def sweep(
     """
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    planned = plan(recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs), _count("seeds", seeds), task)
+    planned = plan(
+        recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs, game=game), _count("seeds", seeds), task
+    )
     folder = default_folder(planned) if out is None else Path(out)
     return run_sweep(planned, folder, _count("jobs", jobs), cluster, watcher)
 
@@ -178,6 +185,7 @@ def watch(
     *players: Who,
     round: int = 1,
     seed: int | None = None,
+    game: str | None = None,
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
@@ -188,7 +196,7 @@ def watch(
     from qarena.views.replay import Replay
 
     _check_apart("watch", players)
-    players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling))
+    players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling, game=game))
     return made_and_saved(Replay, out, PlayRequest.of(players, asked))
 
 

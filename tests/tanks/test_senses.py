@@ -3,24 +3,10 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tanks.battlefield import Battlefield
+from tanks.battlefield import Battlefield, shots_noticed
 
-from qarena.games.tanks.robot import scan, set_ahead, set_fire, set_radar_turn, set_turn
+from qarena.games.tanks.robot import set_ahead, set_fire, set_radar_turn, set_turn
 from qarena.games.tanks.skills.common import lock_radar
-
-
-def shots_noticed(field, each_turn, turns):
-    """What robot 1 really fired, and what robot 0 made of it, as (turn, power)."""
-    watcher, other = field.robots
-    fired, noticed = [], []
-    for _ in range(turns):
-        lock_radar(watcher)
-        scan(watcher)
-        each_turn()
-        field.step()
-        fired += [(other.time, pytest.approx(other.fired))] * (other.fired > 0)
-        noticed += [(other.time, watcher.enemy.fired)] * (watcher.enemy.fired > 0)
-    return fired, noticed
 
 
 def test_the_enemy_is_where_the_radar_saw_it_last():

@@ -23,7 +23,7 @@ CHECK_FAILED, BAD_INPUT = 1, 2
 ENGINES = "|".join(engines.MODULES)
 
 app = typer.Typer(
-    help="Teach game robots by Q-learning: classic Robocode tanks and VSS robot soccer.",
+    help="Teach game robots by Q-learning: Robocode tanks, classic and Tank Royale, and VSS robot soccer.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -58,6 +58,7 @@ def train(
     melee: Annotated[bool, Option("--melee", help="Meet all opponents at once.")] = False,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
+    game: options.Game = None,
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
@@ -76,6 +77,7 @@ def train(
             vs=vs,
             rounds=rounds,
             seed=seed,
+            game=game,
             field=field,
             cooling=cooling,
             settings=settings,
@@ -92,6 +94,7 @@ def play(
     players: options.Players,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
+    game: options.Game = None,
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
@@ -114,6 +117,7 @@ def play(
             *players,
             rounds=rounds,
             seed=seed,
+            game=game,
             field=field,
             cooling=cooling,
             settings=settings,
@@ -132,6 +136,7 @@ def watch(
     out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A .html page, or a .gif.")] = None,
     number: Annotated[int, Option("--round", metavar="N", min=1, help="Which of `play`'s rounds to show.")] = 1,
     seed: options.Seed = None,
+    game: options.Game = None,
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
@@ -140,7 +145,9 @@ def watch(
     from qarena.cli import pages
 
     settings = options.settings_from(assignments)
-    replay = qarena.watch(*players, round=number, seed=seed, field=field, cooling=cooling, settings=settings, out=out)
+    replay = qarena.watch(
+        *players, round=number, seed=seed, game=game, field=field, cooling=cooling, settings=settings, out=out
+    )
     pages.present(out or pages.save_as_new(replay, "replay"))
 
 
@@ -165,6 +172,7 @@ def sweep(
     vs: options.Opponents = None,
     rounds: options.Rounds = None,
     seed: Annotated[int | None, Option(metavar="S", help="The first seed.")] = None,
+    game: options.Game = None,
     jobs: options.Jobs = None,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     out: options.Out = None,
@@ -182,6 +190,7 @@ def sweep(
             vs=vs,
             rounds=rounds,
             seed=seed,
+            game=game,
             jobs=jobs,
             cluster=cluster,
             out=out,
@@ -193,7 +202,7 @@ def sweep(
 @app.command()
 def new(
     name: Annotated[str, Argument(help="The files are NAME.py and NAME.toml.")],
-    game: Annotated[str, Option(metavar="tanks|soccer", help="The game that it plays.")] = "tanks",
+    game: Annotated[str, Option(metavar="tanks|royale|soccer", help="The game that it plays.")] = "tanks",
 ) -> None:
     """Write a task and a recipe to start from."""
     task, recipe = qarena.new(name, game)

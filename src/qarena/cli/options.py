@@ -14,6 +14,7 @@ Opponents = Annotated[
 ]
 Rounds = Annotated[int | None, Option(metavar="N", help="How many rounds.")]
 Seed = Annotated[int | None, Option(metavar="S", help="The same seed gives the same result.")]
+Game = Annotated[str | None, Option(metavar="NAME", help="The game, such as royale for Tank Royale.")]
 Field = Annotated[str | None, Option(metavar="WxH", help="The size of the tanks' field.")]
 Cooling = Annotated[float | None, Option(metavar="R", help="The gun cooling rate.")]
 Assignments = Annotated[

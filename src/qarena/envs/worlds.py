@@ -72,6 +72,7 @@ class Worlds:
         controls: str | None = None,
         info_features: int = 0,
         render_mode: str | None = None,
+        game: str | None = None,
         **strange: Any,
     ) -> None:
         if strange:
@@ -79,7 +80,7 @@ class Worlds:
             raise unknown("argument", next(iter(strange)), known)
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render_mode", str(render_mode), RENDER_MODES)
-        asked = named_settings(settings, field=field, cooling=cooling, vs=opponent)
+        asked = named_settings(settings, field=field, cooling=cooling, vs=opponent, game=game)
         if learners > 1:
             others = validated(Recipe, {"opponents": asked.get("opponents", [])}).opponents
             asked |= {"melee": True, "opponents": [SELF] * (learners - 1) + others}

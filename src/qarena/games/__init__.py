@@ -28,6 +28,7 @@ __all__ = [
 
 MODULES = {
     "tanks": "qarena.games.tanks.classic.game",
+    "royale": "qarena.games.tanks.royale.game",
     "grid": "qarena.games.grid",
     "soccer": "qarena.games.soccer.game",
     "avoid": "qarena.games.soccer.game",

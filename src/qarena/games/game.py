@@ -61,6 +61,8 @@ class Script:
     summary: str
     remembers: bool = True
     """Whether earlier rounds of a battle can change how it plays. Intervals then count battles, not rounds."""
+    controls: Callable[[Any], Record] = lambda body: body
+    """body -> the record that `turn` is given in its place, if the game has a lower level than tasks use."""
 
 
 class Traces(NamedTuple):
@@ -118,6 +120,10 @@ class Game:
     rules: int = 1
     """The version of its rules, senses and scripts. A run records it, and plays under no other."""
     scripts: Mapping[str, Script] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Further names for its scripts, such as those that they have in a game with the same body."""
+    body: type[Record] | None = None
+    """The record through which its robots sense and command, if other games use it too, with the same `perceive`."""
     evaluation_rounds: int = 1000
     tallies: tuple[str, ...] = ()
     """What is counted per player and round besides the score, such as wall hits."""
@@ -134,3 +140,7 @@ class Game:
     """The path, less .py and .toml, of the task and recipe that `qarena new` copies. It may start in tasks/starters."""
     traces: Traces | None = None
     unseen_distance: UnseenDistance | None = None
+
+    def admits(self, other: "Game") -> bool:
+        """Return whether a task that was written or trained for `other` can play here."""
+        return other.name == self.name or (self.body is not None and other.body is self.body)

@@ -23,6 +23,7 @@ from qarena.lab.task.settings import TaskSettings
 from qarena.learn.settings import KINDS, LearnerSection
 
 DEFAULT = "tank-classic"
+DEFAULT_GAME = "tanks"
 MAX_RECIPE_BYTES = 1_000_000
 MAX_NAME_BYTES = 255
 MAX_ROUNDS = 10**9
@@ -62,7 +63,7 @@ class Recipe(Settings):
     def game_and_settings(self) -> tuple[Game, GameSettings]:
         """Return the game that it names, and that game's settings."""
         values = dict(self.game)
-        game = game_named(str(values.pop("name", "tanks")))
+        game = game_named(str(values.pop("name", DEFAULT_GAME)))
         return game, validated(game.settings, values, "game")
 
 
@@ -89,14 +90,16 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 def with_settings(values: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
     """Return nested `values`, changed by settings with dotted names."""
-    changed = copy.deepcopy(dict(values))
-    for key, value in flattened(settings).items():
+    changed, asked = copy.deepcopy(dict(values)), flattened(settings)
+    for key, value in asked.items():
         *path, last = key.split(".")
         section = changed
         for part in path:
             section = section.setdefault(part, {})
             if not isinstance(section, dict):
                 raise InputError(f"Unknown setting {key!r}: {part} is a value and has no parts.")
+        if key == "game.name" and section.get("name", DEFAULT_GAME) != value and "game.version" not in asked:
+            section.pop("version", None)  # one game's version means nothing in another
         section[last] = value
     return changed
 

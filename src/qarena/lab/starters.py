@@ -25,6 +25,7 @@ def write_starter(name: str | Path, game: str) -> tuple[Path, Path]:
         raise InputError(f"{stem}.py would hide Python's own module of that name. Choose another name.")
     task, recipe = Path(name).with_name(f"{stem}.py"), Path(name).with_name(f"{stem}.toml")
     templates = {path: starter.with_suffix(path.suffix).read_text("utf-8") for path in (task, recipe)}
+    templates[recipe] = templates[recipe].replace(f'name = "{starter.name}"', f'name = "{game}"')
     texts = {path: text.replace(f'"{starter.name}.py"', f'"{task.name}"').encode() for path, text in templates.items()}
     # A command that failed half way may have left the task, which is then still as it was written.
     for path in (recipe, task):

@@ -11,7 +11,8 @@ import javaproperties
 
 from qarena.errors import InputError
 from qarena.files.disk import read_limited
-from qarena.games.tanks.classic.game import MAX_COOLING, MAX_SIDE, MIN_SIDE
+from qarena.games.tanks.classic.game import MAX_COOLING
+from qarena.games.tanks.game import MAX_SIDE, MIN_SIDE
 
 MAX_FILE_BYTES = 100_000
 

@@ -37,8 +37,8 @@ def play_in_engine(
 ) -> dict[str, Any]:
     """Return what playing in the simulator does, with each player's `skipped_turns`, `errors` and `messages`."""
     game = game_named("tanks")
-    found = [Path(str(who)) if is_jar(who) else find(who) for who in players]
-    lineup = [who if isinstance(who, Path) else player_for(who) for who in found]
+    found = [Path(str(who)) if is_jar(who) else find(who, game) for who in players]
+    lineup = [who if isinstance(who, Path) else player_for(who, game) for who in found]
     if stranger := next((p for p in lineup if not isinstance(p, Path) and p.game.name != game.name), None):
         raise InputError(f"{stranger.name} plays {stranger.game.name}, and Robocode is for tanks.")
     request = requested(game, found, settings)

@@ -9,6 +9,7 @@ import pydantic
 
 from qarena.games.game import Game, GameSettings, UnseenDistance
 from qarena.games.measures import COLLISIONS, SCORE_SHARE, WINS, Measure
+from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import HALF_SIZE, MAX_POWER, MAX_ROBOTS, bullet_speed
 from qarena.games.tanks.senses import perceive
 
@@ -19,6 +20,7 @@ Start = tuple[float | None, float | None, float | None]
 tank_game = functools.partial(
     Game,
     players=range(2, MAX_ROBOTS + 1),
+    body=Robot,
     perceive=perceive,
     judged_by=(SCORE_SHARE, WINS),
     plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),

@@ -1,6 +1,7 @@
 """The two kinds of player: a game's own script, and a task with its learner."""
 
-from dataclasses import dataclass
+import copy
+from dataclasses import dataclass, replace
 
 from qarena.compiler.kernels import library_kernel
 from qarena.core.records import Record, fields
@@ -27,7 +28,7 @@ class ScriptPlayer:
 
     def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
         memory = memory or self.script.memory()
-        return Seated(library_kernel(self.script.turn).bind(body, memory, seat), memory)
+        return Seated(library_kernel(self.script.turn).bind(self.script.controls(body), memory, seat), memory)
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,14 @@ class TaskPlayer:
     @property
     def remembers(self) -> bool:
         return fields(self.task.mind_type)["battle"] is not Nothing
+
+    def joining(self, game: Game) -> "TaskPlayer":
+        """Return this player in `game`, if that has the same body as its own. Otherwise it stays as it is."""
+        if game is self.game or not game.admits(self.game):
+            return self
+        task = copy.copy(self.task)
+        task.game = game
+        return replace(self, task=task)
 
     def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
         mind = memory or self.task.new_mind()

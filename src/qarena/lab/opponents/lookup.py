@@ -50,6 +50,8 @@ def find(who: Who, game: Game | None = None) -> BuiltIn | Run:
     if not isinstance(who, str):
         return who if isinstance(who, Run) else Run(who)
     wanted = who.strip().lower().removeprefix("sample.")
+    if game and (meant := [name for alias, name in game.aliases.items() if alias.lower() == wanted]):
+        wanted = meant[0].lower()
     if Path(who).name == who and (script := next((s for s in scripts(game) if s.name.lower() == wanted), None)):
         return script
     if Path(who).exists() or wanted in shipped_runs() or Path(who).name != who:
@@ -59,8 +61,9 @@ def find(who: Who, game: Game | None = None) -> BuiltIn | Run:
     raise unknown("player" if game is None else "opponent", who, [*known, *shipped_runs(), *nearby])
 
 
-def player_for(found: BuiltIn | Run, debug: bool = False) -> Player:
-    return found.player(debug) if isinstance(found, Run) else found
+def player_for(found: BuiltIn | Run, game: Game, debug: bool = False) -> Player:
+    """Return the player that takes a seat in `game`. A run that was trained in a game with the same body joins it."""
+    return found.player(debug).joining(game) if isinstance(found, Run) else found
 
 
 def named_settings(
@@ -70,8 +73,10 @@ def named_settings(
     field: Any = None,
     cooling: float | None = None,
     vs: Who | Sequence[Who] | None = None,
+    game: str | None = None,
 ) -> dict[str, Any]:
     """`settings`, with those that callers may give by a short name."""
     opponents = None if vs is None else [vs] if isinstance(vs, Who) else list(vs) or None
     named = {"rounds": rounds, "seed": seed, "game.field": field, "game.cooling": cooling, "opponents": opponents}
+    named["game.name"] = game
     return dict(plain({**(settings or {}), **{key: value for key, value in named.items() if value is not None}}))

@@ -6,10 +6,11 @@ from typing import Any
 
 from qarena.core.settings import validated
 from qarena.errors import InputError
+from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Lineup, check_lineup
-from qarena.lab.opponents.lookup import Who, find, player_for
-from qarena.lab.recipes import Recipe, with_settings
+from qarena.lab.opponents.lookup import Who, built_in, find, player_for
+from qarena.lab.recipes import Recipe, flattened, with_settings
 from qarena.lab.runs.run import Run
 
 
@@ -26,12 +27,24 @@ class PlayRequest:
         """`settings` may hold `rounds`, `seed` and the game's. The first run among the players gives the rest."""
         if not players:
             raise InputError("Name the players, as in: qarena play Fire Walls")
-        found = [find(player) for player in players]
-        lineup = [player_for(player, debug) for player in found]
-        game = lineup[0].game
+        settings = flattened(settings)
+        game = game_named(str(settings["game.name"])) if "game.name" in settings else _likeliest_game(players)
+        found = [find(player, game) for player in players]
+        lineup = [player_for(player, game, debug) for player in found]
         check_lineup(game, lineup)
         request = requested(game, found, settings)
         return cls(game, request.game_and_settings()[1], lineup, request.rounds, request.seed)
+
+
+def _likeliest_game(players: Sequence[Who]) -> Game:
+    """Take the first run's game, or else the first player's, but prefer one with the same body that has them all."""
+    found = [find(player) for player in players]
+    names = {player.name for player in found if not isinstance(player, Run)}
+    games = [player.recipe.game_and_settings()[0] for player in found if isinstance(player, Run)]
+    games += [player.game for player in found if not isinstance(player, Run)]
+    first = games[0] if isinstance(found[0], Run) else found[0].game
+    kin = [game for game in games if first.admits(game)]
+    return next((game for game in kin if names <= {*game.aliases, *(each.name for each in built_in(game))}), kin[0])
 
 
 def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) -> Recipe:
@@ -41,10 +54,10 @@ def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) 
     trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {})
     # Short battles mix the opponents in training. Here they would wipe what the other players have learned.
     kept = {key: value for key, value in trained_in.items() if key != "battle_rounds"}
-    defaults = {"rounds": game.evaluation_rounds, "game": kept | {"name": game.name}}
+    defaults = with_settings({"rounds": game.evaluation_rounds, "game": kept}, {"game.name": game.name})
     request: Recipe = validated(Recipe, with_settings(defaults, settings))
     if request.game.get("name") != game.name:
-        raise InputError(f"game.name cannot be set when playing: these players play {game.name}.")
+        raise InputError(f"These players play {game.name} here, and not {request.game.get('name')}.")
     if request.rounds == 0:
         raise InputError("rounds = 0: there must be at least one round to play.")
     return request

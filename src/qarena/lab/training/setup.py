@@ -84,7 +84,7 @@ class Setup:
 
     def lineups(self, player: Player, itself: Player | None = None) -> list[Lineup]:
         """`player` with each opponent in turn, or with all at once."""
-        others = [player_for(opponent) if opponent else itself or player for opponent in self.opponents]
+        others = [player_for(opponent, self.game) if opponent else itself or player for opponent in self.opponents]
         lineups: list[Lineup] = [[player, other] for other in others]
         if self.recipe.melee or not others:
             lineups = [[player, *others]]

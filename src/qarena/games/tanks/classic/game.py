@@ -12,8 +12,6 @@ from qarena.games.tanks.classic.picture import picture_of
 from qarena.games.tanks.classic.rounds import reset, step
 from qarena.games.tanks.classic.samples import SAMPLES
 from qarena.games.tanks.classic.world import Bullet, Duel, Melee, Place, Tank, World
-from qarena.games.tanks.game import MAX_SIDE as MAX_SIDE
-from qarena.games.tanks.game import MIN_SIDE as MIN_SIDE
 from qarena.games.tanks.game import FieldSettings, cooling_within, most_bullets, tank_game
 from qarena.games.tanks.tallies import TALLIES
 

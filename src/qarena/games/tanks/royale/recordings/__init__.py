@@ -1,0 +1,1 @@
+"""Checking the simulator against rounds that were recorded on the real server."""
