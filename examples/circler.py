@@ -35,4 +35,5 @@ def steer(robot, action):
 
 
 def reward(robot):
-    return (robot.hit > 0) - 0.25 * (robot.hit_by > 0) + 2 * robot.won - 0.5 * robot.died
+    bullets = (1 if robot.hit > 0 else 0) - (0.25 if robot.hit_by > 0 else 0)
+    return bullets + (2 if robot.won else 0) - (0.5 if robot.died else 0)

@@ -39,5 +39,18 @@ def steer(robot):
 
 
 def reward(robot, settings):
-    events = 10 * (robot.hit > 0) - 10 * (robot.hit_by > 0) - 5 * robot.hit_wall - 3 * robot.collided
-    return 100 * robot.won - 100 * robot.died + settings.intermediate * events
+    total = 0
+    if robot.won:
+        total += 100
+    if robot.died:
+        total -= 100
+    if settings.intermediate:
+        if robot.hit > 0:
+            total += 10
+        if robot.hit_by > 0:
+            total -= 10
+        if robot.hit_wall:
+            total -= 5
+        if robot.collided:
+            total -= 3
+    return total

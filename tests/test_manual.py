@@ -1,10 +1,12 @@
 """The manual is true: its examples run and print what it says, and its generated pages are current."""
 
+import importlib
+import inspect
 import re
 
 import pytest
 from manual import generated
-from manual.examples import PAGES, ROOT, agrees, examples, refreshed, run
+from manual.examples import BLOCK, PAGES, ROOT, agrees, examples, refreshed, run
 from robocode.real_game import needs_robocode
 
 
@@ -46,14 +48,27 @@ def test_commands_can_be_pasted_into_any_shell(page):
             assert not re.findall(r"[^\w\s./:=+-]", outside_quotes), example.text
 
 
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def test_the_api_reference_leaves_out_no_function_or_class():
+    """The site shows only what has a docstring."""
+    modules = [importlib.import_module(each) for page in PAGES for each in re.findall(r"(?m)^::: (.*)", prose(page))]
+    exported = [getattr(module, each) for module in modules for each in getattr(module, "__all__", ())]
+    definitions = [each for each in exported if inspect.isfunction(each) or inspect.isclass(each)]
+    assert definitions
+    assert [each.__name__ for each in definitions if not each.__doc__] == []
+
+
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_link_leads_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / (path or page.name)
         assert target.exists()
         assert not anchor or anchor in anchors(target)

@@ -35,10 +35,10 @@ def _check_count(count: int) -> None:
 
 @dataclass(frozen=True)
 class Range:
-    """A number that usually lies between `low` and `high`.
+    """This axis is for a number that usually lies between `low` and `high`, as in `Range(0, 800, bins=[150, 400])`.
 
     `bins` is a count of equal bins, or the rising edges between bins. A value on an edge belongs to the bin
-    above, and the first and last bins are open-ended.
+    above it. The first and the last bin also take all values outside the range.
     """
 
     low: float
@@ -72,7 +72,7 @@ class Range:
 
     @property
     def centres(self) -> list[float]:
-        """A typical value of each bin."""
+        """This is a typical value of each bin."""
         bounds = (min((self.low, *self.edges)), *self.edges, max((self.high, *self.edges)))
         middles = [(a + b) / 2 for a, b in itertools.pairwise(bounds)]
         if self.edges and middles[0] == self.edges[0]:
@@ -82,7 +82,10 @@ class Range:
 
 @dataclass(frozen=True)
 class Angle:
-    """A direction in radians, which wraps round. The first of its equal sectors is centred on 0, or starts there."""
+    """This axis is for a direction in radians. It cuts the circle into `bins` equal sectors.
+
+    The first sector is centred on 0. With `centred=False`, it starts at 0.
+    """
 
     bins: int = 4
     centred: bool = True
@@ -98,7 +101,7 @@ class Angle:
 
     @property
     def start(self) -> float:
-        """Where the first sector starts."""
+        """This is the angle at which the first sector starts."""
         return -math.pi / self.bins if self.centred else 0.0
 
     @property
@@ -113,7 +116,7 @@ class Angle:
 
 @dataclass(frozen=True)
 class Choice:
-    """A whole number from 0 that picks one of several cases. Give their names, or their count."""
+    """This axis is for a whole number from 0 that picks one of several cases. Give their names, or their count."""
 
     cases: int | Sequence[str]
     unit = ""
@@ -136,7 +139,7 @@ class Choice:
 
 
 Flag = Choice(("no", "yes"))
-"""A bool."""
+"""This axis is for a bool. It has the two bins "no" and "yes"."""
 
 Axis = Range | Angle | Choice
 KINDS: dict[str, type[Axis]] = {kind.__name__: kind for kind in (Range, Angle, Choice)}
@@ -144,18 +147,18 @@ KINDS: dict[str, type[Axis]] = {kind.__name__: kind for kind in (Range, Angle, C
 
 @dataclass(frozen=True)
 class Space:
-    """What a learner knows of a task: the axes of an observation and the actions, by name."""
+    """This is what a learner knows of a task: the axes of its features and its actions, by name."""
 
     axes: dict[str, Axis]
     actions: tuple[str, ...]
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """Of a table: the bins of each axis, then the actions."""
+        """This is the shape of a table: the bins of each axis, and then the actions."""
         return (*(axis.size for axis in self.axes.values()), len(self.actions))
 
     def typical_observation(self, state: int) -> list[float]:
-        """An observation that falls in the state with this number."""
+        """Return an observation that falls in the state with this number."""
         states = math.prod(self.shape[:-1])
         if not 0 <= state < states:
             raise InputError(f"A state is a number from 0 to {states - 1}, not {state}.")

@@ -15,7 +15,7 @@ def _within_a_turn(angle: float) -> float:
 
 
 def absolute_angle(angle: float) -> float:
-    """The same direction, from 0 to 2 pi."""
+    """Return the same direction as an angle from 0 to 2 pi. Angles are in radians."""
     if 0.0 <= angle < math.tau:
         return angle
     angle = _within_a_turn(angle)
@@ -23,7 +23,7 @@ def absolute_angle(angle: float) -> float:
 
 
 def relative_angle(angle: float) -> float:
-    """The same direction, from -pi to pi."""
+    """Return the same direction as an angle from -pi to pi. This is the shortest way to turn to it."""
     if abs(angle) < math.pi:
         return angle
     angle = _within_a_turn(angle)
@@ -33,14 +33,15 @@ def relative_angle(angle: float) -> float:
 
 
 def nearest_whole(number: float) -> float:
-    """For numbers far below 2**51. It is ready sooner than by way of an int."""
+    """Round a number that is far below 2**51. This is faster than rounding by way of an int."""
     return (number + _NO_FRACTION) - _NO_FRACTION
 
 
 def clamp(value: float, low: float, high: float) -> float:
+    """Return `value` if it lies between `low` and `high`, and otherwise the nearer of those two."""
     return min(max(value, low), high)
 
 
 def length(dx: float, dy: float) -> float:
-    """Like math.hypot, but several times faster and the same to the last bit in Java."""
+    """Return what math.hypot would. This is several times faster, and the same to the last bit in Java."""
     return math.sqrt(dx * dx + dy * dy)

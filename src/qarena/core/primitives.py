@@ -52,12 +52,12 @@ def alike(items: Any) -> Any:
 
 
 def clear(record: Record) -> None:
-    """Put every field back to its default."""
+    """Put every field of a record back to its default."""
     copy(record, type(record)())
 
 
 def copy(target: R, source: R) -> None:
-    """Give `target` the values of `source`."""
+    """Give the record `target` the values of `source`, which is a record of the same class."""
     memory: Any = (target, source)
     ctypes.memmove(ctypes.byref(memory[0]), ctypes.byref(memory[1]), ctypes.sizeof(memory[0]))
 

@@ -13,6 +13,8 @@ MAX_COUNT = 2**31
 
 
 class Rng(Record):
+    """This is a stream of random numbers. A task's function gets its robot's stream as the parameter `rng`."""
+
     state: int
 
 
@@ -34,17 +36,17 @@ def next_bits(rng: Rng) -> int:
 
 
 def uniform(rng: Rng) -> float:
-    """A number in [0, 1)."""
+    """Draw a random number that is at least 0 and less than 1."""
     return shr64(next_bits(rng), 11) * (1.0 / 9007199254740992.0)
 
 
 def below(rng: Rng, count: int) -> int:
-    """A whole number from 0 to count - 1, for counts up to 2**31."""
+    """Draw a random whole number from 0 to `count` - 1. The count may be up to 2**31."""
     expect(1 <= count <= MAX_COUNT, "below() needs a count from 1 to 2**31, not {}", count)
     return shr64(shr64(next_bits(rng), 32) * count, 32)
 
 
 def normal(rng: Rng) -> float:
-    """A draw from the standard normal distribution (Box and Muller)."""
+    """Draw a random number from the normal distribution with mean 0 and standard deviation 1."""
     radius = math.sqrt(-2.0 * math.log(1.0 - uniform(rng)))
     return radius * math.cos(math.tau * uniform(rng))

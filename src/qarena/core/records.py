@@ -91,7 +91,11 @@ else:
 
 
 class Record(_Base):
-    """Base class of records. Fields start at zero unless they declare a default."""
+    """Subclass this to declare a task's `Settings`, `Memory` or `Battle`, or a record inside them.
+
+    Declare each field with its type, as in `count: int` or `side: float = 1.0`. A field may also be a bool, another
+    record, or a list of fixed length: `Annotated[list[float], 8]`. It starts at zero unless it has a default.
+    """
 
     _types: ClassVar[dict[str, Any]] = {}
     _defaults: ClassVar[dict[str, Any]] = {}

@@ -64,10 +64,12 @@ class Picture(Protocol):
 
 
 def box(left: float, bottom: float, right: float, top: float, fill: str = "", outline: str = "") -> Shape:
+    """Return a rectangle with these sides. `fill` and `outline` are colours, and an empty one is not drawn."""
     return Shape(((left, bottom), (right, bottom), (right, top), (left, top)), fill, outline)
 
 
 def circle(x: float, y: float, radius: float, fill: str = "", outline: str = "") -> Shape:
+    """Return a circle round (x, y), as a shape with many corners."""
     angles = (math.tau * corner / CIRCLE_CORNERS for corner in range(CIRCLE_CORNERS))
     return Shape(tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for a in angles), fill, outline)
 

@@ -24,7 +24,7 @@ from qarena.games.tanks.rules import (
 
 
 class Enemy(Record):
-    """Another robot, as it was when the radar last saw it."""
+    """This is another robot, as it was when the radar last saw it. A task finds it in `robot.enemy`."""
 
     _read_only = True
 
@@ -83,6 +83,8 @@ def _known_enemy(robot: "Robot", rank: int) -> int:
 
 
 class Robot(Record):
+    """This is all that a tank knows. Read its fields, and change them only through commands such as `set_ahead`."""
+
     _read_only = True  # to tasks: the simulator trusts it, and the real game would ignore the change
     _partly_filled = {"events": Filling(_event_count), "enemies": Filling(_enemies_known, _known_enemy)}  # noqa: RUF012
 
@@ -153,30 +155,32 @@ class Robot(Record):
 
 
 def set_ahead(robot: Robot, distance: float) -> None:
-    """Drive this far; negative is backwards, and infinity is allowed. Ignored at energy 0."""
+    """Drive this far. A negative distance is backwards, and infinity is allowed. A robot with no energy ignores it."""
     if robot.energy > 0.0 and not math.isnan(distance):
         robot.distance_remaining = distance
         robot.last_turn.distance = distance
 
 
 def set_turn(robot: Robot, angle: float) -> None:
-    """Turn the body clockwise, and gun and radar with it unless they are adjusted. Ignored at energy 0."""
+    """Turn the body clockwise. The gun and the radar turn with it unless they are adjusted. This needs energy."""
     if robot.energy > 0.0 and not math.isnan(angle):
         robot.turn_remaining = angle
 
 
 def set_gun_turn(robot: Robot, angle: float) -> None:
+    """Turn the gun clockwise by this angle, at up to 20 degrees in each turn."""
     if not math.isnan(angle):
         robot.gun_turn_remaining = angle
 
 
 def set_radar_turn(robot: Robot, angle: float) -> None:
+    """Turn the radar clockwise by this angle, at up to 45 degrees in each turn."""
     if not math.isnan(angle):
         robot.radar_turn_remaining = angle
 
 
 def set_fire(robot: Robot, power: float) -> None:
-    """Fire along the gun as it points now, with a power from 0.1 to 3. Ignored while the gun is hot."""
+    """Fire where the gun points now, with a power from 0.1 to 3. A hot gun ignores this."""
     if robot.gun_heat > 0.0 or robot.energy == 0.0 or math.isnan(power):
         return
     shot = min(robot.energy, clamp(power, MIN_POWER, MAX_POWER))
@@ -187,28 +191,30 @@ def set_fire(robot: Robot, power: float) -> None:
 
 
 def set_max_velocity(robot: Robot, velocity: float) -> None:
+    """Limit the robot's speed to this many pixels in a turn, which can be 8 at most."""
     if not math.isnan(velocity):
         robot.max_velocity = min(abs(velocity), MAX_VELOCITY)
 
 
 def set_max_turn_rate(robot: Robot, rate: float) -> None:
+    """Limit how far the body turns in one turn. The rate is in radians."""
     if not math.isnan(rate):
         robot.max_turn_degrees = min(abs(rate) * (180.0 / math.pi), MAX_TURN_DEGREES)
 
 
 def set_adjust_gun_for_body(robot: Robot, adjust: bool) -> None:
-    """Whether the gun keeps its direction while the body turns."""
+    """Choose whether the gun keeps its direction while the body turns."""
     robot.adjust_gun_for_body = adjust
 
 
 def set_adjust_radar_for_body(robot: Robot, adjust: bool) -> None:
-    """Whether the radar keeps its direction while the body turns."""
+    """Choose whether the radar keeps its direction while the body turns."""
     robot.adjust_radar_for_body = adjust
     robot.radar_for_body_chosen = True
 
 
 def set_adjust_radar_for_gun(robot: Robot, adjust: bool) -> None:
-    """Whether the radar keeps its direction while the gun turns, and the body too unless that was chosen."""
+    """Choose whether the radar keeps its direction while the gun turns. It is also the default for the body."""
     robot.adjust_radar_for_gun = adjust
     if not robot.radar_for_body_chosen:
         robot.adjust_radar_for_body = adjust
@@ -220,13 +226,13 @@ def scan(robot: Robot) -> None:
 
 
 def stop(robot: Robot) -> None:
-    """Drop all driving and turning, and keep it for `resume`. Ignored at energy 0."""
+    """Drop all driving and turning, and keep it for `resume`. A robot with no energy ignores this."""
     if robot.energy > 0.0:
         save_amounts(robot, False)
 
 
 def resume(robot: Robot) -> None:
-    """Go on with what `stop` dropped. Ignored at energy 0."""
+    """Go on with what `stop` dropped. A robot with no energy ignores this."""
     if robot.energy > 0.0:
         restore_amounts(robot)
 

@@ -51,28 +51,32 @@ class Physics(Record):
 
 
 def bullet_speed(power: float) -> float:
+    """Return how many pixels a bullet of this power flies in one turn."""
     return 20.0 - 3.0 * max(power, MIN_POWER)
 
 
 def bullet_damage(power: float) -> float:
+    """Return the energy that a robot loses when a bullet of this power hits it."""
     return 4.0 * power + 2.0 * (power - 1.0) if power > 1.0 else 4.0 * power
 
 
 def bullet_refund(power: float) -> float:
-    """The energy that a hit gives back to the robot that fired."""
+    """Return the energy that a hit gives back to the robot that fired."""
     return 3.0 * power
 
 
 def gun_heat(power: float) -> float:
+    """Return the heat that a shot of this power adds to the gun."""
     return 1.0 + power / 5.0
 
 
 def wall_damage(velocity: float) -> float:
+    """Return the energy that a robot loses when it hits a wall at this velocity."""
     return max(abs(velocity) / 2.0 - 1.0, 0.0)
 
 
 def max_turn_rate(velocity: float) -> float:
-    """How far the body can turn in one turn at this velocity."""
+    """Return how far the body can turn in one turn at this velocity."""
     return (0.4 + 0.6 * (1.0 - abs(velocity) / MAX_VELOCITY)) * MAX_TURN_RATE
 
 
@@ -87,7 +91,7 @@ def _stopping_speed(distance: float) -> float:
 
 
 def next_velocity(velocity: float, distance: float, max_velocity: float) -> float:
-    """The velocity after one more turn, with `distance` still to drive (negative is backwards)."""
+    """Return the velocity after one more turn, with `distance` still to drive. A negative distance is backwards."""
     sign = -1.0 if distance < 0.0 else 1.0
     forward = sign * velocity
     goal = min(_stopping_speed(sign * distance), max_velocity)
