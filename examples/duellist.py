@@ -39,18 +39,7 @@ def steer(robot):
 
 
 def reward(robot, settings):
-    total = 0
-    if robot.won:
-        total += 100
-    if robot.died:
-        total -= 100
-    if settings.intermediate:
-        if robot.hit > 0:
-            total += 10
-        if robot.hit_by > 0:
-            total -= 10
-        if robot.hit_wall:
-            total -= 5
-        if robot.collided:
-            total -= 3
-    return total
+    ending = (100 if robot.won else 0) - (100 if robot.died else 0)
+    bullets = (10 if robot.hit > 0 else 0) - (10 if robot.hit_by > 0 else 0)
+    crashes = (5 if robot.hit_wall else 0) + (3 if robot.collided else 0)
+    return ending + bullets - crashes if settings.intermediate else ending
