@@ -50,7 +50,8 @@ def _read_table(folder: Path, rounds: int, wanted: Collection[str] | None, oppon
     first_line, _, body = (folder / HISTORY_TABLE).read_text("utf-8-sig", errors="replace").partition("\n")
     separator = re.findall(r"[,;\t]", f"{first_line},")[0]
     names = [name.strip() for name in next(csv.reader([first_line], delimiter=separator))]
-    used = [place for place, name in enumerate(names) if wanted is None or name in ("round", *wanted)]
+    wanted = set(names) - {"opponent"} if wanted is None else wanted  # names take longer to read than all the numbers
+    used = [place for place, name in enumerate(names) if name in ("round", *wanted)]
     lines = (body if separator == "," else body.replace(",", ".")).splitlines()[:rounds]
     if len(lines) < rounds:
         raise ValueError(f"it is cut short, with {len(lines):,} of {rounds:,} rounds")
