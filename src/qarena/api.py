@@ -22,6 +22,7 @@ from qarena.lab.sweeps.planning import default_folder, plan
 from qarena.lab.sweeps.running import run_sweep
 from qarena.lab.sweeps.sweep import Sweep, open_stored
 from qarena.lab.training import trainer
+from qarena.lab.training.fitting import fit_without_task
 from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
 
@@ -67,9 +68,10 @@ def train(
         return trainer.finish(run, Setup.stored(run, debug), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))
-    setup = Setup.of(
-        recipe or recipes.DEFAULT, named_settings(settings, rounds, seed, field, cooling, vs, game), task, debug
-    )
+    asked = named_settings(settings, rounds, seed, field, cooling, vs, game)
+    if task is None and (fitted := fit_without_task(recipe, asked, None if out is None else Path(out))):
+        return fitted
+    setup = Setup.of(recipe or recipes.DEFAULT, asked, task, debug)
     learner = setup.first_learner()
     setup.try_out(learner)
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
@@ -245,7 +247,13 @@ def import_table(
     """Make a run from a Q-table file. With a `recipe` it can play and go on training."""
     from qarena.qtables import runs as table_runs
 
-    return table_runs.import_table(Path(path), Path(out), recipe, None if shape is None else tuple(shape))
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(
+            f"import_table takes the path of a file, not {type(path).__name__}. Save an array first with numpy.save."
+        )
+    named: str | None = validated(str | None, recipes.plain(recipe), "recipe")
+    sizes = validated(tuple[int, ...] | None, recipes.plain(shape), "shape")
+    return table_runs.import_table(Path(path), Path(validated(str, recipes.plain(out), "out")), named, sizes)
 
 
 @explaining_files()

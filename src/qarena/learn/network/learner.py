@@ -50,7 +50,8 @@ class NetworkLearner(Learner):
         """Fit the network to the cells that another learner's table has learned."""
         if (table := other.q_table()) is None:
             raise InputError("that run holds no table.")
-        space = self.space if other.space == numbered_space(self.space.shape) else other.space
+        without_task = [numbered_space(self.space.shape, names) for names in ((), list(self.space.axes))]
+        space = self.space if other.space in without_task else other.space
         if _outline(space) != _outline(self.space):
             features, actions = ", ".join(space.axes), len(space.actions)
             raise InputError(
