@@ -53,7 +53,10 @@ def train(
 ) -> Run:
     """Train a recipe, evaluate it beside its untrained control, and return the stored run.
 
-    `task` replaces the recipe's: a .py file, or a module, class or `globals()` with a task's definitions.
+    `recipe` is a built-in name or a .toml file. Arguments such as `vs`, `rounds` and `seed` replace its settings, and
+    `settings` changes any other, as in {"learner.alpha": 0.05}. `task` replaces its task with a .py file, or with a
+    module, a class or `globals()`. The run is stored in `out`, or else in a new folder under runs/.
+
     `resume` goes on with a run, for `rounds` more or else to its goal. `debug` leaves the task uncompiled.
     Ctrl-C saves what was learned and then raises KeyboardInterrupt.
     """
@@ -171,9 +174,9 @@ def sweep(
 def report(
     *runs: str | Path | Run | Sweep, features: Sequence[str] | None = None, out: str | Path | None = None
 ) -> "Report":
-    """Plot runs and sweeps on one page, which a notebook shows and `out` saves. No code in them is run.
+    """Plot runs and sweeps on one page. A notebook shows the result, and `out` saves it. No run's code is executed.
 
-    Policy maps are drawn for each pair of `features`, or of the four that sway the choice most.
+    There is a policy map for each pair of `features`. By default, they are the four that change the choice most.
     """
     from qarena.views.page import made_and_saved
     from qarena.views.report import Report
@@ -204,7 +207,7 @@ def watch(
 
 @explaining_files()
 def load(folder: str | Path) -> Run | Sweep:
-    """Open a stored Run, or a Sweep. No code in it is run until it is asked to play or train."""
+    """Open the folder of a run or a sweep, or a shipped run by its name. This executes none of its code."""
     return open_stored(folder)
 
 
@@ -244,7 +247,7 @@ def export(
 def import_table(
     path: str | Path, out: str | Path, *, recipe: str | Path | None = None, shape: Iterable[int] | None = None
 ) -> Run:
-    """Make a run from a Q-table file. With a `recipe` it can play and go on training."""
+    """Make a run in `out` from a Q-table file. With a `recipe`, the run can play and go on training."""
     from qarena.qtables import runs as table_runs
 
     if not isinstance(path, str | os.PathLike):
@@ -258,7 +261,7 @@ def import_table(
 
 @explaining_files()
 def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
-    """Write a task, NAME.py, and a recipe that trains it, NAME.toml."""
+    """Write a task, NAME.py, and a recipe that trains it, NAME.toml. Return the two paths."""
     from qarena.lab.starters import write_starter
 
     return write_starter(name, game)
@@ -266,7 +269,7 @@ def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
 
 @explaining_files()
 def catalogue(recipe: str | Path | None = None) -> dict[str, Any]:
-    """The built-in recipes and opponents with the default recipe's settings, or one recipe's in detail."""
+    """Return a recipe's settings, features and actions. Without one, also list the built-in recipes and opponents."""
     from qarena.lab.catalogue import details, overview
 
     return details(recipe) if recipe else overview() | details(recipes.DEFAULT)
