@@ -75,6 +75,7 @@ def furnish(folder):
     """Give a folder what a reader's holds: parts of the clone, and the files of their own that pages speak of."""
     shutil.copytree(ROOT / "examples", folder / "examples")
     shutil.copytree(DATA / "tanks/traces", folder / "tests/data/tanks/traces")
+    shutil.copytree(DATA / "royale/traces/samples", folder / "tests/data/royale/traces/samples")
     for name, source in USERS_FILES.items():
         shutil.copy(DATA / "inputs" / source, folder / name)
     np.savez(folder / "learned.npz", **Setup.of("tank-classic", {}).new_learner().arrays)
