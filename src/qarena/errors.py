@@ -51,6 +51,12 @@ def _shortened(name: str) -> str:
     return name if len(name) <= LONGEST_SHOWN else f"{name[:LONGEST_SHOWN]}..."
 
 
+def most_similar(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """Return the one of `known` that `name` may be a misspelling of, whatever the case of its letters."""
+    spelling = {option.lower(): option for option in known}
+    return next((spelling[near] for near in difflib.get_close_matches(name.lower(), spelling, 1, cutoff)), None)
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     spelling = {option.lower(): option for option in known}
@@ -58,9 +64,9 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     section = name.lower()[: name.rfind(".") + 1]
     inside = {key.removeprefix(section): option for key, option in spelling.items() if key.startswith(section)}
     spelling, wanted = (inside, name[len(section) :]) if len(inside) > 1 else (spelling, name)
-    nearest = difflib.get_close_matches(wanted.lower(), spelling, n=1)
+    nearest = most_similar(wanted, spelling)
     listed = ", ".join(itertools.islice(spelling.values(), MOST_LISTED)) + (
         ", ..." if len(spelling) > MOST_LISTED else ""
     )
-    hint = f"Did you mean {spelling[nearest[0]]!r}?" if nearest else f"Choose from: {listed.removesuffix('.')}."
+    hint = f"Did you mean {spelling[nearest]!r}?" if nearest else f"Choose from: {listed.removesuffix('.')}."
     return InputError(f"Unknown {kind} {_shortened(name)!r}. {hint}")

@@ -2,12 +2,11 @@
 
 import ast
 import contextlib
-import difflib
 from collections.abc import Iterable, Iterator
 from types import FunctionType
 
 from qarena.compiler.source import is_trusted, place
-from qarena.errors import CodeError
+from qarena.errors import CodeError, most_similar
 
 MAX_NAMES_LISTED = 40
 
@@ -46,7 +45,7 @@ def at(node: ast.expr | ast.stmt) -> Iterator[None]:
 
 def nearest(name: str, known: Iterable[str], listed: bool = True) -> str:
     """A hint to end a message with: the most similar of `known`, or else all of them."""
-    spelling = {option.lower(): option for option in known}
-    if similar := difflib.get_close_matches(name.lower(), spelling, n=1):
-        return f". Did you mean {spelling[similar[0]]!r}?"
-    return f". It has: {', '.join(spelling.values())}" if listed and 0 < len(spelling) <= MAX_NAMES_LISTED else ""
+    names = list(dict.fromkeys(known))
+    if similar := most_similar(name, names):
+        return f". Did you mean {similar!r}?"
+    return f". It has: {', '.join(names)}" if listed and 0 < len(names) <= MAX_NAMES_LISTED else ""

@@ -1,7 +1,6 @@
 """Read Robocode's .battle files as the game reads them."""
 
 import codecs
-import difflib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 import javaproperties
 
-from qarena.errors import InputError
+from qarena.errors import InputError, most_similar
 from qarena.files.disk import read_limited
 from qarena.games.tanks.classic.game import MAX_COOLING
 from qarena.games.tanks.game import MAX_SIDE, MIN_SIDE
@@ -143,8 +142,8 @@ def _battle(written: dict[str, str]) -> BattleFile:
 def _ignored(key: str) -> str:
     if key in _OBSOLETE_KEYS:
         return f"{key} is obsolete, and Robocode ignores it. The key is now {_OBSOLETE_KEYS[key]}."
-    nearest = difflib.get_close_matches(key, _KEYS.values(), n=1)
-    return f"Robocode ignores the key {key!r}." + (f" Did you mean {nearest[0]}?" if nearest else "")
+    nearest = most_similar(key, _KEYS.values())
+    return f"Robocode ignores the key {key!r}." + (f" Did you mean {nearest}?" if nearest else "")
 
 
 def _number(name: str, text: str) -> float:
