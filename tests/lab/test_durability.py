@@ -74,6 +74,7 @@ def test_when_the_records_have_changed_a_run_resumes_with_its_replay_memory_and_
         qarena.train(resume=run, rounds=5)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no signal to a single process")
 def test_ctrl_c_saves_and_a_second_writer_is_refused(here):
     process = start("train", "--rounds", 10**8, "--set", "evaluation_rounds=0", "--out", "run")
     try:
@@ -121,6 +122,7 @@ for _ in range(50):
 """
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 def test_after_fifty_kills_the_run_goes_on_as_if_unbroken(here):
     subprocess.run([sys.executable, "-c", KILLED_AT_RANDOM], check=True, timeout=600)
     run = qarena.train(resume="run", rounds=2)
@@ -287,7 +289,7 @@ def test_only_an_opponents_own_files_are_copied():
 def test_the_advice_after_ctrl_c_can_be_pasted():
     watcher = Watcher()
     watcher.stop.set()
-    with pytest.raises(KeyboardInterrupt, match="--resume 'my run'"):
+    with pytest.raises(KeyboardInterrupt, match=r"""--resume ('my run'|"my run")"""):
         qarena.train("gridworld", out="my run", watcher=watcher)
 
 
@@ -296,7 +298,7 @@ def test_a_run_with_a_built_in_name_is_met_as_itself_and_missed_by_its_place():
     run = qarena.train(vs=[rival, "surfer"], rounds=0, settings=NO_EVALUATION, out="run")
     assert run.recipe.opponents == ["opponents/0/surfer", "Surfer"]
     shutil.rmtree("run/opponents")
-    with pytest.raises(InputError, match="run/opponents/0/surfer: there is no such run"):
+    with pytest.raises(InputError, match=r"run.opponents.0.surfer: there is no such run"):
         qarena.train(resume=run, rounds=1)
 
 
