@@ -14,7 +14,7 @@ from qarena.engines.engine import ExportOptions
 from qarena.errors import InputError, explaining_files, unknown
 from qarena.lab import recipes
 from qarena.lab.arena import playing
-from qarena.lab.opponents.lookup import Who, named_settings
+from qarena.lab.opponents.lookup import Who, named_settings, stored_player
 from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.runs.folders import check_free, free_folder, own_copy_if_shipped
 from qarena.lab.runs.run import Run
@@ -97,7 +97,7 @@ def play(
     debug: bool = False,
     watcher: Watcher | None = None,
 ) -> dict[str, Any]:
-    """Play built-in opponents and runs against each other, or one .battle file, and return the totals.
+    """Play built-in opponents, runs and .py robots against each other, or one .battle file, and return the totals.
 
     With an `engine`, such as "robocode", they play in that real game, where a player may also be one of its robots.
     Where Java cannot confine a robot, one that you did not export runs only with `trust_robots`.
@@ -224,18 +224,21 @@ def export(
 ) -> Path:
     """Write a run as a robot for a real game, or its table as .csv or .dat.
 
+    `run` may also be the .py file of a robot that has nothing to learn.
     `to` names the game's engine. Without it the file's ending decides: a .jar is for Robocode.
     `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
     The game shows the robot's `version`, such as "1.2", and its `author`.
     """
     from qarena.qtables.runs import export_table
 
-    opened, path = run if isinstance(run, Run) else Run(run), Path(path)
+    opened, path = run if isinstance(run, Run) else stored_player(run), Path(path)
     options = ExportOptions(name, learn, version, author)
     if engine := engines.engine_for_export(path, to):
         engine.export(opened, path, options)
     elif path.suffix.lower() not in (".csv", ".dat"):
         raise InputError(f"{path}: a robot is written as .jar or with --to, and a table as .csv or .dat.")
+    elif not isinstance(opened, Run):
+        raise InputError(f"{run} has no table, since it has nothing to learn. Write it as a .jar.")
     elif options != ExportOptions():
         raise InputError(f"{path}: a table takes no --name, --version, --author or --learn.")
     else:

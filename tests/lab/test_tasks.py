@@ -91,6 +91,20 @@ def test_a_mistake_names_its_file_and_line_and_leaves_no_run(old, new, message):
     assert not Path("runs").exists()
 
 
+def lines_of_mistakes(source):
+    with pytest.raises(CodeError) as caught:
+        walked(source)
+    return [line.partition(": ")[0].removeprefix("walk.py") for line in str(caught.value).splitlines()]
+
+
+def test_all_mistakes_in_the_declarations_are_reported_at_once():
+    broken = WALK.replace("Choice(2)", "2").replace('"down"', '"up"').replace("state(walker)", "state(walker, a, b)")
+    broken = broken.replace("def reward", "def on_win") + "Battle = 3\n"
+    assert lines_of_mistakes(broken) == ["", ":4", ":5", ":17", ":19"]
+    broken = WALK.replace("state(walker)", "state(walker, a, b)").replace("walker.move", "walker.mvoe")
+    assert lines_of_mistakes(broken + "def stear(walker): ...\n") == [":10", ":10", ":15", ":19"]
+
+
 def test_a_task_cannot_overwrite_what_the_tank_senses():
     qarena.new("cheat")
     task = Path("cheat.py")

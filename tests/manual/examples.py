@@ -54,10 +54,16 @@ def edits(diff):
     return "\n".join(steps)
 
 
+def saved(text):
+    """A program that saves a block whose first line names a file, or else nothing."""
+    named = re.match(r"# (\S+\.(toml|py))\n", text)
+    return f"pathlib.Path({named[1]!r}).write_text({text!r})" if named else ""
+
+
 def as_python(example):
     match example.kind:
         case "python":
-            return example.text
+            return saved(example.text) or example.text
         case "sh":
             commands = [shlex.split(line) for line in example.text.splitlines()]
             starts = {"qarena": [sys.executable, "-m", "qarena"], "python": [sys.executable]}
@@ -66,8 +72,7 @@ def as_python(example):
             return edits(example.text)
         case "toml":
             validated(Recipe, tomllib.loads(example.text))
-            named = re.match(r"# (\S+\.toml)\n", example.text)
-            return f"pathlib.Path({named[1]!r}).write_text({example.text!r})" if named else ""
+            return saved(example.text)
     raise ValueError(f"Nothing runs a block marked {example.kind!r}.")
 
 

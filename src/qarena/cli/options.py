@@ -7,10 +7,10 @@ from typer import Argument, Option
 
 from qarena.errors import InputError
 
-Players = Annotated[list[str], Argument(metavar="PLAYER...", help="Built-in names and runs, or one .battle file.")]
+Players = Annotated[list[str], Argument(metavar="PLAYER...", help="Names, runs and .py files, or one .battle file.")]
 Opponents = Annotated[
     list[str] | None,
-    Option("--vs", metavar="NAME", help='An opponent, a run, "samples", "league" or "self". Repeat it for a pool.'),
+    Option("--vs", metavar="NAME", help='A name, run or .py file, "samples", "league" or "self". Repeat for a pool.'),
 ]
 Rounds = Annotated[int | None, Option(metavar="N", help="How many rounds.")]
 Seed = Annotated[int | None, Option(metavar="S", help="The same seed gives the same result.")]

@@ -9,6 +9,7 @@ from qarena.errors import QarenaError
 
 if TYPE_CHECKING:
     from qarena.lab.opponents.lookup import Who
+    from qarena.lab.opponents.robot_file import RobotFile
     from qarena.lab.runs.run import Run
     from qarena.lab.watcher import Watcher
 
@@ -35,8 +36,8 @@ class Engine:
     """Given players and settings by their dotted names, it plays and returns the totals as the simulator does.
 
     The last argument is the user's consent to running other people's robots that nothing confines."""
-    export: Callable[["Run", Path, ExportOptions], object]
-    """It writes a run at a path, as a robot for the stock game."""
+    export: Callable[["Run | RobotFile", Path, ExportOptions], object]
+    """It writes a run, or a robot with nothing to learn, at a path, as a robot for the stock game."""
     suffix: str | None
     """The ending of a robot's file, by which `export` knows the engine. It is None if a robot is a folder."""
     record: Callable[[Path, int, int], list[Path]]

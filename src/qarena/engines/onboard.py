@@ -6,6 +6,7 @@ record's orders to the game.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from qarena.compiler.kernels import Kernel
@@ -14,8 +15,13 @@ from qarena.core.primitives import clear
 from qarena.core.random import derive
 from qarena.core.records import Record
 from qarena.core.seat import Seat
+from qarena.errors import InputError
+from qarena.games.game import Game
 from qarena.lab.arena.loop import ready_seat
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.robot_file import RobotFile
+from qarena.lab.runs.run import Run
+from qarena.learn.learner import Mode
 
 
 class Host(Record):
@@ -49,6 +55,20 @@ class Onboard(NamedTuple):
     seat: Seat
     begin_round: Link
     take_turn: Link
+
+
+def exported_player(robot: Run | RobotFile, game: Game, learn: bool) -> tuple[TaskPlayer, int]:
+    """Return the player to export for `game`, and the rounds that it has trained for."""
+    if isinstance(robot, RobotFile):
+        if learn:
+            raise InputError(f"{robot.files.main} has nothing to learn. Leave out --learn.")
+        return robot.player(game), 0
+    if learn and not robot.learner.learns_when_exported:
+        raise InputError(
+            f"{robot.folder} cannot learn in the real game: only a table without learned cases can. Leave out --learn."
+        )
+    player = robot.player().joining(game)
+    return replace(player, mode=Mode.LEARN) if learn else player, robot.checkpoint.rounds
 
 
 def board(player: TaskPlayer, robot: Record, rounds_done: int = 0, compiled: bool = False) -> Onboard:

@@ -133,6 +133,10 @@ class Game:
     """The sums that `qarena play` prints: any of "score", "draws" and the tallies."""
     perceive: Callable[[Any], None] | None = None
     """Compiled, and exported: run on a task's body each turn before the task, to work out handy senses."""
+    tell_round: Callable[[Any, int], None] | None = None
+    """Compiled, and exported: given a task's body at the start of a round, and the round's number in the battle."""
+    events: Mapping[str, int] = field(default_factory=dict)
+    """For each handler that a task may define, its `kind` among the first `event_count` of the body's `events`."""
     counterpart: Counterpart | None = None
     league: str = ""
     """The module whose `MEMBERS` are its sparring partners, which are written as tasks."""

@@ -13,7 +13,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from qarena.games.game import Game
 from qarena.games.measures import WINS, Measure
-from qarena.lab.opponents.lookup import SELF
+from qarena.lab.opponents.lookup import SELF, stored_player
 from qarena.lab.runs.run import Run
 from qarena.lab.statistics import mean_and_reach
 
@@ -51,7 +51,7 @@ def estimate_of(result: dict[str, Any], measure: Measure, player: int = 0) -> Es
 def opponent_identities(run: Run) -> dict[str, str]:
     """Return, for each of the run's different opponents, a text that is equal only for opponents that play alike."""
     names = dict.fromkeys(run.recipe.opponents)
-    return {name: name if Path(name).name == name else Run(run.folder / name).identity() for name in names}
+    return {name: name if Path(name).name == name else stored_player(run.folder / name).identity() for name in names}
 
 
 def _by_conditions(run: Run) -> dict[Conditions, dict[str, Any]]:

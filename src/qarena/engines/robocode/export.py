@@ -7,7 +7,6 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import javaproperties
@@ -16,16 +15,18 @@ from qarena.compiler.java import PACKAGE, Translation, write_sources
 from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
 from qarena.core.seat import Seat
 from qarena.engines.engine import ExportOptions
-from qarena.engines.onboard import Host, Onboard, board
+from qarena.engines.onboard import Host, Onboard, board, exported_player
 from qarena.engines.robocode import saving
 from qarena.engines.robocode.install import compile_java
 from qarena.engines.robocode.trust import remember_export
 from qarena.errors import InputError
 from qarena.files.disk import write_for_user
+from qarena.games import game_named
 from qarena.games.tanks.classic import versions
 from qarena.games.tanks.events import Event, Shot
 from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.run import Run
 from qarena.learn.learner import Mode
 
@@ -41,19 +42,12 @@ _USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
 _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
 
 
-def export_jar(run: Run, path: Path, options: ExportOptions) -> None:
-    """Write `run` as a robot. With `options.learn`, its table goes on learning in the game."""
+def export_jar(run: Run | RobotFile, path: Path, options: ExportOptions) -> None:
+    """Write `run` as a robot. With `options.learn`, it goes on learning in the game."""
     name = default_name(run.name) if options.name is None else checked_name(options.name)
     version = DEFAULT_VERSION if options.version is None else checked_version(options.version)
-    if options.learn and not run.learner.learns_when_exported:
-        raise InputError(
-            f"{run.folder} cannot learn in the real game: only a table without learned cases can. Leave out --learn."
-        )
-    player = run.player()
-    player = replace(player, mode=Mode.LEARN) if options.learn else player
-    write_jar(
-        player, board(checked_tank(player), Robot(), run.checkpoint.rounds), path, name, version, options.author or ""
-    )
+    player, rounds = exported_player(run, game_named("tanks"), options.learn)
+    write_jar(player, board(checked_tank(player), Robot(), rounds), path, name, version, options.author or "")
 
 
 def checked_tank(player: TaskPlayer) -> TaskPlayer:

@@ -16,6 +16,20 @@ HIT_BY_BULLET = 7  # bullet, other, bearing
 SCANNED_ROBOT = 8  # other, bearing, distance, heading, velocity, energy
 DEATH = 9
 
+HANDLERS = {
+    "on_win": WIN,
+    "on_robot_death": ROBOT_DEATH,
+    "on_bullet_missed": BULLET_MISSED,
+    "on_bullet_hit_bullet": BULLET_HIT_BULLET,
+    "on_bullet_hit": BULLET_HIT,
+    "on_hit_robot": HIT_ROBOT,
+    "on_hit_wall": HIT_WALL,
+    "on_hit_by_bullet": HIT_BY_BULLET,
+    "on_scanned_robot": SCANNED_ROBOT,
+    "on_death": DEATH,
+}
+"""The function of a task that is given each kind of event."""
+
 
 class Shot(Record):
     """This is a bullet at the place where it ended. It has `x`, `y`, `heading` and `power`."""

@@ -9,9 +9,10 @@ import pydantic
 
 from qarena.games.game import Game, GameSettings, UnseenDistance
 from qarena.games.measures import COLLISIONS, SCORE_SHARE, WINS, Measure
+from qarena.games.tanks.events import HANDLERS
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import HALF_SIZE, MAX_POWER, MAX_ROBOTS, bullet_speed
-from qarena.games.tanks.senses import perceive
+from qarena.games.tanks.senses import perceive, tell_round
 
 MIN_SIDE, MAX_SIDE = 400, 5000
 
@@ -22,6 +23,8 @@ tank_game = functools.partial(
     players=range(2, MAX_ROBOTS + 1),
     body=Robot,
     perceive=perceive,
+    tell_round=tell_round,
+    events=HANDLERS,
     judged_by=(SCORE_SHARE, WINS),
     plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),
     league="qarena.tasks.league",

@@ -134,6 +134,8 @@ class Robot(Record):
     missed: float  # the total power of its own bullets that hit a wall
     fired: float  # the power of the shot that left its gun
 
+    round: int  # of the battle, from 0
+
     # The commands' and `perceive`'s own notes.
     last_turn: LastTurn
     enemies_used: int  # no enemy seen so far has this number or a higher one

@@ -60,6 +60,11 @@ def perceive(robot: Robot) -> None:
     last.distance, last.fire_power = robot.distance_remaining, 0.0
 
 
+def tell_round(robot: Robot, number: int) -> None:
+    """Note which round of the battle begins."""
+    robot.round = number
+
+
 def _forget_last_turn(robot: Robot) -> None:
     robot.hit_wall = False
     robot.collided = False

@@ -4,11 +4,11 @@ import copy
 from dataclasses import dataclass, replace
 
 from qarena.compiler.kernels import library_kernel
-from qarena.core.records import Record, fields
+from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.games.game import Game, Script
 from qarena.lab.arena.arena import Seated
-from qarena.lab.task.task import Nothing, Task
+from qarena.lab.task.task import Task
 from qarena.learn.learner import Learner, Mode
 
 
@@ -45,7 +45,7 @@ class TaskPlayer:
 
     @property
     def remembers(self) -> bool:
-        return fields(self.task.mind_type)["battle"] is not Nothing
+        return self.task.remembers
 
     def joining(self, game: Game) -> "TaskPlayer":
         """Return this player in `game`, if that has the same body as its own. Otherwise it stays as it is."""

@@ -10,6 +10,7 @@ from qarena.games.game import Game
 from qarena.lab.arena.arena import Player
 from qarena.lab.arena.players import ScriptPlayer
 from qarena.lab.opponents.league import LeaguePlayer, league
+from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import plain
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import is_run, shipped_runs
@@ -23,6 +24,7 @@ LEAGUE = "league"
 
 Who = str | Path | Run
 BuiltIn = ScriptPlayer | LeaguePlayer
+Found = BuiltIn | Run | RobotFile
 
 
 def built_in(game: Game) -> list[BuiltIn]:
@@ -43,26 +45,38 @@ def is_jar(who: Who) -> bool:
     return not isinstance(who, Run) and Path(who).suffix.lower() == ".jar" and not Path(who).is_dir()
 
 
-def find(who: Who, game: Game | None = None) -> BuiltIn | Run:
-    """A script, in any letter case and with or without `sample.`; or a run, by its folder or its shipped name."""
+def find(who: Who, game: Game | None = None) -> Found:
+    """Return the script, the run or the robot in a .py file that a user means.
+
+    A script's name may be in any letter case, with or without `sample.`. A run goes by its folder or its shipped name.
+    """
     if is_jar(who):
         raise InputError(f"{who}: the simulator cannot run Java. A jar plays with `qarena play --engine robocode`.")
     if not isinstance(who, str):
-        return who if isinstance(who, Run) else Run(who)
+        return who if isinstance(who, Run) else stored_player(who)
     wanted = who.strip().lower().removeprefix("sample.")
     if game and (meant := [name for alias, name in game.aliases.items() if alias.lower() == wanted]):
         wanted = meant[0].lower()
     if Path(who).name == who and (script := next((s for s in scripts(game) if s.name.lower() == wanted), None)):
         return script
-    if Path(who).exists() or wanted in shipped_runs() or Path(who).name != who:
+    if wanted in shipped_runs():
         return Run(who)
+    if Path(who).exists() or Path(who).name != who or wanted.endswith(".py"):
+        return stored_player(who)
     nearby = [str(path) for path in (*Path().glob("*"), *Path("runs").glob("*")) if is_run(path)]
     known = [script.name for script in (built_in(game) if game else scripts())]
     raise unknown("player" if game is None else "opponent", who, [*known, *shipped_runs(), *nearby])
 
 
-def player_for(found: BuiltIn | Run, game: Game, debug: bool = False) -> Player:
+def stored_player(path: str | Path) -> Run | RobotFile:
+    """Return the robot in a .py file, or the run in a folder."""
+    return RobotFile.at(Path(path)) or Run(path)
+
+
+def player_for(found: Found, game: Game, debug: bool = False) -> Player:
     """Return the player that takes a seat in `game`. A run that was trained in a game with the same body joins it."""
+    if isinstance(found, RobotFile):
+        return found.player(game, debug)
     return found.player(debug).joining(game) if isinstance(found, Run) else found
 
 

@@ -10,7 +10,8 @@ from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Lineup, check_lineup
 from qarena.lab.opponents.lookup import Who, built_in, find, player_for
-from qarena.lab.recipes import Recipe, flattened, with_settings
+from qarena.lab.opponents.robot_file import RobotFile
+from qarena.lab.recipes import DEFAULT_GAME, Recipe, flattened, with_settings
 from qarena.lab.runs.run import Run
 
 
@@ -38,7 +39,9 @@ class PlayRequest:
 
 def _likeliest_game(players: Sequence[Who]) -> Game:
     """Take the first run's game, or else the first player's, but prefer one with the same body that has them all."""
-    found = [find(player) for player in players]
+    found = [each for each in map(find, players) if not isinstance(each, RobotFile)]
+    if not found:
+        return game_named(DEFAULT_GAME)
     names = {player.name for player in found if not isinstance(player, Run)}
     games = [player.recipe.game_and_settings()[0] for player in found if isinstance(player, Run)]
     games += [player.game for player in found if not isinstance(player, Run)]

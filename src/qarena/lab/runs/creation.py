@@ -33,14 +33,16 @@ def create_run(
     origin: str = "",
     task: TaskFiles | None = None,
     opponents: Mapping[str, Run] | None = None,
+    more_files: Mapping[str, bytes] | None = None,
 ) -> Run:
     """`origin` stands for the values that the learner was given, and is empty if it is untrained.
 
     `opponents` are copied to the paths that are their keys, since the originals may move or go on learning.
+    `more_files` are written at the paths that are their keys.
     """
     game, versions = recipe.game_and_settings()[0], ("qarena", "numba", "numpy")
     columns = header([*game.tallies, *learner.figures])
-    files = {store.HISTORY: columns, store.HISTORY_TABLE: columns}
+    files = {store.HISTORY: columns, store.HISTORY_TABLE: columns, **(more_files or {})}
     files |= {f"{store.TASK}/{name}": content for name, content in (task.encoded() if task else {}).items()}
     checkpoint = Checkpoint(
         goal=recipe.rounds, trained=bool(origin), history_bytes=len(columns), history_checksum=zlib.crc32(columns)
@@ -57,7 +59,7 @@ def create_run(
     }
     with making(folder):
         for name, content in files.items():
-            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with write_atomically(folder / name) as file:
                 file.write(content)
         for name, opponent in (opponents or {}).items():

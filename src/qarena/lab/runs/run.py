@@ -194,7 +194,9 @@ class Run:
     def task(self, debug: bool = False) -> Task:
         """Return the run's own copy of its task. This runs that code."""
         if not self.recipe.task.source:
-            raise InputError(f"{self.folder} holds only a table, so it cannot play. Import it with --recipe.")
+            raise InputError(
+                f"{self.folder} holds only values and no task, so it cannot play. Import its table with --recipe."
+            )
         return self._now().task(self.folder, debug)
 
     def player(self, debug: bool = False) -> TaskPlayer:

@@ -62,6 +62,16 @@ class TaskFiles:
             if other not in self.texts and (self.folder / other).is_file():
                 self._gather(other)
 
+    def place_of(self, name: str) -> str:
+        """Return the file, and the line if it is known, at which the main file defines `name`."""
+        for statement in reversed(parse(self.texts.get(self.main, "")).body):
+            match statement:
+                case ast.FunctionDef(defined) | ast.ClassDef(defined) if defined == name:
+                    return f"{self.main}:{statement.lineno}"
+                case ast.Assign([ast.Name(defined), *_]) | ast.AnnAssign(ast.Name(defined)) if defined == name:
+                    return f"{self.main}:{statement.lineno}"
+        return self.main
+
     def encoded(self) -> dict[str, bytes]:
         """The content of each file, in the encoding that its first lines declare."""
         heads = {name: io.BytesIO(text.encode()).readline for name, text in self.texts.items()}

@@ -7,6 +7,7 @@ import ast
 import builtins
 import collections
 import contextlib
+import dataclasses
 import itertools
 import keyword
 import textwrap
@@ -16,9 +17,23 @@ from typing import Any
 
 from qarena.compiler.source import definition, module_source, outside_values, place
 from qarena.errors import CodeError
+from qarena.lab.task.files import MAX_SOURCE_BYTES, TaskFiles
 from qarena.lab.task.literals import NotStorableError, class_source, import_of, literal
+from qarena.lab.task.self_contained import is_self_contained
 
 HEADING = '"""A task as it was trained. qarena wrote this file from its functions and the values of their constants."""'
+
+
+def storable(files: TaskFiles, declarations: Mapping[str, Any], reserved: tuple[str, ...]) -> TaskFiles:
+    """Return `files` if they alone decide their `declarations`, and otherwise one file that does."""
+    if files.texts and is_self_contained(files):
+        return files
+    source = frozen_source(declarations, reserved)
+    if len(source.encode()) > MAX_SOURCE_BYTES:
+        raise CodeError(f"{files.main}: with its constants, the code is over {MAX_SOURCE_BYTES:,} bytes long.")
+    frozen = dataclasses.replace(files, texts={files.main: source})
+    frozen.run()  # should it fail, then better now than after training
+    return frozen
 
 
 def frozen_source(declarations: Mapping[str, Any], reserved: tuple[str, ...]) -> str:

@@ -1,42 +1,72 @@
-"""An optional hook that is misspelt would never be called, and the robot would train without it."""
+"""A hook that is misspelt, or that qarena does not have, would never be called. The robot would train without it."""
 
 import ast
-import difflib
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
 from qarena.compiler.source import place
 from qarena.compiler.syntax import parse
-from qarena.errors import CodeError
-from qarena.lab.task.task import Task
+from qarena.definitions import parameters_of
+from qarena.errors import most_similar
+from qarena.lab.task.declarations import Declarations, reached_from
+from qarena.lab.task.files import TaskFiles
+from qarena.lab.task.interface import ROUND_ENDED
 from qarena.lab.task.turn import Hooks
 
+_EACH_TURN = "Call it steer(), which runs in each turn."
+_OWN_LEARNER = 'Learning goes in a file of its own, which the recipe names: learner.source = "mine.py".'
+ADVICE = {
+    "run": _EACH_TURN,
+    "ontick": "Call it observe(), which runs first in each turn.",
+    "onstatus": "Call it observe(), which runs first in each turn.",
+    "onroundstarted": "Do that in observe(), when robot.time is 0.",
+    "oncustomevent": "Test its condition in observe(), which runs first in each turn.",
+    **dict.fromkeys(("update", "updateq", "learn", "choose", "chooseaction", "selectaction"), _OWN_LEARNER),
+}
+"""For functions that people know from elsewhere, by their letters alone."""
 
-def check_for_misspelt_hooks(task: Task, names: Mapping[str, Any]) -> None:
-    """For a new task. A stored one has passed this once, and a hook that is added later must not fail it."""
-    missing = [name for name in Hooks._fields if name not in names]
-    for function, where in _unused_in_file(task) if task.files.texts else _unused_in_script(task, names):
-        near = difflib.get_close_matches(function.lower(), missing, n=1, cutoff=0.75)
-        if near and function not in Hooks._fields:
-            raise CodeError(f"{where}: nothing calls {function}(). Did you mean {near[0]}()?")
+
+def never_called(declared: Declarations, files: TaskFiles, names: Mapping[str, Any]) -> Iterator[str]:
+    """Yield a message for each function that looks like a hook and is not one.
+
+    This is for a new task. A stored one has passed it once, and a hook that is added later must not fail it.
+    """
+    handlers = (*declared.events, ROUND_ENDED)
+    unused = _unused_in_file(files) if files.texts else _unused_in_script(declared, names)
+    for function, where in unused:
+        if function not in declared.values and (advice := _advice(function, handlers, declared.values)):
+            yield f"{where}: nothing calls {function}(). {advice}"
 
 
-def _unused_in_file(task: Task) -> Iterator[tuple[str, str]]:
-    tree = parse(task.files.texts[task.files.main])
+def _letters(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def _advice(function: str, handlers: Collection[str], taken: Collection[str]) -> str:
+    letters = _letters(function)
+    if letters in ADVICE:
+        return ADVICE[letters]
+    is_handler = bool(re.match(r"[Oo]n[_A-Z]", function))
+    free = {_letters(name): name for name in (*Hooks._fields, *handlers) if is_handler or name not in taken}
+    if near := most_similar(letters.removeprefix("get"), free, 0.75):
+        return f"Did you mean {free[near]}()?"
+    return f"The handlers of this game are: {', '.join(handlers)}." if is_handler else ""
+
+
+def _unused_in_file(files: TaskFiles) -> Iterator[tuple[str, str]]:
+    tree = parse(files.texts[files.main])
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and node.name not in used:
-            yield node.name, f"{task.files.main}:{node.lineno}"
+            yield node.name, f"{files.main}:{node.lineno}"
 
 
-def _unused_in_script(task: Task, names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _unused_in_script(declared: Declarations, names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """A notebook has many other functions. Those meant for the task call the robot what its hooks do."""
-    functions = {name: value.__code__ for name, value in names.items() if isinstance(value, FunctionType)}
-    reached = [name for name in functions if name in task.declarations]
-    robots = {functions[name].co_varnames[:1] for name in reached}
-    for name in reached:
-        reached += [other for other in functions[name].co_names if other in functions and other not in reached]
-    for name, code in functions.items():
-        if name not in reached and code.co_varnames[:1] in robots:
-            yield name, place(names[name])
+    reached = reached_from(list(declared.functions), names)
+    robots = {parameters_of(function)[:1] for function in declared.functions.values()}
+    for name, value in names.items():
+        if isinstance(value, FunctionType) and name not in reached and parameters_of(value)[:1] in robots:
+            yield name, place(value)

@@ -3,7 +3,6 @@
 The same function runs in the simulator, behind Gymnasium and, translated, in the real game.
 """
 
-import math
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
@@ -11,6 +10,7 @@ from qarena.core.links import call
 from qarena.core.primitives import clear, fail
 from qarena.core.records import Buffer, Record
 from qarena.core.seat import MAX_AXES, Seat
+from qarena.games.game import Game
 
 
 class Plan(Record):
@@ -27,6 +27,7 @@ class Mind(Record):
     """A robot's private state. Each task extends it with its `settings`, `memory` and `battle` records."""
 
     plan: Plan
+    round: int  # of the battle, from 0
     sensed: Annotated[list[float], MAX_AXES]  # all of the task's STATE
 
 
@@ -45,24 +46,17 @@ class Hooks(NamedTuple):
     steer: Hook
 
 
-def finite(value: float, message: str) -> float:
-    if not math.isfinite(value):
-        fail(message, value)
-    return value
-
-
-def one_of(value: float, count: int, message: str) -> float:
-    if not (0.0 <= value < count and value == int(value)):
-        fail(message, value)
-    return value
-
-
 def perceive_nothing(body: Any) -> None:
     pass
 
 
-def turn_of(hooks: Hooks, perceive: Callable[[Any], None], none_allowed: str) -> Callable[[Any, Any, Seat], None]:
+def tell_nothing(body: Any, round_number: int) -> None:
+    pass
+
+
+def turn_of(hooks: Hooks, game: Game, none_allowed: str) -> Callable[[Any, Any, Seat], None]:
     """The turn of a task. `none_allowed` is the message for a state without actions, or empty if it forbids none."""
+    perceive, tell_round = game.perceive or perceive_nothing, game.tell_round or tell_nothing
     observe, reward, terminal, due, state, allowed, act, steer = hooks
     masks = bool(none_allowed)
 
@@ -79,6 +73,8 @@ def turn_of(hooks: Hooks, perceive: Callable[[Any], None], none_allowed: str) ->
         if seat.new_round:
             if seat.new_battle:
                 clear(mind.battle)
+            mind.round = 0 if seat.new_battle else mind.round + 1
+            tell_round(body, mind.round)
             clear(mind.memory)
             seat.first, seat.action, seat.duration, seat.reward, seat.paid = True, 0, 0, 0.0, 0.0
         perceive(body)
@@ -90,8 +86,10 @@ def turn_of(hooks: Hooks, perceive: Callable[[Any], None], none_allowed: str) ->
             seat.paid += earned
             seat.duration += 1
             ended = terminal(body, mind, seat, seat.action)
-        if mind.plan.actions == 0 or not (seat.last or ended or due(body, mind, seat, seat.action)):
+        if not (seat.last or ended or due(body, mind, seat, seat.action)):
             return False
+        if mind.plan.actions == 0:
+            return True
         seat.terminated = ended or (seat.last and not seat.truncated)
         state(body, mind, seat, seat.action)
         for axis in range(mind.plan.axes):
@@ -106,7 +104,8 @@ def turn_of(hooks: Hooks, perceive: Callable[[Any], None], none_allowed: str) ->
         seat.waiting = False
         if not deciding and sense(body, mind, seat):
             deciding = True
-            call(seat.decide)
+            if mind.plan.actions > 0:
+                call(seat.decide)
         if seat.waiting or seat.last:
             return
         if deciding:

@@ -8,25 +8,26 @@ from typing import Any
 
 from qarena.core.settings import validated
 from qarena.errors import InputError, explaining_files
+from qarena.files.shell import command
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Arena, Lineup, Player, check_lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.room import check_free_memory
 from qarena.lab.opponents.league import league
-from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, BuiltIn, built_in, find, player_for
+from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, Found, built_in, find, player_for
+from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
 from qarena.lab.runs import store
 from qarena.lab.runs.creation import create_run, digest_of
 from qarena.lab.runs.run import Run
 from qarena.lab.task.files import TaskFiles
-from qarena.lab.task.misspelt import check_for_misspelt_hooks
 from qarena.lab.task.task import Task
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
 
 TRIAL_STEPS = 2000
 
-Opponent = BuiltIn | Run | None
+Opponent = Found | None
 """None stands for the learner itself."""
 
 
@@ -60,10 +61,12 @@ class Setup:
             names = files.run()
         else:
             raise InputError(f"{path}: the recipe names no task. Set `source` under [task].")
-        made = Task(game, read.task, files, names, debug)
-        check_for_misspelt_hooks(made, names)
+        made = Task(game, read.task, files, names, debug, is_new=True)
         if not made.space.actions:
-            raise InputError(f"{files.main}: the task has no ACTIONS, so there is nothing to learn.")
+            raise InputError(
+                f"{files.main}: the task has no ACTIONS, so there is nothing to learn. "
+                f"It plays as it is: {command('play', files.folder / files.main, *read.opponents[:1])}"
+            )
         opponents = _opponents(read.opponents, game, base("opponents"))
         filled: dict[str, Any] = {
             "game": {"name": game.name, **game_settings.model_dump(mode="json")},
@@ -109,10 +112,11 @@ class Setup:
                 raise InputError(f"{key} = {folder!r}: {error}") from None
         return learner
 
-    def runs_used(self) -> list[Run]:
-        """The other runs that the result depends on."""
+    def runs_used(self) -> list[Run | RobotFile]:
+        """The other runs and robots that the result depends on."""
         source = self.recipe.learner.source_run()
-        return [other for other in self.opponents if isinstance(other, Run)] + ([Run(source[1])] if source else [])
+        stored = [other for other in self.opponents if isinstance(other, Run | RobotFile)]
+        return stored + ([Run(source[1])] if source else [])
 
     def try_out(self, learner: Learner) -> None:
         """Play a few turns, so that most mistakes show before a folder is made."""
@@ -128,9 +132,11 @@ class Setup:
         """Store the setup and the learner's present values as a new run."""
         source = self.recipe.learner.source_run()
         origin = digest_of(Run(source[1]).learner) if source else digest_of(learner) if trained else ""
-        named = zip(self.recipe.opponents, self.opponents, strict=True)
-        runs = {name: opponent for name, opponent in named if isinstance(opponent, Run)}
-        return create_run(folder, self.recipe, learner, origin, self.task.stored_files, runs)
+        named = dict(zip(self.recipe.opponents, self.opponents, strict=True))
+        runs = {name: opponent for name, opponent in named.items() if isinstance(opponent, Run)}
+        robots = {name: opponent for name, opponent in named.items() if isinstance(opponent, RobotFile)}
+        files = {f"{name}/{file}": content for name in robots for file, content in robots[name].contents().items()}
+        return create_run(folder, self.recipe, learner, origin, self.task.stored_files, runs, files)
 
 
 def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:
@@ -147,11 +153,13 @@ def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:
         else:
             known = {*store.shipped_runs(), *(each.name.lower() for each in built_in(game))}
             is_path = Path(name).name != name or name.lower() not in known
-            found.append(find(beside / name if is_path and store.is_run(beside / name) else name, game))
+            is_beside = store.is_run(beside / name) or name.lower().endswith(".py")
+            other = find(beside / name if is_path and is_beside else name, game)
+            found.append(other.kept(game) if isinstance(other, RobotFile) and other.is_new else other)
     return found
 
 
 def _stored_name(number: int, opponent: Opponent) -> str:
-    if isinstance(opponent, Run):
+    if isinstance(opponent, Run | RobotFile):
         return f"{store.OPPONENTS}/{number}/{opponent.name}"
     return opponent.name if opponent else SELF

@@ -1,0 +1,116 @@
+"""What a task declares, checked: its features, its actions, its records and its functions."""
+
+import ctypes
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType
+from typing import Any
+
+from qarena.core.axes import Axis
+from qarena.core.records import Record
+from qarena.core.seat import MAX_AXES
+from qarena.definitions import Mistakes, Nothing, check_settings, missing, record_from
+from qarena.errors import CodeError
+from qarena.games.game import Game
+from qarena.lab.task.files import TaskFiles
+from qarena.lab.task.interface import DECLARATIONS, HANDLERS, ROUND_ENDED
+from qarena.lab.task.settings import TaskSettings
+from qarena.lab.task.turn import Hooks
+
+NEEDED_TO_LEARN = ("STATE", "ACTIONS", "state", "reward")
+GIVEN = {"settings": "mind.settings", "memory": "mind.memory", "battle": "mind.battle", "rng": "seat.rng"}
+"""What any of a task's functions may ask for by name, and where a turn finds it."""
+MAX_MEMORY_BYTES = 256 * 2**20
+
+
+class Declarations:
+    """The definitions that qarena takes from a task. One that is faulty is noted in `mistakes`, and left out."""
+
+    def __init__(self, game: Game, files: TaskFiles, names: Mapping[str, Any], mistakes: Mistakes) -> None:
+        self.values = _taken(game, files, names)
+        """Each definition as the task gives it."""
+        self.events = game.events
+        self.functions: dict[str, FunctionType] = {}
+        for name in (name for name in (*Hooks._fields, *HANDLERS) if name in self.values):
+            if isinstance(names[name], FunctionType):
+                self.functions[name] = names[name]
+            else:
+                mistakes.add(f"{files.place_of(name)}: {name} must be a plain function, since qarena calls it.")
+        for message in _lacking(self.values, names, files):
+            mistakes.add(message)
+
+        def read(name: str, reader: Callable[[Any, str], Any], default: Any) -> Any:
+            with mistakes.noting():
+                return reader(names[name], files.place_of(name)) if name in names else default
+            self.faulty.add(name)
+            return default
+
+        self.faulty: set[str] = set()
+        self.axes: dict[str, Axis] = read("STATE", _axes, {})
+        self.factors: dict[str, Sequence[str]] = read("ACTIONS", _factors, {})
+        """For each part of an action, the names of its choices."""
+        self.records: dict[str, type[Record]] = {
+            "settings": read("Settings", _settings, Nothing),
+            "memory": read("Memory", lambda kind, where: _notes("Memory", kind, where), Nothing),
+            "battle": read("Battle", lambda kind, where: _notes("Battle", kind, where), Nothing),
+        }
+        if any(name in names for name in NEEDED_TO_LEARN):
+            self.faulty |= {"STATE", "ACTIONS"} - names.keys()
+
+
+def reached_from(starts: Sequence[str], names: Mapping[str, Any]) -> list[str]:
+    """Return the functions among `starts`, and all those in `names` that they use."""
+    functions = {name: value.__code__ for name, value in names.items() if isinstance(value, FunctionType)}
+    reached = [name for name in starts if name in functions]
+    for name in reached:
+        reached += [other for other in functions[name].co_names if other in functions and other not in reached]
+    return reached
+
+
+def _taken(game: Game, files: TaskFiles, names: Mapping[str, Any]) -> dict[str, Any]:
+    """A function that the task's hooks call themselves is no handler, or it would run twice."""
+    helpers = reached_from(Hooks._fields, names)
+    handlers = [name for name in (*game.events, ROUND_ENDED) if name not in helpers]
+    wanted = (name for name in DECLARATIONS[files.interface] if name in handlers or name not in HANDLERS)
+    return {name: names[name] for name in wanted if name in names}
+
+
+def _lacking(taken: Mapping[str, Any], names: Mapping[str, Any], files: TaskFiles) -> list[str]:
+    owner = f"{files.main}: the task"
+    if not any(name in taken for name in NEEDED_TO_LEARN):
+        does_something = any(name in taken for name in ("act", "steer", *HANDLERS))
+        return [] if does_something else [f"{owner} has no steer() or act(), so its robot would do nothing."]
+    lacking = [missing(name, names, taken, owner) for name in NEEDED_TO_LEARN if name not in taken]
+    if not any(name in taken for name in ("act", "steer", *HANDLERS)):
+        lacking.append(f"{owner} has no act(), so its actions would do nothing.")
+    return lacking
+
+
+def _axes(axes: Any, where: str) -> dict[str, Axis]:
+    if not isinstance(axes, dict) or not all(isinstance(n, str) and isinstance(a, Axis) for n, a in axes.items()):
+        raise CodeError(f"{where}: STATE must be a dictionary from names to a Range, an Angle, a Choice or Flag.")
+    if not 1 <= len(axes) <= MAX_AXES:
+        raise CodeError(f"{where}: STATE must have from 1 to {MAX_AXES} entries, not {len(axes)}.")
+    return dict(axes)
+
+
+def _factors(actions: Any, where: str) -> dict[str, Sequence[str]]:
+    factors = actions if isinstance(actions, dict) else {"action": actions}
+    for name, choices in factors.items():
+        if not (isinstance(choices, list | tuple) and choices and all(isinstance(c, str) for c in choices)):
+            raise CodeError(f"{where}: ACTIONS must be a list of names, or a dictionary of such lists.")
+        if name in GIVEN or len(set(choices)) < len(choices):
+            raise CodeError(f"{where}: in ACTIONS, {name!r} repeats a name or takes one of {', '.join(GIVEN)}.")
+    return factors
+
+
+def _settings(declared: Any, where: str) -> type[Record]:
+    record = record_from("Settings", declared, where)
+    check_settings(record, TaskSettings.model_fields, where)
+    return record
+
+
+def _notes(name: str, declared: Any, where: str) -> type[Record]:
+    record: Any = record_from(name, declared, where)
+    if ctypes.sizeof(record) > MAX_MEMORY_BYTES:
+        raise CodeError(f"{where}: {name} takes more than the limit of {MAX_MEMORY_BYTES:,} bytes.")
+    return record  # type: ignore[no-any-return]
