@@ -69,13 +69,12 @@ def test_a_run_lists_its_cases_and_explains_a_choice(table, tmp_path):
 
 
 def test_a_run_that_diverges_stops_names_the_setting_and_keeps_its_checkpoint(tmp_path):
-    plain = {"learner.network.optimiser": "sgd", "learner.network.momentum": 0, "learner.network.hidden": []}
-    run = qarena.train("gridworld", settings=NETWORK | plain, rounds=20, out=tmp_path)
-    description = run.folder / "run.json"
-    description.write_text(description.read_text().replace('"rate": 0.001', '"rate": 10'))
+    reckless = {"learner.network.optimiser": "sgd", "learner.network.rate": 10, "learner.network.warm_up": 1000}
+    run = qarena.train("gridworld", settings=NETWORK | reckless, rounds=20, out=tmp_path)  # before its first update
+    saved = run.arrays["parameters"].copy()
     with pytest.raises(InputError, match=r"(?s)diverged.*learner\.network\.rate.*saved as of round 20\."):
         qarena.train(resume=tmp_path, rounds=1000)
-    assert np.array_equal(qarena.load(tmp_path).arrays["parameters"], run.arrays["parameters"])
+    assert np.array_equal(qarena.load(tmp_path).arrays["parameters"], saved)
 
 
 @pytest.mark.parametrize("layout", ["shared", "action-in", "separate"])
