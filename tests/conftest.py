@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -10,6 +12,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+os.environ["PYTHONIOENCODING"] = "utf-8"  # what commands print is read as UTF-8, which is not Windows' default
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from command import json_of
 from command import qarena as command
+from systems.marks import not_on_windows
 
 import qarena
 import qarena.envs
@@ -96,7 +97,7 @@ def test_list_names_recipes_opponents_and_settings(run_main):
         ("play Fire Wals", "Did you mean 'Walls'"),
         ("play Fire scripted", "plays soccer"),
         ("play Fire Walls --rounds 0", "at least one round"),
-        ("play Fire Walls --set game.name=soccer", "these players play tanks"),
+        ("play Fire Walls --set game.name=soccer", "Fire plays tanks"),
         ("play Fire Walls --jobs 0", "jobs = 0"),
         ("verify missing.jsonl.gz", "missing.jsonl.gz"),
         ("import missing.dat --out run", "missing.dat"),
@@ -112,7 +113,10 @@ def test_bad_input_gets_one_clear_message_and_writes_nothing(run_main, here, arg
     assert not list(here.iterdir())
 
 
-@pytest.mark.parametrize(("name", "cause"), [("x" * 300, "too long"), ("a\0b/c", r"\\0|no such run|no folder")])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [pytest.param("x" * 300, "too long", marks=not_on_windows), ("a\0b/c", r"\\0|no such run|no folder")],
+)
 def test_a_path_that_cannot_exist_is_explained_by_every_verb(name, cause):
     run, replay = qarena.train(rounds=0, settings={"evaluation_rounds": 0}), qarena.watch("Fire", "Walls")
     for attempt in (

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from systems.marks import needs_recorded_bits
 
 import qarena
 from qarena.lab.runs.store import FORMAT, shipped_runs
@@ -78,6 +79,7 @@ def test_a_stored_run_opens_whole_and_chooses_as_it_did(folder, expected):
 
 
 @pytest.mark.parametrize(("folder", "expected"), having("play"))
+@needs_recorded_bits
 def test_a_stored_run_plays_as_it_did(folder, expected):
     then = expected["play"]
     opponents = [folder / name if "/" in name else name for name in then["opponents"]]
@@ -88,6 +90,7 @@ def test_a_stored_run_plays_as_it_did(folder, expected):
 
 @pytest.mark.filterwarnings("ignore:.*so these start anew")  # some were stored with no snapshot
 @pytest.mark.parametrize(("folder", "expected"), having("resumed"))
+@needs_recorded_bits
 def test_a_stored_run_trains_on_as_it_would_have(folder, expected, here):
     run = qarena.load(shutil.copytree(opened(folder).folder, here / "run"))
     table, rounds = (run.folder / "rounds.csv").read_bytes(), run.checkpoint.rounds

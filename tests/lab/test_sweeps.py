@@ -70,7 +70,7 @@ def test_a_run_that_is_unfinished_or_trained_further_is_not_ranked():
 
     first, second, third = sweep().runs
     qarena.train(resume=first, rounds=100)
-    with pytest.warns(UserWarning, match=rf"\(1\), such as {first.folder}"):
+    with pytest.warns(UserWarning, match=rf"\(1\), such as study.{first.name}"):
         assert [row["run"] for row in sweep().results()] == [second.name, third.name]
     (third.folder / "evaluation.json").unlink()
     with pytest.warns(UserWarning, match=r"\(2\)"):

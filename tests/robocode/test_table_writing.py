@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from systems.marks import not_on_windows
 
 from qarena.errors import InputError
 from qarena.files.spreadsheet import plain_text, spreadsheet_text
@@ -86,7 +87,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     [
         ("t.xlsx", 0.0, r"\.csv or \.dat"),
         ("t.csv", np.nan, "not finite"),
-        ("t" * 300 + ".csv", 0.0, "too long"),
+        pytest.param("t" * 300 + ".csv", 0.0, "too long", marks=not_on_windows),
     ],
     ids=["kind", "value", "name"],
 )

@@ -15,6 +15,7 @@ WORDS = ["--set", "alpha=0.1,0.2", "opponents=['Fire']", "a b", "it's", "(1)&ech
 WORDS += ["$HOME", "`x`", "%PATH%", "100%", "a!b", "*", "a\\b"]
 PATHS = [Path("runs", "my run"), Path("-x"), Path("=ls"), Path("~")]
 WINDOWS = sys.platform == "win32"
+OFFLINE = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
 REQUIRED = ["cmd"] if WINDOWS else ["bash", "zsh"]
 
 
@@ -24,7 +25,7 @@ def pasted(name, text):
         pytest.skip(f"{name} is not installed")
     if name == "cmd":
         return subprocess.check_output(text, shell=True, text=True)
-    return subprocess.check_output([name, "-c", text], text=True)
+    return subprocess.check_output([name, "-c", text], text=True, env=os.environ | OFFLINE)
 
 
 def form_for(label, text):
