@@ -1,5 +1,6 @@
 import json
 import os
+import pkgutil
 import shutil
 import socket
 import subprocess
@@ -285,6 +286,18 @@ def test_a_dask_cluster_gives_the_same_results_although_a_worker_is_killed(clust
     with pytest.MonkeyPatch.context() as patch, pytest.raises(qarena.QarenaError, match=r"Install qarena 99 on every"):
         patch.setattr("qarena.lab.sweeps.cluster.VERSION", "99")
         qarena.sweep("gridworld", rounds=5, cluster=address)
+
+
+def test_a_scheduler_without_this_qarena_is_named(monkeypatch):
+    import distributed
+
+    monkeypatch.setattr("qarena.lab.sweeps.cluster.ASK_VERSION", (pkgutil.resolve_name, "absent_qarena:VERSION"))
+    local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    with (
+        distributed.LocalCluster(n_workers=0, processes=False, **local) as cluster,
+        pytest.raises(qarena.QarenaError, match=r"The scheduler .* cannot load this qarena"),
+    ):
+        qarena.sweep("gridworld", rounds=5, cluster=cluster.scheduler_address)
 
 
 def test_a_mistake_on_a_worker_names_the_run_and_not_the_workers_folder():

@@ -20,6 +20,8 @@ from qarena.lab.waiting import POLL_SECONDS
 from qarena.lab.watcher import Watcher
 
 VERSION = importlib.metadata.version("qarena")
+ASK_VERSION = (pkgutil.resolve_name, f"{__name__}:VERSION")
+"""A function of Python's own and its argument, so that a machine without qarena can read the question."""
 CONNECT_SECONDS = 15
 SPARE_JOBS = 8
 """Sent beyond the cluster's threads. Sending all at once would hold every run in memory."""
@@ -56,14 +58,25 @@ def _unpack(run: Run, files: Files) -> None:
                 file.write(files[name])
 
 
+def _check_version(machine: str, answer: object) -> None:
+    """Refuse a machine that lacks this qarena. It could not even read a job, and might never answer."""
+    if answer != VERSION:
+        found = f"has qarena {answer}" if isinstance(answer, str) else f"cannot load this qarena ({answer})"
+        raise QarenaError(f"The {machine} {found}. Install qarena {VERSION} on every machine.")
+
+
+def _check_scheduler(client: Any, address: str) -> None:
+    try:
+        answer = client.run_on_scheduler(*ASK_VERSION)
+    except (ImportError, AttributeError) as error:
+        answer = error
+    _check_version(f"scheduler {address}", answer)
+
+
 def _check_workers(client: Any, addresses: set[str]) -> None:
-    """Refuse a worker that lacks this qarena. It could not even read its job, and would never answer."""
-    # The question needs only Python's own library, so that any worker can read it.
-    answers = client.run(pkgutil.resolve_name, f"{__name__}:VERSION", workers=list(addresses), on_error="return")
-    for address, answer in answers.items():
-        if answer != VERSION and not isinstance(answer, OSError):  # a worker that has just died is Dask's business
-            found = f"has qarena {answer}" if isinstance(answer, str) else f"cannot load this qarena ({answer})"
-            raise QarenaError(f"The worker {address} {found}. Install qarena {VERSION} on every machine.")
+    for address, answer in client.run(*ASK_VERSION, workers=list(addresses), on_error="return").items():
+        if not isinstance(answer, OSError):  # a worker that has just died is Dask's business
+            _check_version(f"worker {address}", answer)
 
 
 def run_on_cluster(
@@ -80,6 +93,7 @@ def run_on_cluster(
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address} ({error}).") from None
     with client:
+        _check_scheduler(client, address)
         sent: dict[Any, Run] = {}
         checked: set[str] = set()
         if not client.nthreads():
