@@ -167,6 +167,8 @@ def test_runs_of_different_code_are_not_taken_for_seeds(copy, sweep):
     ids=lambda value: value[:15],
 )
 def test_a_damaged_file_is_named(copy, file, content):
+    if file == "rounds.csv":  # it is read only if the history itself is gone
+        (copy / "rounds.bin").unlink()
     (copy / file).write_text(content)
     with pytest.raises(InputError, match=file):
         qarena.report(copy)
