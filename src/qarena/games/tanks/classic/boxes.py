@@ -13,7 +13,7 @@ def refresh_box(tank: Tank) -> None:
 
 
 def is_within(dx: float, dy: float, reach: float) -> bool:
-    """Whether an offset is less than `reach` along both axes."""
+    """Tell whether an offset is less than `reach` along both axes."""
     return max(abs(dx), abs(dy)) < reach
 
 
@@ -22,7 +22,7 @@ def boxes_overlap(tank: Tank, other: Tank) -> bool:
 
 
 def segment_hits_box(from_x: float, from_y: float, to_x: float, to_y: float, tank: Tank) -> bool:
-    """Touching counts. They miss each other only if an axis, or the segment's own line, parts them."""
+    """Tell whether a segment touches a box. It misses only if an axis, or its own line, parts them."""
     if min(from_x, to_x) > tank.box_x + HALF_SIZE or max(from_x, to_x) < tank.box_x - HALF_SIZE:
         return False
     if min(from_y, to_y) > tank.box_y + HALF_SIZE or max(from_y, to_y) < tank.box_y - HALF_SIZE:

@@ -30,6 +30,7 @@ def kill(world: World, tank: Tank) -> None:
 
 
 def zap(world: World, tank: Tank) -> None:
+    """Drain a tank in a round that has been quiet for too long."""
     if tank.energy == 0.0:
         kill(world, tank)
         return

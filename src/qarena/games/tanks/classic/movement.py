@@ -30,7 +30,7 @@ RAMMING_RANGE = 2.0 * (HALF_SIZE + MAX_VELOCITY) + 1.0
 
 
 def move_tanks(world: World) -> None:
-    """Each tank makes all of its move before the next one starts."""
+    """Move the tanks. Each makes all of its move before the next one starts."""
     zapping = world.idle_turns > world.inactivity_time
     first, second = world.tanks[0], world.tanks[1]
     crowded = len(world.tanks) > 2 or is_within(first.x - second.x, first.y - second.y, RAMMING_RANGE)

@@ -13,7 +13,7 @@ LAST_RANK = 2**62
 
 
 def tank_rank(world: World, index: int) -> int:
-    """A tank's place in one loop, below LAST_RANK. The lowest goes first."""
+    """Return a tank's place in one loop, which is below LAST_RANK. The lowest goes first."""
     return world.tank_ranks[index] if world.replaying else shr64(next_bits(world.rng), 2)
 
 

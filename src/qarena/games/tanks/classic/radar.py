@@ -23,6 +23,7 @@ TANGENT_BOUND = 1.25
 
 
 def sweep(world: World, index: int) -> None:
+    """Tell a tank of every other that its radar has passed over in this turn."""
     tank = world.tanks[index]
     turned = relative_angle(tank.radar_heading - tank.sweep_start)
     world.line_length = 0

@@ -19,6 +19,7 @@ PLACING_TRIES = 1000
 
 
 def reset(world: World, status: Status) -> None:
+    """Start a round: renew every tank, and place it."""
     world.rng.state = next_bits(status.rng)
     world.time, world.idle_turns, world.bullet_count, world.bullets_fired = 0, 0, 0, 0
     world.alive_count = len(world.tanks)
@@ -36,6 +37,7 @@ def reset(world: World, status: Status) -> None:
 
 
 def step(world: World, status: Status) -> None:
+    """Play one turn in Robocode's order: shots, bullets, moves, scans and then deaths."""
     world.time += 1
     alive_before = world.alive_count
     if world.some_ended:

@@ -52,7 +52,7 @@ def announce_deaths(world: World, status: Status) -> None:
 
 
 def end_round(world: World, status: Status) -> None:
-    """Scores freeze here. The real game plays 150 more turns for show."""
+    """Freeze the scores. The real game plays 150 more turns for show."""
     status.over = True
     for index in range(len(world.tanks)):
         tank, result = world.tanks[index], status.results[index]

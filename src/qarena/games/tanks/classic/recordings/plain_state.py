@@ -35,7 +35,7 @@ def _fields(record: object, names: tuple[str, ...]) -> Data:
 
 
 def intent_of(robot: Robot) -> Data:
-    """What a robot's calls add up to, before the turn that carries them out."""
+    """Return what a robot's calls add up to, before the turn that carries them out."""
     return _fields(robot, (*REMAINING, "max_velocity", *FLAGS)) | {
         "max_turn_rate": math.radians(robot.max_turn_degrees),
         "scan": robot.force_scan,
@@ -53,7 +53,7 @@ def events_of(world: World, robot: Robot) -> list[Data]:
 
 
 def bullets_of(world: World) -> list[Bullet]:
-    """All that flew in the last turn, those that ended too, in firing order."""
+    """Return all bullets that flew in the last turn, those that ended too, in firing order."""
     return sorted((world.bullets[index] for index in range(world.bullet_count)), key=lambda bullet: bullet.number)
 
 

@@ -33,7 +33,7 @@ def right(robot: Robot, angle: float) -> int:
 
 
 def wait_for_right(robot: Robot, angle: float) -> int:
-    """setTurnRight, then waitFor the turn to be complete."""
+    """Order a turn to the right and wait for its end, as setTurnRight and waitFor do."""
     set_turn(robot, math.radians(angle))
     return WATCHED_TURN
 
@@ -44,7 +44,7 @@ def gun_right(robot: Robot, angle: float) -> int:
 
 
 def fire(robot: Robot, power: float) -> int:
-    """This takes a turn whether or not the gun is ready."""
+    """Order a shot. This takes a turn whether or not the gun is ready."""
     set_fire(robot, power)
     return ONE_TURN
 
@@ -65,5 +65,5 @@ def resume(robot: Robot) -> int:
 
 
 def degrees(angle: float) -> float:
-    """As Robocode's getters round it, which is not as math.degrees does."""
+    """Convert an angle as Robocode's getters round it, which is not as math.degrees does."""
     return angle * 180.0 / math.pi

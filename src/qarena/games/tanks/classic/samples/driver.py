@@ -136,8 +136,10 @@ def _start_handler(robot: Robot, mind: Routines) -> bool:
         return False
     mind.frames[mind.depth].step = 0
     copy(mind.frames[mind.depth].event, event)
-    mind.late_taken += is_late
-    mind.taken += not is_late
+    if is_late:
+        mind.late_taken += 1
+    else:
+        mind.taken += 1
     return True
 
 
