@@ -7,6 +7,7 @@ import os
 import queue
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -160,7 +161,7 @@ def _start(command: list[str], home: Path, errors: IO[bytes]) -> subprocess.Pope
     def start() -> subprocess.Popen[bytes]:
         # The engine stalls for 300 turn limits whenever a robot's new thread overtakes it. Batch scheduling,
         # where the system has it, makes that rare. Java inherits it from this short-lived thread.
-        if hasattr(os, "SCHED_BATCH"):
+        if sys.platform == "linux":
             with suppress(OSError):
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         pipe = subprocess.PIPE
@@ -181,10 +182,10 @@ def _next_line(lines: queue.SimpleQueue[bytes]) -> bytes:
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
     """End Java. The `java` that was started may be only a launcher, whose child is the real one."""
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         children = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
         for child in children:
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError):
                 child.kill()
     if process.stdin:
         process.stdin.close()  # at this Java halts by itself, even if its launcher has gone
