@@ -20,12 +20,24 @@ def learned(run):
     return {name: array.tobytes() for name, array in run.arrays.items()}
 
 
-@pytest.mark.parametrize("recipe", ["gridworld", "tank-classic", "tank-neural", "soccer-avoid"])
-def test_each_game_and_learner_trains_resumes_and_reports(recipe, here):
-    half = qarena.train(recipe, rounds=10, settings=BRIEF, out="my café/run")
+@pytest.mark.parametrize(
+    ("recipe", "changes"),
+    [
+        ("gridworld", {}),
+        ("tank-classic", {}),
+        ("tank-classic", {"game.name": "royale"}),
+        ("tank-neural", {}),
+        ("soccer-avoid", {}),
+        ("soccer-classic", {}),
+        ("vss-striker", {"learner.network.warm_up": 200}),
+    ],
+)
+def test_each_game_and_learner_trains_resumes_and_reports(recipe, changes, here):
+    settings = BRIEF | changes
+    half = qarena.train(recipe, rounds=5, settings=settings, out="my café/run")
     before = learned(half)
-    run = qarena.train(resume=half.folder, rounds=10)
-    assert before != learned(run) == learned(qarena.train(recipe, rounds=20, settings=BRIEF))
+    run = qarena.train(resume=half.folder, rounds=5)
+    assert before != learned(run) == learned(qarena.train(recipe, rounds=10, settings=settings))
     qarena.report(run).save("report.html")
     assert "data:image" in (here / "report.html").read_text("utf-8")
 
