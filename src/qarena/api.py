@@ -3,6 +3,7 @@
 import os
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -194,15 +195,29 @@ def watch(
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
+    engine: str = engines.SIMULATOR,
     out: str | Path | None = None,
 ) -> "Replay":
-    """Record one of the rounds that `play` would play. A notebook shows it, and `out` saves it as .html or .gif."""
+    """Record one of the rounds that `play` would play. A notebook shows it, and `out` saves it as .html or .gif.
+
+    With an `engine`, they play in that real game. A .battle.gz recording of Tank Royale may stand in for the players.
+    """
     from qarena.views.page import made_and_saved
     from qarena.views.replay import Replay
 
     _check_apart("watch", players)
     players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling, game=game))
-    return made_and_saved(Replay, out, PlayRequest.of(players, asked))
+    recorder = engines.engine_for_recording(Path(players[0])) if len(players) == 1 else None
+    if recorder and recorder.open_recording:
+        if asked.keys() != {"rounds"}:
+            raise InputError("A recording has been played already, so only --round can be chosen.")
+        return made_and_saved(Replay, out, partial(recorder.open_recording, Path(players[0]), _count("round", round)))
+    if engine == engines.SIMULATOR:
+        return made_and_saved(Replay, out, PlayRequest.of(players, asked))
+    film = engines.engine_named(engine).watch
+    if film is None:
+        raise InputError(f"qarena cannot replay a round of --engine {engine}. Watch it in the game's own window.")
+    return made_and_saved(Replay, out, partial(film, players, asked))
 
 
 @explaining_files()

@@ -27,6 +27,12 @@ def test_all_recordings_replay_and_the_samples_give_their_intents():
     assert (len(verdicts), sum(verdict.turns for verdict in verdicts)) == (22, 9410)
 
 
+@pytest.mark.parametrize("name", ["graze", "full-circle"])
+def test_a_beam_that_just_grazes_a_bot_and_a_direction_of_360_come_out_as_on_the_server(name):
+    (verdict,) = qarena.verify(TRACES.parent / "fresh" / f"{name}.jsonl.gz")
+    assert (verdict.difference, verdict.ties) == (None, 0)
+
+
 def test_verify_says_that_it_leaves_team_messages_out():
     with pytest.warns(UserWarning, match="11_teams_droid.* no team messages"):
         qarena.verify(TRACES / "11_teams_droid.jsonl.gz")

@@ -21,6 +21,7 @@ from qarena.lab.ctrl_c import ending_at_second_ctrl_c
 
 CHECK_FAILED, BAD_INPUT = 1, 2
 ENGINES = "|".join(engines.MODULES)
+Engine = Annotated[str, Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")]
 
 app = typer.Typer(
     help="Teach game robots by Q-learning: Robocode tanks, classic and Tank Royale, and VSS robot soccer.",
@@ -98,9 +99,7 @@ def play(
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
-    engine: Annotated[
-        str, Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")
-    ] = engines.SIMULATOR,
+    engine: Engine = engines.SIMULATOR,
     trust_robots: Annotated[
         bool, Option("--trust-robots", help="Run others' robots even where Java cannot confine them.")
     ] = False,
@@ -140,13 +139,22 @@ def watch(
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
+    engine: Engine = engines.SIMULATOR,
 ) -> None:
     """Replay a round, with what each learner saw and chose."""
     from qarena.cli import pages
 
     settings = options.settings_from(assignments)
     replay = qarena.watch(
-        *players, round=number, seed=seed, game=game, field=field, cooling=cooling, settings=settings, out=out
+        *players,
+        round=number,
+        seed=seed,
+        game=game,
+        field=field,
+        cooling=cooling,
+        settings=settings,
+        engine=engine,
+        out=out,
     )
     pages.present(out or pages.save_as_new(replay, "replay"))
 

@@ -131,7 +131,8 @@ def _columns(result: dict[str, Any], number: int) -> dict[str, str]:
     game, player = game_named(result["game"]), result["players"][number]
     shown = {each.unit: _with_interval(each, estimate_of(result, each, number)) for each in _measures(game)}
     totals = {key: f"{player[key]:,.0f}" for key in game.totals}
-    faults = {key.replace("_", " "): f"{player[key]:,}" for key in ENGINE_FAULTS if key in player}
+    counts = {key.replace("_", " "): player[key] for key in ENGINE_FAULTS if key in player}
+    faults = {title: "unknown" if count is None else f"{count:,}" for title, count in counts.items()}
     won = {"wins": f"{player['wins']:,}", WINS.unit: shown.pop(WINS.unit)}
     return {"player": player["name"], **won, **totals, **shown, **faults}
 

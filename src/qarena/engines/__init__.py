@@ -11,8 +11,11 @@ SIMULATOR = "sim"
 
 MODULES = {
     "robocode": "qarena.engines.robocode.engine",
+    "royale": "qarena.engines.royale.engine",
 }
 """Every engine by its name, with the module that holds its `ENGINE`. The first is the default."""
+RECORDINGS = {".battle.gz": "royale"}
+"""The endings of real games' own recordings, with the engine that opens each."""
 
 
 def engine_named(name: str | None = None) -> Engine:
@@ -34,3 +37,8 @@ def engine_for_export(path: Path, name: str | None) -> Engine | None:
     if engine.suffix not in (None, suffix):
         raise InputError(f"{path}: the file of a robot for {name} must end in {engine.suffix}.")
     return engine
+
+
+def engine_for_recording(path: Path) -> Engine | None:
+    """Return the engine whose recordings have the ending of `path`, if there is one."""
+    return next((engine_named(name) for end, name in RECORDINGS.items() if path.name.lower().endswith(end)), None)

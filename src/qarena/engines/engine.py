@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from qarena.errors import QarenaError
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from qarena.lab.opponents.robot_file import RobotFile
     from qarena.lab.runs.run import Run
     from qarena.lab.watcher import Watcher
+    from qarena.pictures.shapes import Frame, Scene
 
 
 class EngineError(QarenaError):
@@ -26,6 +27,16 @@ class ExportOptions:
     learn: bool = False
     version: str | None = None
     author: str | None = None
+
+
+class Film(NamedTuple):
+    """One round of a real game, ready to be shown."""
+
+    names: Sequence[str]
+    caption: str  # where it comes from
+    scene: "Scene"
+    frames: list["Frame"]
+    outcome: str
 
 
 @dataclass(frozen=True)
@@ -46,3 +57,7 @@ class Engine:
     """How many rounds `verify` records unless it is told."""
     install: Callable[[], str] | None = None
     """It downloads the game, and returns words that say what it did."""
+    watch: Callable[[Sequence["Who"], Mapping[str, Any]], Film] | None = None
+    """Given players and settings, it plays a battle and returns the last round."""
+    open_recording: Callable[[Path, int], Film] | None = None
+    """It returns the round of a given number in one of the game's own recordings."""

@@ -38,10 +38,10 @@ class Line(NamedTuple):
             raise self.error(f"this is not a trace's {kind.__name__.lower()} ({cause}).") from None
 
 
-def trace_lines(path: Path) -> Iterator[Line]:
-    """The lines that are not blank. There is at least one."""
+def trace_lines(path: Path, max_bytes: int | None = None) -> Iterator[Line]:
+    """The lines that are not blank. There is at least one. They may hold MAX_BYTES, unless `max_bytes` is given."""
     number = 0
-    for number, text in _texts(path):
+    for number, text in _texts(path, max_bytes or MAX_BYTES):
         try:
             content = json.loads(text)
         except (ValueError, RecursionError):
@@ -51,16 +51,16 @@ def trace_lines(path: Path) -> Iterator[Line]:
         raise Line(path, 1, None).error("the file is empty.")
 
 
-def _texts(path: Path) -> Iterator[tuple[int, bytes]]:
-    number, room = 1, MAX_BYTES
+def _texts(path: Path, max_bytes: int) -> Iterator[tuple[int, bytes]]:
+    number, room = 1, max_bytes
     try:
         with path.open("rb") as stored:
             file = gzip.GzipFile(fileobj=stored) if stored.peek().startswith(GZIP_MAGIC) else stored
-            while text := file.readline(room + 1):
+            while text := file.readline(min(room, MAX_BYTES) + 1):
                 # A charge for each line bounds the time that a file of nothing but line ends can take.
                 room -= max(len(text), 100)
                 if room < 0:
-                    raise InputError(f"{path}, line {number}: a trace may hold {MAX_BYTES >> 20} MB at most.")
+                    raise InputError(f"{path}, line {number}: a trace may hold {max_bytes >> 20} MB at most.")
                 if text.strip():
                     yield number, text
                 number += 1

@@ -1,15 +1,17 @@
 """The replay of one round."""
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
+from qarena.engines.engine import Film
 from qarena.lab.opponents.request import PlayRequest
 from qarena.pictures.shapes import PLAYER_COLOURS
 from qarena.views.page import framed, rendered, save_as
 from qarena.views.replay.animation import gif
 from qarena.views.replay.packing import packed
-from qarena.views.replay.recording import record
+from qarena.views.replay.recording import Recording, record
 
 NOTEBOOK_HEIGHT = 760
 
@@ -22,17 +24,16 @@ class Replay:
 
     suffixes: ClassVar[tuple[str, ...]] = (".html", ".gif")
 
-    def __init__(self, request: PlayRequest) -> None:
-        self.recording = record(request)
+    def __init__(self, source: PlayRequest | Callable[[], Film]) -> None:
+        self.recording = record(source) if isinstance(source, PlayRequest) else Recording(*source())
 
     @functools.cached_property
     def html(self) -> str:
         """The whole page, which needs no other file."""
-        request = self.recording.request
-        names = [player.name for player in request.lineup]
+        names, caption = self.recording.names, self.recording.caption
         title = " against ".join(names) if len(names) <= 2 else f"A melee of {len(names)}"
         players = list(zip(names, PLAYER_COLOURS, strict=False))
-        return rendered("replay.html", title=title, request=request, players=players, packed=packed(self.recording))
+        return rendered("replay.html", title=title, caption=caption, players=players, packed=packed(self.recording))
 
     def save(self, path: str | Path) -> Path:
         """Write the page as .html, or the field alone as .gif, and return the path."""

@@ -33,7 +33,7 @@ def _with_scoreboard(field: Image.Image, names: Sequence[str], frame: Frame) -> 
 
 
 def gif(recording: Recording) -> bytes:
-    scene, names = recording.scene, [player.name for player in recording.request.lineup]
+    scene, names = recording.scene, list(recording.names)
     frames = recording.frames[: int(MAX_SECONDS / scene.step_seconds) + 1]
     if len(frames) < len(recording.frames):
         warnings.warn(f"The GIF holds the first {MAX_SECONDS} seconds. The .html replay has all.", stacklevel=2)

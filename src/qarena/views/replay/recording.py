@@ -1,6 +1,7 @@
 """Playing one round step by step, and keeping each frame and each decision."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -61,11 +62,12 @@ def _reasons(why: dict[str, Any]) -> tuple[str, ...]:
 
 
 class Recording(NamedTuple):
-    request: PlayRequest
+    names: Sequence[str]
+    caption: str
     scene: Scene
     frames: list[Frame]  # from time 0
-    logs: list[DecisionLog]
     outcome: str
+    logs: Sequence[DecisionLog] = ()
 
 
 def record(request: PlayRequest) -> Recording:
@@ -87,7 +89,9 @@ def record(request: PlayRequest) -> Recording:
         frames.append(picture.frame())
     if stage.world.running:
         warnings.warn(f"The replay holds only the round's first {MAX_STEPS:,} steps.", stacklevel=2)
-    return Recording(request, picture.scene, frames, logs, _outcome(request, stage.world))
+    names = [player.name for player in request.lineup]
+    caption = f"{request.game.name} · round {request.rounds} of seed {request.seed}"
+    return Recording(names, caption, picture.scene, frames, _outcome(request, stage.world), logs)
 
 
 def _outcome(request: PlayRequest, world: loop.World) -> str:

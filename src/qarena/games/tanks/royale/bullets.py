@@ -133,7 +133,7 @@ def _tell_of_meeting(world: World, bullet: Bullet, other: Bullet) -> None:
 def _hits(bullet: Bullet, bot: Bot) -> bool:
     if not _are_near(bullet, bot, LONGEST_STEP + HALF_SIZE):
         return False
-    return bot.alive and touches(bullet.east, bullet.north, bullet.speed, bot.x - bullet.x, bot.y - bullet.y)
+    return bot.alive and touches(bullet.x, bullet.y, bullet.next_x, bullet.next_y, bot.x, bot.y)
 
 
 def _hit_bot(world: World, bullet: Bullet, index: int) -> None:

@@ -19,7 +19,8 @@ def direction_of(dx: float, dy: float) -> float:
     return absolute_degrees(math.degrees(arctan2(dy, dx)))
 
 
-def touches(east: float, north: float, reach: float, dx: float, dy: float) -> bool:
-    """Whether a line that goes `reach` along a unit vector touches a bot whose centre is at this offset."""
-    along = clamp(dx * east + dy * north, 0.0, reach)
-    return (dx - along * east) ** 2 + (dy - along * north) ** 2 <= HALF_SIZE * HALF_SIZE
+def touches(from_x: float, from_y: float, to_x: float, to_y: float, x: float, y: float) -> bool:
+    """Whether a segment touches the bot at (x, y). It rounds as the server does, which decides an exact graze."""
+    dx, dy = to_x - from_x, to_y - from_y
+    share = clamp(((x - from_x) * dx + (y - from_y) * dy) / (dx * dx + dy * dy), 0.0, 1.0)
+    return (from_x + share * dx - x) ** 2 + (from_y + share * dy - y) ** 2 <= HALF_SIZE * HALF_SIZE

@@ -22,12 +22,14 @@ STATE = {
 
 def state_of(client: Client) -> Data:
     """Return a bot's own state."""
-    return {key: getattr(client, name) for name, key in STATE.items()}
+    state = {key: getattr(client, name) for name, key in STATE.items()}
+    # A direction can round up to 360. The server keeps that, but reports 0.
+    return state | {key: state[key] % 360.0 for key in ("direction", "gunDirection", "radarDirection")}
 
 
 def bullet_of(bullet: BulletState, ids: Sequence[int]) -> Data:
     """Return a bullet, in flight or in an event."""
-    numbers = {name: getattr(bullet, name) for name in ("power", "x", "y", "direction")}
+    numbers = {name: getattr(bullet, name) for name in ("power", "x", "y")} | {"direction": bullet.direction % 360.0}
     return {"bulletId": bullet.number, "ownerId": ids[bullet.owner]} | numbers
 
 

@@ -1,0 +1,19 @@
+"""Tank Royale's entry in the table of engines."""
+
+from qarena.engines.engine import Engine
+from qarena.engines.royale.export import export_bot
+from qarena.engines.royale.playing import play_on_server
+from qarena.engines.royale.recorder import record
+from qarena.engines.royale.server import install
+from qarena.engines.royale.watching import open_recording, watch_on_server
+
+ENGINE = Engine(
+    play=play_on_server,
+    export=export_bot,
+    suffix=None,
+    record=record,
+    fresh_rounds=30,
+    install=install,
+    watch=watch_on_server,
+    open_recording=open_recording,
+)

@@ -1,0 +1,143 @@
+"""Pictures of a round on the real server, from what an observer was told: live, or in a .battle.gz recording."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from qarena.engines.engine import Film
+from qarena.engines.royale.controller import ROUND_ENDED, STARTED, TICK
+from qarena.engines.royale.playing import Request
+from qarena.errors import InputError
+from qarena.files.json_lines import Line, trace_lines
+from qarena.games.tanks.picture import BulletView, TankPicture, TankView, View
+from qarena.games.tanks.royale.recordings.traces import Message, Side
+from qarena.games.tanks.rules import MAX_ROBOTS
+from qarena.lab.opponents.lookup import Who
+
+MAX_RECORDING_BYTES = 2**30
+MAX_TURNS = 50_000
+Number = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class _Setup(Message):
+    arena_width: Side
+    arena_height: Side
+
+
+class _Participant(Message):
+    id: int
+    name: str = Field(max_length=255)
+
+
+class Start(Message):
+    """The first message of a battle."""
+
+    game_setup: _Setup
+    participants: list[_Participant] = Field(min_length=1, max_length=MAX_ROBOTS)
+
+
+class _Bot(Message):
+    id: int
+    x: Number
+    y: Number
+    direction: Number
+    gun_direction: Number
+    radar_direction: Number
+    radar_sweep: Number
+    energy: Number
+
+
+class _Bullet(Message):
+    owner_id: int
+    x: Number
+    y: Number
+    direction: Number
+    power: Number
+
+
+class _Event(Message):
+    type: str
+    bullet: _Bullet | None = None
+
+
+class Tick(Message):
+    """One turn, as an observer is told it. A bot that died earlier is left out."""
+
+    turn_number: int
+    bot_states: list[_Bot] = Field(max_length=MAX_ROBOTS)
+    bullet_states: list[_Bullet] = Field(max_length=5000)
+    events: list[_Event] = Field(max_length=5000)
+
+
+def watch_on_server(players: Sequence[Who], settings: Mapping[str, Any]) -> Film:
+    """Play a battle on the server, and return its last round."""
+    request = Request.of(players, settings)
+    with request.seated() as table:
+        messages = table.battle(request.settings, request.rounds)
+        lines = (Line(Path("The server"), number, message) for number, message in enumerate(messages, 1))
+        film = _film_of(
+            lines, request.rounds, f"Tank Royale {table.controller.server.version}", [e.name for e in table.entrants]
+        )
+    assert film
+    return film
+
+
+def open_recording(path: Path, number: int) -> Film:
+    """Return the round of this number in a recording that the game made."""
+    film = _film_of(trace_lines(path, MAX_RECORDING_BYTES), number, path.name)
+    if film is None:
+        raise InputError(f"{path} has no round {number:,}.")
+    return film
+
+
+def _film_of(lines: Iterable[Line], number: int, source: str, names: Sequence[str] = ()) -> Film | None:
+    start: Start | None = None
+    views: list[View] = []
+    ended = False
+    for line in lines:
+        kind = line.content["type"] if line.has("type") else None
+        if start is None:
+            if kind != STARTED:
+                raise line.error("a recording of Tank Royale begins with the start of a battle, and this does not.")
+            start = line.as_a(Start)
+        elif kind in (TICK, ROUND_ENDED) and line.content.get("roundNumber") == number:
+            if (ended := kind == ROUND_ENDED) or len(views) == MAX_TURNS:
+                break
+            views.append(_view(line, [bot.id for bot in start.participants], views[-1] if views else None))
+    if start is None or not views:
+        return None
+    names = names or [bot.name for bot in start.participants]
+    shown = views[0]
+    picture, frames = TankPicture(start.game_setup.arena_width, start.game_setup.arena_height, lambda: shown), []
+    for shown in views:  # noqa: B007 (the picture looks at it)
+        frames.append(picture.frame())
+    living = [name for name, tank in zip(names, shown.tanks, strict=True) if tank.alive]
+    outcome = f"{living[0]} wins" if len(living) == 1 else "Draw"
+    return Film(
+        names, f"{source} · round {number}", picture.scene, frames, outcome if ended else "The recording ends here"
+    )
+
+
+def _view(line: Line, ids: Sequence[int], before: View | None) -> View:
+    tick = line.as_a(Tick)
+    bots = {bot.id: bot for bot in tick.bot_states}
+    if any(bullet.owner_id not in ids for bullet in tick.bullet_states) or (before is None and bots.keys() != set(ids)):
+        raise line.error("the bots in this turn are not those that began the battle.")
+    tanks = list(before.tanks) if before else [_tank(bots[id_]) for id_ in ids]
+    for place, id_ in enumerate(ids):
+        tanks[place] = _tank(bots[id_]) if id_ in bots else tanks[place]._replace(alive=False)
+    flying = [
+        BulletView(ids.index(b.owner_id), b.x, b.y, math.radians(b.direction), b.power) for b in tick.bullet_states
+    ]
+    struck = (e.bullet for e in tick.events if e.bullet and e.type in ("BulletHitBotEvent", "BulletHitBulletEvent"))
+    return View(tick.turn_number, tanks, flying, [(bullet.x, bullet.y, bullet.power) for bullet in struck])
+
+
+def _tank(bot: _Bot) -> TankView:
+    body, gun, radar, sweep = map(
+        math.radians, (bot.direction, bot.gun_direction, bot.radar_direction, bot.radar_sweep)
+    )
+    return TankView(bot.energy >= 0, bot.x, bot.y, body, gun, radar, sweep, bot.energy)
