@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from qarena.lab.runs.run import Run
     from qarena.lab.sweeps.sweep import Sweep
     from qarena.lab.watcher import Watcher
+    from qarena.learn.own.choices import any_action, best_action
+    from qarena.learn.own.code import Sizes
     from qarena.views.replay import Replay
     from qarena.views.report import Report
     from qarena.views.report.figure import Figure
@@ -41,10 +43,14 @@ __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # For writing tasks
     "Range", "Angle", "Choice", "Flag", "Record", "copy", "clear", "fail", "Rng", "uniform", "below", "normal", "clamp",
     "relative_angle", "absolute_angle",
+    # For writing learners
+    "Sizes", "best_action", "any_action",
 ]  # fmt: skip
 
 _CORE = ("core.axes", "core.geometry", "core.records", "core.random", "core.primitives")
-_HOMES = (*_CORE, "api", "views.replay", "views.report.figure", "views.report")  # the quickest to import first
+_LEARNERS = ("learn.own.choices", "learn.own.code")
+# The quickest to import come first.
+_HOMES = (*_CORE, *_LEARNERS, "api", "views.replay", "views.report.figure", "views.report")
 
 
 def __getattr__(name: str) -> Any:

@@ -278,11 +278,14 @@ def import_table(
 
 
 @explaining_files()
-def new(name: str | Path, game: str = "tanks") -> tuple[Path, Path]:
-    """Write a task, NAME.py, and a recipe that trains it, NAME.toml. Return the two paths."""
+def new(name: str | Path, game: str = "tanks", *, learner: bool = False) -> tuple[Path, ...]:
+    """Write a task, NAME.py, and a recipe that trains it, NAME.toml. Return their paths.
+
+    With `learner`, a third file has a learner for you to change: NAME_learner.py.
+    """
     from qarena.lab.starters import write_starter
 
-    return write_starter(name, game)
+    return write_starter(name, game, learner)
 
 
 @explaining_files()

@@ -2,19 +2,24 @@
 
 import ast
 import contextlib
+import inspect
 import math
 import re
+import types
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import FunctionType
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import pydantic
 
 from qarena.compiler.source import definition, place, run_source
+from qarena.compiler.syntax import parse
 from qarena.core.primitives import fail
 from qarena.core.records import SCALARS, Record, fields
 from qarena.core.settings import validated
 from qarena.errors import CodeError, most_similar, unknown
+
+R = TypeVar("R", bound=Record)
 
 SETTING_TYPES = {
     SCALARS[bool]: bool,
@@ -60,9 +65,17 @@ def _file_and_line(message: str) -> tuple[str, int]:
 
 def missing(name: str, names: Mapping[str, Any], meaningful: Collection[str], owner: str) -> str:
     """Say that `owner`, such as "mine.py: the task", has no `name`, and which of its other names may be meant."""
-    spelling = {other.lower(): other for other in names if other not in meaningful}
-    near = most_similar(name.lower(), spelling, 0.7)
-    return f"{owner} has no {name}." + (f" Is {spelling[near]} misspelt?" if near else "")
+    near = most_similar(name.removesuffix("()"), (other for other in names if other not in meaningful), 0.7)
+    return f"{owner} has no {name}." + (f" Is {near} misspelt?" if near else "")
+
+
+def unused_functions(text: str) -> Iterator[tuple[str, int]]:
+    """Yield the name and the line of each function in a file that nothing else in it names."""
+    tree = parse(text)
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name not in used:
+            yield node.name, node.lineno
 
 
 def parameters_of(function: FunctionType) -> tuple[str, ...]:
@@ -113,6 +126,15 @@ def one_of(value: float, count: int, message: str) -> float:
     if not (0.0 <= value < count and value == int(value)):
         fail(message, value)
     return value
+
+
+def extended(base: type[R], annotations: dict[str, Any], name: str) -> type[R]:
+    """Return a record with the fields that `base` declares, and these further ones.
+
+    It is no subclass, since ctypes would let a subclass's field free the memory behind a buffer of the base.
+    """
+    body = {"__annotations__": (inspect.get_annotations(base) if fields(base) else {}) | annotations}
+    return types.new_class(name, (Record,), {}, lambda namespace: namespace.update(body))
 
 
 def record_from(name: str, declared: Any, where: str) -> type[Record]:

@@ -113,6 +113,20 @@ def test_an_exported_sample_gives_the_intents_of_the_real_one(playback):
         assert sent[1, turn.turn - 1] == pytest.approx(dict(turn.bots[number].intent), abs=1e-9), turn.turn
 
 
+def test_a_bot_with_a_users_learner_goes_on_from_what_it_saved(playback):
+    recipe = Path(__file__).parents[2] / "examples" / "own_network.toml"
+    run = qarena.train(recipe, game="royale", rounds=2, settings={"evaluation_rounds": 0}, debug=True)
+    qarena.export(run, "Own", to="royale", learn=True)
+    trace, saved = playback("07_disabled"), [run.arrays]
+    for battle_number in range(2):
+        play("Own", *["Target"] * (len(trace.header.bots) - 1), trace=trace)
+        saved.append(qarena.import_table("Own/learned.npz", f"back{battle_number}", recipe=recipe).arrays)
+    first, second, third = (arrays["count"][0] for arrays in saved)
+    assert third - second == second - first > 10
+    assert saved[2]["before"][:second].tolist() == saved[1]["before"][:second].tolist()
+    assert saved[2]["w1"].tolist() != saved[1]["w1"].tolist()
+
+
 def test_a_bot_learns_as_the_compiled_learner_does_and_goes_on_from_what_it_saved(run, playback):
     trace = playback("07_disabled")
     learner = export.exported_player(qarena.load(run.folder), playing.GAME, learn=True)[0]

@@ -209,21 +209,23 @@ def sweep(
 
 @app.command()
 def new(
-    name: Annotated[str, Argument(help="The files are NAME.py and NAME.toml.")],
+    name: Annotated[str, Argument(help="The files are NAME.py and NAME.toml.")] = "mine",
     game: Annotated[str, Option(metavar="tanks|royale|soccer", help="The game that it plays.")] = "tanks",
+    learner: Annotated[bool, Option("--learner", help="Also write a learner of your own, NAME_learner.py.")] = False,
 ) -> None:
     """Write a task and a recipe to start from."""
-    task, recipe = qarena.new(name, game)
-    _say(f"Wrote {task} and {recipe}. Train it with: {shell.command('train', recipe)}")
+    task, recipe, *learners = qarena.new(name, game, learner=learner)
+    code = ", ".join(map(str, (task, *learners)))
+    _say(f"Wrote {code} and {recipe}. Train it with: {shell.command('train', recipe)}")
 
 
 @app.command()
 def export(
-    run: Annotated[str, Argument(help="A run's folder, or a trained robot that comes with qarena.")],
+    run: Annotated[str, Argument(help="A run, or the .py file of a robot that has nothing to learn.")],
     path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .jar for Robocode; .csv or .dat for a table.")],
     to: Annotated[str | None, Option(metavar=ENGINES, help="The real game. [default: by the file's ending]")] = None,
     name: Annotated[str | None, Option(metavar="pkg.Class", help="The robot's name. [default: after the run]")] = None,
-    learn: Annotated[bool, Option("--learn", help="Let a table go on learning in the real game.")] = False,
+    learn: Annotated[bool, Option("--learn", help="Let a table, or your own learner, go on learning.")] = False,
     version: Annotated[str | None, Option(metavar="V", help="The robot's version. [default: 1.0]")] = None,
     author: Annotated[str | None, Option(metavar="NAME", help="The robot's author.")] = None,
 ) -> None:

@@ -65,7 +65,8 @@ def exported_player(robot: Run | RobotFile, game: Game, learn: bool) -> tuple[Ta
         return robot.player(game), 0
     if learn and not robot.learner.learns_when_exported:
         raise InputError(
-            f"{robot.folder} cannot learn in the real game: only a table without learned cases can. Leave out --learn."
+            f"{robot.folder} cannot learn in the real game: only a table without learned cases can, or a learner of "
+            "your own. Leave out --learn."
         )
     player = robot.player().joining(game)
     return replace(player, mode=Mode.LEARN) if learn else player, robot.checkpoint.rounds
@@ -85,5 +86,5 @@ def board(player: TaskPlayer, robot: Record, rounds_done: int = 0, compiled: boo
     host.turn = player.task.kernel.bind(*bound) if compiled else link(player.task.turn, *bound)
     if player.learner:
         decision = player.learner.decision(seat, player.mode)
-        seat.decide = link(decision.function, *decision.records)
+        seat.decide = decision.link() if compiled else link(decision.function, *decision.records)
     return Onboard(host, robot, seat, link(begin_round, host, robot, seat), link(take_turn, host, seat))

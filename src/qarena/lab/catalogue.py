@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from qarena.compiler.syntax import parse
-from qarena.core.records import fields
+from qarena.core.records import Record, fields
 from qarena.core.settings import described
 from qarena.lab import recipes
 from qarena.lab.opponents.lookup import scripts
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import shipped_runs
-from qarena.lab.task.task import Task
 from qarena.lab.training.setup import Setup
+from qarena.learn.own.code import Source
 
 
 def overview() -> dict[str, Any]:
@@ -40,12 +40,12 @@ def _commented_fields(text: str, class_name: str) -> Iterator[tuple[str, str]]:
             yield ast.unparse(field.target), rest.partition("#")[2].strip()
 
 
-def _task_comments(task: Task) -> dict[str, str]:
-    """Return the comment on each of a task's Settings, from its own files or the built-in module that they are in."""
+def _comments(settings: type[Record], files: Source) -> dict[str, str]:
+    """Return the comment on each field of a Settings, from a user's files or the built-in module that it is in."""
     comments: dict[str, str] = {}
-    for record in reversed(fields(task.mind_type)["settings"].__mro__):
+    for record in reversed(settings.__mro__):
         is_built_in = record.__module__.startswith("qarena.")
-        for text in [inspect.getsource(sys.modules[record.__module__])] if is_built_in else task.files.texts.values():
+        for text in [inspect.getsource(sys.modules[record.__module__])] if is_built_in else files.texts.values():
             comments.update(_commented_fields(text, record.__name__))
     return comments
 
@@ -54,11 +54,14 @@ def details(recipe: str | Path) -> dict[str, Any]:
     """Return a recipe's settings with their values, and the features and actions that its task offers."""
     setup = Setup.of(recipe, {})
     task, values = setup.task, setup.recipe.model_dump(mode="json")
-    comments = _task_comments(task)
+    comments = _comments(fields(task.mind_type)["settings"], task.files)
     summaries = {name: text for name, text in described(recipes.Recipe) if not name.startswith("learner.")}
     summaries |= {f"learner.{name}": text for name, text in described(type(setup.recipe.learner))}
     summaries |= {f"game.{name}": text for name, text in described(setup.game.settings)}
     summaries |= {f"task.{name}": comments.get(name, "") for name in task.numbers}
+    if code := setup.learners_code:
+        comments = _comments(code.settings_record, code.source)
+        summaries |= {f"learner.{name}": comments[name] for name in values["learner"] if name in comments}
     settings = []
     for name in sorted(summaries, key=lambda name: name.rpartition(".")[0]):
         if name not in ("name", "summary", "game"):

@@ -12,8 +12,8 @@ from qarena.lab.task.files import BUILT_IN
 STARTERS = BUILT_IN / "starters"
 
 
-def write_starter(name: str | Path, game: str) -> tuple[Path, Path]:
-    """Write NAME.py and NAME.toml, and return their paths."""
+def write_starter(name: str | Path, game: str, learner: bool = False) -> tuple[Path, ...]:
+    """Write NAME.py and NAME.toml, and with `learner` also NAME_learner.py. Return their paths."""
     if not game_named(game).starter:
         others = ", ".join(other.name for other in all_games() if other.starter)
         raise InputError(f"The game {game} has no task to start from. Choose from: {others}.")
@@ -26,9 +26,13 @@ def write_starter(name: str | Path, game: str) -> tuple[Path, Path]:
     task, recipe = Path(name).with_name(f"{stem}.py"), Path(name).with_name(f"{stem}.toml")
     templates = {path: starter.with_suffix(path.suffix).read_text("utf-8") for path in (task, recipe)}
     templates[recipe] = templates[recipe].replace(f'name = "{starter.name}"', f'name = "{game}"')
+    if learner:
+        own = task.with_stem(f"{stem}_learner")
+        templates[own] = (STARTERS / "learner.py").read_text("utf-8")
+        templates[recipe] = templates[recipe].partition("[learner]")[0] + f'[learner]\nsource = "{own.name}"\n'
     texts = {path: text.replace(f'"{starter.name}.py"', f'"{task.name}"').encode() for path, text in templates.items()}
     # A command that failed half way may have left the task, which is then still as it was written.
-    for path in (recipe, task):
+    for path in (recipe, *texts):
         if path.exists() and (path == recipe or path.read_bytes() != texts[path]):
             raise InputError(f"{path} already exists. Choose another name.")
     for path, text in texts.items():
@@ -36,4 +40,4 @@ def write_starter(name: str | Path, game: str) -> tuple[Path, Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with write_for_user(path) as file:
             file.write(text)
-    return task, recipe
+    return tuple(texts)

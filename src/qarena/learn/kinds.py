@@ -4,12 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from qarena.core.axes import Space
+from qarena.errors import InputError
 from qarena.learn.cases.learner import BlankLearner, CaseLearner
 from qarena.learn.cases.settings import CasesAloneSettings, SettingsWithCases
 from qarena.learn.learner import Learner
 from qarena.learn.network.learner import NetworkLearner
 from qarena.learn.network.settings import NetworkLearnerSettings
-from qarena.learn.settings import KINDS, LearnerSettings
+from qarena.learn.own.code import LearnerCode
+from qarena.learn.own.learner import OwnLearner
+from qarena.learn.settings import KINDS, LearnerSettings, OwnSettings
 from qarena.learn.table import TableLearner, TableSettings
 
 _MAKERS: dict[str, Callable[[Space, Any, int], Learner]] = {}
@@ -29,8 +32,15 @@ register("network", NetworkLearner, NetworkLearnerSettings)
 register("cases", BlankLearner, CasesAloneSettings)
 
 
-def new_learner(space: Space, settings: LearnerSettings, seed: int = 0) -> Learner:
-    """Make an untrained learner of the kind that the settings name, with its cases if it has any."""
+def new_learner(space: Space, settings: LearnerSettings, seed: int = 0, code: LearnerCode | None = None) -> Learner:
+    """Make an untrained learner of the kind that the settings name, with its cases if it has any.
+
+    Settings that name a `source` need the `code` in that file.
+    """
+    if isinstance(settings, OwnSettings):
+        if code is None:
+            raise InputError("learner.source works only in a recipe that has a task.")
+        return OwnLearner(space, settings, seed, code)
     learner = _MAKERS[settings.values](space, settings, seed)
     if isinstance(settings, SettingsWithCases) and (settings.learns_cases or settings.binding_rules):
         return CaseLearner(learner, settings)

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from qarena.compiler.kernels import library_kernel
+from qarena.compiler.kernels import Kernel, library_kernel
 from qarena.core.axes import Choice, Space
 from qarena.core.links import Link, call
 from qarena.core.random import derive
-from qarena.core.records import Record, as_array
+from qarena.core.records import Buffer, Record, as_array
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.exploration import FORBIDDEN, NEVER, Exploration, Options
@@ -63,14 +63,22 @@ class Procedure(NamedTuple):
     records: tuple[Record, ...]
     inner: "Procedure | None" = None
     """The procedure that it calls through a link."""
+    is_users: bool = False
+    """Whether the function calls a user's code."""
 
     def all_records(self) -> tuple[Record, ...]:
         """Return its records, and those of the procedure that it calls."""
         return self.records + (self.inner.all_records() if self.inner else ())
 
-    def link(self) -> Link:
-        """Compile the function, and bind it to the records."""
-        return library_kernel(self.function).bind(*self.records)
+    def link(self, debug: bool = False) -> Link:
+        """Compile the function, and bind it to the records. With `debug`, a user's code stays uncompiled."""
+        kernel = _users_kernel(self.function, debug) if self.is_users else library_kernel(self.function)
+        return kernel.bind(*self.records)
+
+
+@functools.lru_cache(maxsize=64)
+def _users_kernel(function: Callable[..., None], debug: bool) -> Kernel:
+    return Kernel(function, interpreted=debug, checked=True)
 
 
 class QTable(NamedTuple):
@@ -100,7 +108,11 @@ class Learner(abc.ABC):
     reads_bins = False
     """Whether it sees only the bin of each feature. A replay then shows the bins."""
     learns_when_exported = False
-    """Whether it can go on learning in a real game, and save its `arrays` there."""
+    """Whether it can go on learning in a real game, and save its `changing_arrays` there."""
+    runs_users_code = False
+    """Whether its decisions run code that a user wrote. A report then does not ask it for any."""
+    debug = False
+    """Whether a user's code stays uncompiled when the learner runs it outside any seat."""
 
     def __init__(self, space: Space, settings: LearnerSettings, seed: int) -> None:
         self.space, self.settings, self.seed = space, settings, seed
@@ -157,6 +169,18 @@ class Learner(abc.ABC):
 
         Playing needs none of it. A run stores it by these names, so they are part of the stored format.
         """
+        return {}
+
+    def changing_arrays(self) -> dict[str, Any]:
+        """Return the arrays that a robot saves if it learns in a real game, as its `Mode.LEARN` records hold them."""
+        saved = {name: array for name, array in self.arrays.items() if name not in self.optional_arrays}
+        return {name: (Buffer[float] if a.dtype.kind == "f" else Buffer[int])(a) for name, a in saved.items()}
+
+    def prepare_to_store(self) -> None:  # noqa: B027
+        """Bring any of its `arrays` that are worked out from the others up to date."""
+
+    def outline(self) -> dict[str, Any]:
+        """Return what a run must store, besides the settings, to make this learner again without its code."""
         return {}
 
     def q_table(self) -> QTable | None:

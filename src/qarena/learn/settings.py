@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
 from qarena.core.settings import Settings
 from qarena.errors import unknown
@@ -11,6 +11,7 @@ from qarena.errors import unknown
 KINDS: dict[str, type["LearnerSettings"]] = {}
 """The settings of each kind of learner, by the name that `learner.values` gives it. `register` fills this."""
 DEFAULT_KIND = "table"
+OWN_KIND = "own"
 
 
 class LearnerSettings(Settings):
@@ -31,7 +32,7 @@ class LearnerSettings(Settings):
 
     @classmethod
     def variants(cls) -> Iterable[type[Settings]]:
-        return KINDS.values() if cls is LearnerSettings else [cls]
+        return [OwnSettings, *KINDS.values()] if cls is LearnerSettings else [cls]
 
     def idle(self) -> dict[str, str]:
         """Return those of its own settings that do nothing as the others stand, each with the reason and the cure."""
@@ -39,6 +40,10 @@ class LearnerSettings(Settings):
 
     def source_run(self) -> tuple[str, str] | None:
         """Return the name and the value of the setting that names a run to start from, if there is one."""
+        return None
+
+    def source_file(self) -> str | None:
+        """Return the file that holds the learner's code, if a user wrote it."""
         return None
 
     def why_idle(self, key: str) -> str | None:
@@ -53,7 +58,35 @@ class LearnerSettings(Settings):
         return next((reason for idle, reason in self.idle().items() if f"{name}.".startswith(f"{idle}.")), None)
 
 
+class OwnSettings(LearnerSettings):
+    """These are the settings of a learner that a user wrote. Any other key is a field of its own Settings."""
+
+    model_config = ConfigDict(extra="allow")
+
+    values: str = Field(OWN_KIND, description="The kind of learner, which learner.source sets.")
+    source: str = Field("", pattern=r"(?i)\.py$", description="A .py file with your own learner, beside the recipe.")
+    from_table: str = Field("", description="Your own learner: a run to whose table it is fitted first.")
+    epochs: int = Field(200, ge=1, le=10**6, description="Your own learner: passes over that table's visited cells.")
+
+    @property
+    def own(self) -> dict[str, Any]:
+        """The values that are given for the learner's own Settings."""
+        return self.model_extra or {}
+
+    def source_file(self) -> str:
+        return self.source
+
+    def source_run(self) -> tuple[str, str] | None:
+        return ("learner.from_table", self.from_table) if self.from_table else None
+
+    def why_idle(self, key: str) -> str | None:
+        is_idle = key == "learner.epochs" and not self.from_table
+        return "learner.from_table names no run. Set that too" if is_idle else None
+
+
 def _kind_of(settings: dict[str, Any]) -> type[LearnerSettings]:
+    if "source" in settings:
+        return OwnSettings
     name = str(settings.get("values", DEFAULT_KIND))
     if name not in KINDS:
         raise unknown("learner.values", name, KINDS)
@@ -70,7 +103,7 @@ def _read_section(section: Any) -> Any:
         return section
     kind, own = _kind_of(section), {}
     for field, value in section.items():
-        if field not in kind.model_fields and (owner := _owner_of(field)):
+        if kind is not OwnSettings and field not in kind.model_fields and (owner := _owner_of(field)):
             KINDS[owner].model_validate({field: value})
         else:
             own[field] = value

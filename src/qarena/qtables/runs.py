@@ -1,10 +1,12 @@
 """Between a run and the table files that Robocode users keep."""
 
 import contextlib
+import zipfile
 from collections.abc import Collection
 from pathlib import Path
 
 from qarena.errors import InputError
+from qarena.files.arrays import naming_damage, read_member
 from qarena.lab import recipes
 from qarena.lab.runs.creation import create_run, digest_of
 from qarena.lab.runs.folders import check_free
@@ -13,6 +15,7 @@ from qarena.lab.task.task import Task
 from qarena.lab.training.setup import Setup
 from qarena.learn.bins import numbered_space
 from qarena.learn.kinds import new_learner
+from qarena.learn.learner import Learner
 from qarena.qtables import Expected, TableFile, read_table, write_table
 
 
@@ -30,6 +33,9 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
     check_free(out)
     setup = Setup.of(recipe or recipes.DEFAULT, {"rounds": 0})
     space, learner = setup.task.space, setup.new_learner()
+    if learner.runs_users_code:
+        _read_arrays(path, learner)
+        return setup.create(out, learner, trained=True)
     if learner.q_table() is None:
         raise InputError(f"{recipe} does not learn with a table, so it cannot take one.")
     others = {*learner.arrays, *learner.optional_arrays} - {"values", "visits"}
@@ -48,6 +54,18 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
     return setup.create(out, learner, trained=True) if has_task else create_run(out, bare, learner, digest_of(learner))
+
+
+def _read_arrays(path: Path, learner: Learner) -> None:
+    """Give a user's learner its arrays from a .npz file, such as the one that it saved in a real game."""
+    try:
+        if path.suffix.lower() != ".npz":
+            raise InputError("Your own learner takes a .npz file that has each of its arrays by name.")
+        with naming_damage(), zipfile.ZipFile(path) as archive:
+            arrays = {name: read_member(archive, name, learner.arrays[name].size) for name in learner.changing_arrays()}
+        learner.restore(learner.arrays | arrays)
+    except InputError as error:
+        raise InputError(f"{path}: {str(error).rstrip('.')}.") from None
 
 
 def _read_without_recipe(

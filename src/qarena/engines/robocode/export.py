@@ -100,9 +100,8 @@ def write_jar(
     if len(data) > MAX_DATA_BYTES:
         raise InputError(f"{player.name} holds {len(data):,} bytes of values, and a robot may hold {MAX_DATA_BYTES:,}.")
     packed = _packed(data)
-    learned = {}
-    if (learner := player.learner) and player.mode is Mode.LEARN:
-        learned = {name: array for name, array in learner.arrays.items() if name not in learner.optional_arrays}
+    learning = player.learner if player.mode is Mode.LEARN else None
+    learned = saving.arrays_of(learning) if learning else []
     saving.check_quota(player.name, learned, len(packed))
 
     sources = translation.sources() | {part: hand_written(part) for part in _SHELL}

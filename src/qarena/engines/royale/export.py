@@ -13,7 +13,6 @@ from typing import Any
 from numpy.lib import format as npy
 
 from qarena.compiler.python import Translation
-from qarena.core.records import Buffer
 from qarena.core.seat import Seat
 from qarena.engines.engine import ExportOptions
 from qarena.engines.onboard import Host, exported_player
@@ -78,7 +77,7 @@ DATA = """
 
 
 def export_bot(robot: Run | RobotFile, folder: Path, options: ExportOptions) -> None:
-    """Write a robot as a bot that is named after `folder`. With `options.learn`, its table goes on learning."""
+    """Write a robot as a bot that is named after `folder`. With `options.learn`, it goes on learning."""
     if options.name is not None:
         raise InputError("A bot for Tank Royale is named after its folder. Leave out --name.")
     game = game_named("royale")
@@ -170,13 +169,12 @@ def _check_speed(name: str, source: str, data: bytes, turn_limit: float) -> None
 
 
 def _values(player: TaskPlayer | ScriptPlayer, translation: Translation, data: bytes, start: Start | None) -> str:
-    learns = isinstance(player, TaskPlayer) and player.mode is Mode.LEARN
-    arrays = player.learner.arrays if learns and isinstance(player, TaskPlayer) and player.learner else {}
+    learner = player.learner if isinstance(player, TaskPlayer) and player.mode is Mode.LEARN else None
+    arrays, holders = (learner.arrays, learner.changing_arrays()) if learner else ({}, {})
     headers, paths = {"progress": _header((2,), "<i8")}, []
-    for name, array in arrays.items():
-        buffer = Buffer[float](array) if array.dtype.kind == "f" else Buffer[int](array)
-        headers[name] = _header(array.shape, f"<{array.dtype.kind}8")
-        paths.append(f"{name!r}: program.{translation.path_to(buffer)}")
+    for name, holder in holders.items():
+        headers[name] = _header(arrays[name].shape, f"<{arrays[name].dtype.kind}8")
+        paths.append(f"{name!r}: program.{translation.path_to(holder)}")
     return _VALUES.format(
         start=start,
         bots=MAX_ROBOTS,

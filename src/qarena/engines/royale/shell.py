@@ -132,7 +132,8 @@ class Shell(Bot):  # type: ignore[misc]
         draft = SAVED_FILE.with_suffix(f".{random.getrandbits(32)}.draft")
         with zipfile.ZipFile(draft, "w") as archive:
             for name, numbers in arrays.items():
-                archive.writestr(f"{name}.npy", qarena_values.HEADERS[name] + little_endian(numbers).tobytes())
+                content = b"".join(little_endian(row).tobytes() for row in rows_of(numbers))
+                archive.writestr(f"{name}.npy", qarena_values.HEADERS[name] + content)
         draft.replace(SAVED_FILE)
 
     def load(self) -> None:
@@ -142,15 +143,22 @@ class Shell(Bot):  # type: ignore[misc]
             with zipfile.ZipFile(SAVED_FILE) as archive:
                 for name, numbers in {"progress": progress, **self.learned}.items():
                     content = archive.read(f"{name}.npy").removeprefix(qarena_values.HEADERS[name])
-                    stored = little_endian(array.array(numbers.typecode, content))
-                    if len(stored) != len(numbers):
+                    rows = rows_of(numbers)
+                    stored, width = little_endian(array.array(rows[0].typecode, content)), len(rows[0])
+                    if len(stored) != len(rows) * width:
                         raise ValueError(f"{name} has another size")
-                    numbers[:] = stored
+                    for number, row in enumerate(rows):
+                        row[:] = stored[number * width : (number + 1) * width]
             if progress[0] != qarena_values.STAMP:
                 raise ValueError("another export wrote it")
         except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             sys.exit(f"{SAVED_FILE} cannot be used: {error}. Move it away to start from the exported values.")
         self.program.host.rounds = progress[1]
+
+
+def rows_of(numbers: Any) -> list[Any]:
+    """Return the rows of an array, which has a list for each of its dimensions but the last."""
+    return [row for part in numbers for row in rows_of(part)] if isinstance(numbers, list) else [numbers]
 
 
 def little_endian(numbers: Any) -> Any:

@@ -60,5 +60,5 @@ class TaskPlayer:
         turn = self.task.kernel.bind(body, mind, seat)
         decision = self.learner.decision(seat, self.mode) if self.learner else None
         if decision:
-            seat.decide = decision.link()
+            seat.decide = decision.link(self.task.kernel.interpreted)
         return Seated(turn, mind, decision)

@@ -5,11 +5,11 @@ import os
 from pathlib import Path
 
 from qarena.core.axes import Space
-from qarena.core.settings import validated
+from qarena.core.settings import Settings, validated
 from qarena.errors import InputError
 from qarena.lab.arena.pilot import Pilot
 from qarena.lab.recipes import Recipe
-from qarena.lab.runs.store import DESCRIPTION, TASK, VALUES, read_json
+from qarena.lab.runs.store import DESCRIPTION, LEARNER, TASK, VALUES, read_json
 from qarena.lab.runs.upgrade import upgraded
 from qarena.lab.runs.values import Values, open_values
 from qarena.lab.task.files import TaskFiles
@@ -18,12 +18,20 @@ from qarena.lab.task.seal import Seal, check_seal
 from qarena.lab.task.task import Task
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Learner
+from qarena.learn.own.code import LearnerCode, Outline
 
 
 def stamp_of(folder: Path) -> list[tuple[int, ...]]:
     """Numbers that change whenever the run's description or values are replaced."""
     found = [os.stat(f"{folder}/{name}") for name in (DESCRIPTION, VALUES)]  # noqa: PTH116 (`act` cannot wait for pathlib)
     return [(file.st_ino, file.st_mtime_ns, file.st_size) for file in found]
+
+
+class _OwnLearner(Settings):
+    """What run.json says of a user's learner."""
+
+    seal: Seal
+    outline: Outline
 
 
 class Contents:
@@ -36,6 +44,8 @@ class Contents:
             self.rules, self.origin = int(self.description["rules"]), str(self.description["origin"])
             self.interface = int(self.description["task"]["interface"])
             self.seal: Seal | None = validated(Seal | None, self.description["task"]["seal"], "seal")
+            own = self.description["learner"] if self.recipe.learner.source_file() else None
+            self._own = validated(_OwnLearner | None, own, "learner")
         except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
             cause = error if isinstance(error, InputError) else f"it is damaged, or not qarena's ({error!r})."
             raise InputError(f"{folder / DESCRIPTION}: {cause}") from None
@@ -48,9 +58,22 @@ class Contents:
 
     def new_learner(self, folder: Path) -> Learner:
         try:
-            return new_learner(self.space, self.recipe.learner, self.recipe.seed)
+            return new_learner(self.space, self.recipe.learner, self.recipe.seed, self.learners_code(folder))
         except InputError as error:
             raise InputError(f"{folder / DESCRIPTION}: {error}") from None
+
+    def learners_code(self, folder: Path) -> LearnerCode | None:
+        """Return the code of a user's learner. It is read only when it is needed, and only if it is unchanged."""
+        if (own := self._own) is None:
+            return None
+        path = folder.absolute() / LEARNER / Path(self.recipe.learner.source_file() or "").name
+        return LearnerCode(lambda: self._sealed(path, own.seal), own.outline)
+
+    def _sealed(self, path: Path, seal: Seal | None) -> TaskFiles:
+        files = TaskFiles.read(path, self.interface)
+        if seal is not None:
+            check_seal(files, seal)
+        return files
 
     @functools.cached_property
     def has_counterpart(self) -> bool:
@@ -61,9 +84,7 @@ class Contents:
         game = self.recipe.game_and_settings()[0]
         if self.interface not in DECLARATIONS or self.rules != game.rules:
             raise InputError(f"{folder} was trained by a qarena with other rules. Upgrade qarena to play it.")
-        files = TaskFiles.read(folder / TASK / Path(self.recipe.task.source).name, self.interface)
-        if self.seal is not None:
-            check_seal(files, self.seal)
+        files = self._sealed(folder / TASK / Path(self.recipe.task.source).name, self.seal)
         task = Task(game, self.recipe.task, files, files.run(), debug)
         if task.space != self.space or list(task.space.axes) != list(self.space.axes):
             raise InputError(

@@ -34,6 +34,7 @@ def create_run(
     task: TaskFiles | None = None,
     opponents: Mapping[str, Run] | None = None,
     more_files: Mapping[str, bytes] | None = None,
+    learners_files: TaskFiles | None = None,
 ) -> Run:
     """`origin` stands for the values that the learner was given, and is empty if it is untrained.
 
@@ -57,6 +58,10 @@ def create_run(
         "origin": origin,
         "task": {"interface": INTERFACE, "seal": seal_of(task) if task else None},
     }
+    if learners_files:
+        files |= {f"{store.LEARNER}/{name}": content for name, content in learners_files.encoded().items()}
+        description["learner"] = {"seal": seal_of(learners_files), "outline": learner.outline()}
+    learner.prepare_to_store()
     with making(folder):
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

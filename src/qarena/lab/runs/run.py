@@ -24,6 +24,7 @@ from qarena.lab.runs.history import read_history
 from qarena.lab.runs.store import (
     DESCRIPTION,
     EVALUATION,
+    LEARNER,
     TASK,
     Checkpoint,
     is_run,
@@ -35,6 +36,7 @@ from qarena.lab.runs.store import (
 from qarena.lab.runs.values import open_values
 from qarena.lab.task.task import Task
 from qarena.learn.learner import Agent, Learner, Mode
+from qarena.learn.own.code import LearnerCode
 
 FEWEST_TOURS = 4
 
@@ -149,8 +151,8 @@ class Run:
         return tour if self.checkpoint.rounds >= FEWEST_TOURS * tour else 1
 
     def task_sources(self) -> list[bytes]:
-        """Return the content of each of its task's files."""
-        return sorted(path.read_bytes() for path in (self.folder / TASK).glob("*.py"))
+        """Return the content of each file of its task, and of its learner if a user wrote that."""
+        return sorted(path.read_bytes() for part in (TASK, LEARNER) for path in (self.folder / part).glob("*.py"))
 
     def identity(self) -> str:
         """Return a text that differs between two runs if they may play differently."""
@@ -198,6 +200,10 @@ class Run:
                 f"{self.folder} holds only values and no task, so it cannot play. Import its table with --recipe."
             )
         return self._now().task(self.folder, debug)
+
+    def learners_code(self) -> LearnerCode | None:
+        """Return the run's own copy of its learner's code, if a user wrote that."""
+        return self._now().learners_code(self.folder)
 
     def player(self, debug: bool = False) -> TaskPlayer:
         """Return its task together with its present values, ready to take a seat in a game."""

@@ -12,12 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from qarena.core.records import fields
 from qarena.errors import InputError
 from qarena.lab.recipes import locate, plain, sweep_settings
 from qarena.lab.runs import store
 from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.sweep import MAX_RUNS, described
 from qarena.lab.training.setup import Setup
+from qarena.learn.own.code import Source
 
 LONGEST_LABEL = 32
 """Windows limits a whole path to 260 characters, and a run holds folders of its own."""
@@ -35,7 +37,8 @@ class Job:
     def digest(self) -> str:
         """It covers all that decides the result, so no other run is ever taken for this one."""
         others = [other.identity() for other in self.setup.runs_used()]
-        return _digest([self.setup.recipe.model_dump_json(), self.setup.task.stored_files.texts, others])
+        own = [files.texts] if (files := self.setup.learners_files()) else []
+        return _digest([self.setup.recipe.model_dump_json(), self.setup.task.stored_files.texts, others, *own])
 
     @property
     def name(self) -> str:
@@ -93,16 +96,18 @@ def _why_equal(first: Mapping[str, Any], second: Mapping[str, Any]) -> str:
 
 def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
     """Refuse to vary what cannot change a robot, since the rows would look like a finding."""
-    source = "\n".join(setup.task.files.texts.values())
+    owners: dict[str, Source] = {f"task.{name}": setup.task.files for name in setup.task.numbers}
+    if code := setup.learners_code:
+        owners |= {f"learner.{name}": code.source for name in fields(code.settings_record)}
     for key in varied:
-        name = re.escape(key.removeprefix("task."))
         if key in NOT_IN_TRAINING:
             raise InputError(f"{key} does nothing in training, so it cannot be swept.")
         if key == "melee" and len(setup.opponents) < 2:
             raise InputError("melee does nothing with fewer than two opponents, so it cannot be swept.")
-        is_own = key.removeprefix("task.") in setup.task.numbers and "qarena.tasks" not in source
-        if is_own and not re.search(rf"\.\s*{name}\b", source):
-            raise InputError(f"{key} does nothing, since {setup.task.files.main} never reads it.")
+        if key in owners:
+            source, name = "\n".join(owners[key].texts.values()), re.escape(key.partition(".")[2])
+            if "qarena.tasks" not in source and not re.search(rf"\. *{name}\b", source):
+                raise InputError(f"{key} does nothing, since {owners[key].main} never reads it.")
 
 
 def default_folder(jobs: Sequence[Job]) -> Path:

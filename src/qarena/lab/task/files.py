@@ -2,10 +2,12 @@
 
 import ast
 import builtins
+import contextlib
 import importlib.util
 import io
 import tokenize
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -105,8 +107,14 @@ class TaskFiles:
                 return import_as_first(name, wanted)
             return builtins.__import__(name, outer, inner, wanted, level)
 
-        try:
+        with self.explaining_errors():
             return run_file(self.main, {})
+
+    @contextlib.contextmanager
+    def explaining_errors(self) -> Iterator[None]:
+        """Turn whatever the code of these files raises into a CodeError that names its line."""
+        try:
+            yield
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             own = {str(self.folder / name) for name in self.texts}

@@ -1,14 +1,12 @@
 """A hook that is misspelt, or that qarena does not have, would never be called. The robot would train without it."""
 
-import ast
 import re
 from collections.abc import Collection, Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
 from qarena.compiler.source import place
-from qarena.compiler.syntax import parse
-from qarena.definitions import parameters_of
+from qarena.definitions import parameters_of, unused_functions
 from qarena.errors import most_similar
 from qarena.lab.task.declarations import Declarations, reached_from
 from qarena.lab.task.files import TaskFiles
@@ -56,11 +54,7 @@ def _advice(function: str, handlers: Collection[str], taken: Collection[str]) ->
 
 
 def _unused_in_file(files: TaskFiles) -> Iterator[tuple[str, str]]:
-    tree = parse(files.texts[files.main])
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    for node in tree.body:
-        if isinstance(node, ast.FunctionDef) and node.name not in used:
-            yield node.name, f"{files.main}:{node.lineno}"
+    return ((name, f"{files.main}:{line}") for name, line in unused_functions(files.texts[files.main]))
 
 
 def _unused_in_script(declared: Declarations, names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

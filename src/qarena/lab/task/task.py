@@ -15,7 +15,7 @@ from qarena.compiler.source import place
 from qarena.core.axes import Angle, Axis, Range, Space
 from qarena.core.records import Buffer, as_array
 from qarena.core.seat import MAX_ACTIONS, Seat
-from qarena.definitions import Mistakes, Nothing, setting_values
+from qarena.definitions import Mistakes, Nothing, extended, setting_values
 from qarena.errors import InputError, unknown
 from qarena.games.game import Game
 from qarena.lab.task.declarations import Declarations
@@ -48,9 +48,7 @@ class Task:
         declared = Declarations(game, files, names, mistakes)
         self.declarations, self.offered_axes, self.factors = declared.values, declared.axes, declared.factors
         self.masks = "allowed" in declared.functions
-        self.mind_type: Any = types.new_class(
-            "TaskMind", (Mind,), {}, lambda body: body.update(__annotations__=declared.records)
-        )
+        self.mind_type: Any = extended(Mind, declared.records, "TaskMind")
         none_allowed = f"{place(names['allowed'])}: allowed() forbids every action." if self.masks else ""
         self.turn = turn_of(hooks_of(declared, mistakes), game, none_allowed)
         for message in never_called(declared, files, names) if is_new else ():

@@ -25,7 +25,7 @@ def fit_without_task(recipe: str | Path | None, settings: Mapping[str, Any], out
         return None
     path = recipes.locate(recipe or recipes.DEFAULT)
     read = recipes.read_recipe(path, settings)
-    if not (source := read.learner.source_run()) or (recipe and read.task.source):
+    if not (source := read.learner.source_run()) or (recipe and read.task.source) or read.learner.source_file():
         return None
     key, name = source
     folder = Path(name) if key in asked or not store.is_run(path.parent / name) else path.parent / name

@@ -4,10 +4,10 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from qarena.core.settings import validated
-from qarena.errors import InputError, explaining_files
+from qarena.errors import InputError, explaining_files, has_diverged
 from qarena.files.shell import command
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Arena, Lineup, Player, check_lineup
@@ -21,9 +21,12 @@ from qarena.lab.runs import store
 from qarena.lab.runs.creation import create_run, digest_of
 from qarena.lab.runs.run import Run
 from qarena.lab.task.files import TaskFiles
+from qarena.lab.task.freezing import storable
 from qarena.lab.task.task import Task
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
+from qarena.learn.own.code import DECLARATIONS as LEARNERS_DECLARATIONS
+from qarena.learn.own.code import LearnerCode
 
 TRIAL_STEPS = 2000
 
@@ -38,6 +41,7 @@ class Setup:
     game_settings: GameSettings
     task: Task
     opponents: list[Opponent]
+    learners_code: LearnerCode | None = None
 
     @classmethod
     @explaining_files()
@@ -74,16 +78,24 @@ class Setup:
             "opponents": [_stored_name(number, opponent) for number, opponent in enumerate(opponents)],
             "evaluation_rounds": game.evaluation_rounds if read.evaluation_rounds is None else read.evaluation_rounds,
         }
+        values, code = read.model_dump(), None
+        if name := read.learner.source_file():
+            learners_files = TaskFiles.read(base("learner.source") / name)
+            code = LearnerCode(lambda: learners_files)
+            # A recipe that was written for another learner has settings that this one may lack.
+            others = {key for key in values["learner"] if f"learner.{key}" not in asked}
+            values["learner"] = code.filled(read.learner, others if "learner.source" in asked else ())
         if source := read.learner.source_run():
             key, folder = source
             filled[key] = store.unmistakable(base(key) / folder) if store.is_run(base(key) / folder) else folder
-        return cls(validated(Recipe, with_settings(read.model_dump(), filled)), game, game_settings, made, opponents)
+        return cls(validated(Recipe, with_settings(values, filled)), game, game_settings, made, opponents, code)
 
     @classmethod
     def stored(cls, run: Run, debug: bool = False) -> "Setup":
         game, game_settings = run.recipe.game_and_settings()
         names = [name if Path(name).name == name else str(run.folder / name) for name in run.recipe.opponents]
-        return cls(run.recipe, game, game_settings, run.task(debug), _opponents(names, game, Path()))
+        opponents = _opponents(names, game, Path())
+        return cls(run.recipe, game, game_settings, run.task(debug), opponents, run.learners_code())
 
     def lineups(self, player: Player, itself: Player | None = None) -> list[Lineup]:
         """`player` with each opponent in turn, or with all at once."""
@@ -99,7 +111,15 @@ class Setup:
         return replace(self, recipe=validated(Recipe, self.recipe.model_dump() | {"seed": seed}))
 
     def new_learner(self) -> Learner:
-        return new_learner(self.task.space, self.recipe.learner, self.recipe.seed)
+        learner = new_learner(self.task.space, self.recipe.learner, self.recipe.seed, self.learners_code)
+        learner.debug = self.task.kernel.interpreted
+        return learner
+
+    def learners_files(self) -> TaskFiles | None:
+        """Return what a run keeps of a user's learner."""
+        if (code := self.learners_code) is None:
+            return None
+        return storable(cast(TaskFiles, code.source), code.declarations, LEARNERS_DECLARATIONS)
 
     def first_learner(self) -> Learner:
         """What training starts from: a new learner, started from another run if the recipe names one."""
@@ -126,7 +146,17 @@ class Setup:
         needed = sum(array.nbytes for array in (*learner.arrays.values(), *learner.experience().values()))
         check_free_memory(needed, "That learner", "Make its table, its replay memory or its case base smaller.")
         arena.run(1, TRIAL_STEPS)
-        _ = self.task.stored_files
+        if learner.runs_users_code:
+            self._try_learning()
+        _ = self.task.stored_files, self.learners_files()
+
+    def _try_learning(self) -> None:
+        lineups = self.lineups(TaskPlayer("", self.task, self.new_learner(), Mode.LEARN))
+        try:
+            Arena(self.game, self.game_settings, lineups, self.recipe.seed).run(1, TRIAL_STEPS)
+        except InputError as error:
+            if not has_diverged(error):  # a sweep takes that as a result
+                raise
 
     def create(self, folder: Path, learner: Learner, trained: bool = False) -> Run:
         """Store the setup and the learner's present values as a new run."""
@@ -136,7 +166,9 @@ class Setup:
         runs = {name: opponent for name, opponent in named.items() if isinstance(opponent, Run)}
         robots = {name: opponent for name, opponent in named.items() if isinstance(opponent, RobotFile)}
         files = {f"{name}/{file}": content for name in robots for file, content in robots[name].contents().items()}
-        return create_run(folder, self.recipe, learner, origin, self.task.stored_files, runs, files)
+        return create_run(
+            folder, self.recipe, learner, origin, self.task.stored_files, runs, files, self.learners_files()
+        )
 
 
 def _opponents(names: list[str], game: Game, beside: Path) -> list[Opponent]:

@@ -36,6 +36,7 @@ class _Trainer:
         self.run, self.start, recipe = run, run.checkpoint, setup.recipe
         self.goal = self.start.goal if more_rounds is None else self.start.rounds + more_rounds
         self.saved_rounds, self.learner = self.start.rounds, run.learner
+        self.learner.debug = setup.task.kernel.interpreted
         player = TaskPlayer(run.name, setup.task, self.learner, Mode.LEARN)
         lineups = setup.lineups(player, dataclasses.replace(player, name="self"))
         self.arena = Arena(setup.game, setup.game_settings, lineups, recipe.seed, recipe.worlds, self.learner)
@@ -84,6 +85,7 @@ class _Trainer:
             history_checksum=self.history.table_checksum,
             layout=self.snapshot.layout,
         )
+        self.learner.prepare_to_store()
         write_values(self.run.folder, checkpoint, self.learner.arrays, self.experience, self.snapshot.parts)
         self.saved_rounds = record.rounds
 

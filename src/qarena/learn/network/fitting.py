@@ -16,8 +16,8 @@ from qarena.learn.network.batches import Minibatch, add_gradient, copy_row, eval
 from qarena.learn.network.layers import Network
 from qarena.learn.network.optimisers import Optimiser, descend, new_optimiser
 from qarena.learn.network.settings import NetworkSettings
+from qarena.learn.table_cells import cells_in
 
-MAX_CELLS = 2_000_000
 TOLERATED = 1000.0
 """An error this many times the largest value means that the fit has diverged."""
 
@@ -73,13 +73,6 @@ def epoch(network: Network, fitting: Fitting) -> None:
     fitting.error = math.sqrt(squares / cells)
 
 
-def _centres(space: Space, states: NDArray[np.int64]) -> NDArray[np.float64]:
-    bins = np.unravel_index(states, space.shape[:-1])
-    return np.column_stack(
-        [np.take(axis.centres, index) for axis, index in zip(space.axes.values(), bins, strict=True)]
-    )
-
-
 def fit(
     network: Network,
     settings: NetworkSettings,
@@ -92,17 +85,14 @@ def fit(
 
     Returns the RMS error over the visited cells after each epoch, in the units of the values.
     """
-    cells = np.flatnonzero(visited)
-    if not 0 < len(cells) <= MAX_CELLS:
-        raise InputError(f"the table has {len(cells):,} visited cells, and a fit needs from 1 to {MAX_CELLS:,}.")
-    states, rows = np.unique(cells // network.actions, return_inverse=True)
-    targets, order = values.ravel()[cells], np.arange(len(cells))
+    cells = cells_in(space, values, visited)
+    targets, order = cells.values, np.arange(len(cells.values))
     network.scale[0] = settings.value_scale or math.sqrt(np.mean(targets**2)) or 1.0
     fitting = Fitting(
-        observations=Buffer[float](_centres(space, states)),
-        inputs=Buffer[Single].of(len(states) * network.encoder.width),
-        states=Buffer[int](rows),
-        actions=Buffer[int](cells % network.actions),
+        observations=Buffer[float](cells.observations),
+        inputs=Buffer[Single].of(len(cells.observations) * network.encoder.width),
+        states=Buffer[int](cells.rows),
+        actions=Buffer[int](cells.actions),
         values=Buffer[float](targets),
         order=Buffer[int](order),
         rate=settings.rate,

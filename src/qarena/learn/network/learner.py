@@ -1,18 +1,15 @@
 """The network as a learner."""
 
 import functools
-import warnings
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qarena.core.axes import Choice, Space
+from qarena.core.axes import Space
 from qarena.core.random import Rng, derive
 from qarena.core.records import Buffer, Single, as_array, field_view
 from qarena.core.seat import Seat
-from qarena.errors import InputError
-from qarena.learn.bins import numbered_space
 from qarena.learn.exploration import Options, Schedule
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, exploration_for
 from qarena.learn.network.batches import new_batch
@@ -23,6 +20,7 @@ from qarena.learn.network.replay_memory import check_replay, new_replay
 from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.network.training import PROBES, NetworkTraining, PendingDecisions, Probes, end_round, train, update
 from qarena.learn.returns import ReturnQueue
+from qarena.learn.table_cells import table_of
 from qarena.learn.targets import UPDATE_RULES
 
 REPLAY_STREAM = -2
@@ -48,22 +46,8 @@ class NetworkLearner(Learner):
 
     def start_from(self, other: Learner) -> None:
         """Fit the network to the cells that another learner's table has learned."""
-        if (table := other.q_table()) is None:
-            raise InputError("that run holds no table.")
-        without_task = [numbered_space(self.space.shape, names) for names in ((), list(self.space.axes))]
-        space = self.space if other.space in without_task else other.space
-        if _outline(space) != _outline(self.space):
-            features, actions = ", ".join(space.axes), len(space.actions)
-            raise InputError(
-                f"the table has other features or actions ({features}; {actions} actions). Give the network the same "
-                "task.state and task.actions, or fit it with no recipe and no rounds."
-            )
-        learned = table.learned()
-        errors = fit(self.network, self.settings.network, space, table.values, learned, self.seed)
-        if table.uncounted is not None and not table.visits.any():
-            cells = f"{np.count_nonzero(learned):,} cells that are not 0"
-            warnings.warn(f"The table has no visit counts, so the network is fitted to its {cells}.", stacklevel=2)
-        self.arrays["fit_errors"][:] = errors
+        table = table_of(other, self.space)
+        self.arrays["fit_errors"][:] = fit(self.network, self.settings.network, *table, self.seed)
 
     @functools.cached_property
     def training(self) -> NetworkTraining:
@@ -126,9 +110,3 @@ class NetworkLearner(Learner):
     def options(self, decision: Procedure) -> Options:
         kept = decision.records[2]
         return (kept.forward_pass if isinstance(kept, PendingDecisions) else cast(ForwardPass, kept)).options
-
-
-def _outline(space: Space) -> list[object]:
-    """Return what a table and a network must have in common. Their bins may differ."""
-    axes = [(name, axis.size if isinstance(axis, Choice) else type(axis)) for name, axis in space.axes.items()]
-    return [axes, space.actions]

@@ -184,6 +184,8 @@ def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str
     if not run.checkpoint.trained:
         return {}
     table = run.learner.q_table()
+    if table is None and run.learner.runs_users_code:
+        return {}
     policy = _TablePolicy(run, table) if table else _AskedPolicy(run)
     picked = features or sorted(axes, key=policy.sway, reverse=True)[:USUAL_FEATURES]
     maps = {}

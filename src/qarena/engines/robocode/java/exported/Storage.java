@@ -22,8 +22,29 @@ import robocode.RobocodeFileOutputStream;
 final class Storage {
     private static final class Array {
         String name;
-        Object numbers; // a double[], or a long[] of counts, which are saved as ints
+        final List<Object> rows = new ArrayList<>(); // each a double[] or a long[]
         String header;
+        int count;
+
+        void addRows(Object numbers) {
+            if (numbers instanceof Object[]) {
+                for (Object inner : (Object[]) numbers) {
+                    addRows(inner);
+                }
+            } else {
+                rows.add(numbers);
+                count += numbers instanceof double[] ? ((double[]) numbers).length : ((long[]) numbers).length;
+            }
+        }
+
+        /** Counts are saved in 32 bits. */
+        boolean holdsCounts() {
+            return header.contains("'>i4'");
+        }
+
+        ByteBuffer allocate() {
+            return ByteBuffer.allocate(count * (holdsCounts() ? Integer.BYTES : Long.BYTES));
+        }
     }
 
     private final AdvancedRobot robot;
@@ -58,7 +79,7 @@ final class Storage {
     void add(String name, Object numbers, String header) {
         Array array = new Array();
         array.name = name;
-        array.numbers = numbers;
+        array.addRows(numbers);
         array.header = header;
         arrays.add(array);
     }
@@ -75,7 +96,7 @@ final class Storage {
             }
             host.rounds = in.readLong();
             for (Array array : arrays) {
-                read(open(zip, array.name, array.header), array.numbers);
+                read(open(zip, array.name, array.header), array);
             }
             zip.closeEntry(); // which tests the last checksum
         } catch (IOException error) {
@@ -90,7 +111,7 @@ final class Storage {
         try (ZipOutputStream zip = new ZipOutputStream(content)) {
             put(zip, "progress", progressHeader, ByteBuffer.allocate(16).putLong(stamp).putLong(host.rounds));
             for (Array array : arrays) {
-                put(zip, array.name, array.header, bytesOf(array.numbers));
+                put(zip, array.name, array.header, bytesOf(array));
             }
         }
         try (OutputStream out = new RobocodeFileOutputStream(file)) {
@@ -108,31 +129,42 @@ final class Storage {
         return in;
     }
 
-    private static void read(DataInputStream in, Object numbers) throws IOException {
-        byte[] content = bytesOf(numbers).array();
-        in.readFully(content);
-        ByteBuffer bytes = ByteBuffer.wrap(content);
-        if (numbers instanceof double[]) {
-            bytes.asDoubleBuffer().get((double[]) numbers);
-            return;
-        }
-        long[] counts = (long[]) numbers;
-        for (int i = 0; i < counts.length; i++) {
-            counts[i] = bytes.getInt();
+    private static void read(DataInputStream in, Array array) throws IOException {
+        ByteBuffer bytes = array.allocate();
+        in.readFully(bytes.array());
+        boolean counts = array.holdsCounts();
+        for (Object row : array.rows) {
+            if (row instanceof double[]) {
+                double[] floats = (double[]) row;
+                for (int i = 0; i < floats.length; i++) {
+                    floats[i] = bytes.getDouble();
+                }
+            } else {
+                long[] ints = (long[]) row;
+                for (int i = 0; i < ints.length; i++) {
+                    ints[i] = counts ? bytes.getInt() : bytes.getLong();
+                }
+            }
         }
     }
 
-    private static ByteBuffer bytesOf(Object numbers) {
-        if (numbers instanceof double[]) {
-            double[] values = (double[]) numbers;
-            ByteBuffer bytes = ByteBuffer.allocate(values.length * Double.BYTES);
-            bytes.asDoubleBuffer().put(values);
-            return bytes;
-        }
-        long[] counts = (long[]) numbers;
-        ByteBuffer bytes = ByteBuffer.allocate(counts.length * Integer.BYTES);
-        for (long count : counts) {
-            bytes.putInt((int) Math.min(count, Integer.MAX_VALUE));
+    private static ByteBuffer bytesOf(Array array) {
+        ByteBuffer bytes = array.allocate();
+        boolean counts = array.holdsCounts();
+        for (Object row : array.rows) {
+            if (row instanceof double[]) {
+                for (double number : (double[]) row) {
+                    bytes.putDouble(number);
+                }
+            } else {
+                for (long number : (long[]) row) {
+                    if (counts) {
+                        bytes.putInt((int) Math.min(number, Integer.MAX_VALUE));
+                    } else {
+                        bytes.putLong(number);
+                    }
+                }
+            }
         }
         return bytes;
     }

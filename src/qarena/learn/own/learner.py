@@ -1,0 +1,165 @@
+"""A user's learner as a `Learner`."""
+
+import functools
+import math
+from collections.abc import Callable, Collection
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.core.axes import Space
+from qarena.core.links import call
+from qarena.core.random import derive
+from qarena.core.records import Buffer, Record, as_array
+from qarena.core.seat import Seat
+from qarena.definitions import extended, parameters_of
+from qarena.errors import CodeError, InputError
+from qarena.learn.bins import binnings
+from qarena.learn.exploration import Options
+from qarena.learn.inputs import encoder_for
+from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
+from qarena.learn.own.code import FIT_ERRORS, TABLE_VALUES, TABLE_VISITS, ArrayOutline, LearnerCode, Sizes
+from qarena.learn.own.decisions import Brain, Procedures, Rows, Upkeep, View, end_round, procedures_of
+from qarena.learn.settings import ExplorationSettings, OwnSettings
+from qarena.learn.table_cells import cells_in, centres, table_of
+
+MAX_TABLE_CELLS = 1_000_000
+"""Up to this size, a run keeps a table of what `values` gives in each state, from which reports draw their maps."""
+MAX_STATES = 2**62
+ROWS_A_CALL = 256
+"""A user's loops may make only so many passes in one call of compiled code."""
+FIT_STREAM = -2
+
+
+def _list_of(kind: Any, length: int) -> Any:
+    return Annotated[list[kind], length]
+
+
+def _annotation(array: ArrayOutline) -> Any:
+    return functools.reduce(_list_of, reversed(array.shape), float if array.kind == "float" else int)
+
+
+class OwnLearner(Learner):
+    """This learner runs a user's code. Until it has to decide, a stored one is only its arrays."""
+
+    settings: OwnSettings
+    learns_when_exported = True
+    runs_users_code = True
+
+    def __init__(self, space: Space, settings: OwnSettings, seed: int, code: LearnerCode) -> None:
+        super().__init__(space, settings, seed)
+        self.code, self.encoder = code, encoder_for(space, "scaled")
+        self.sizes = Sizes(math.prod(space.shape[:-1]), self.encoder.width, len(space.axes), len(space.actions))
+        self._outline, first = (code.outline, {}) if code.outline else code.start(self.sizes, settings, seed)
+        self.figures = ("loss",) if self._outline.has_loss else ()
+        self.reads_bins = self._outline.reads_bins
+        self.arrays = {name: np.zeros(array.shape, array.kind) for name, array in self._outline.arrays.items()}
+        for name, array in first.items():
+            self.arrays[name][...] = array
+        if math.prod(space.shape) <= MAX_TABLE_CELLS:
+            self.arrays |= {TABLE_VALUES: np.zeros(space.shape), TABLE_VISITS: np.zeros(space.shape, np.int64)}
+        if settings.from_table:
+            self.arrays[FIT_ERRORS] = np.zeros(settings.epochs)
+
+    def outline(self) -> dict[str, Any]:
+        return self._outline.model_dump(mode="json")
+
+    @functools.cached_property
+    def _procedures(self) -> Procedures:
+        if self.sizes.states > MAX_STATES and self.code.asks_for("state", "next_state"):
+            raise CodeError(f"{self.settings.source}: the task has too many states to number. Use `inputs` instead.")
+        return procedures_of(self.code, self._outline.arrays, self.sizes.actions, TABLE_VISITS in self.arrays)
+
+    def _brain_type(self, arrays: Collection[str]) -> type[Brain]:
+        held = {name: _annotation(self._outline.arrays[name]) for name in arrays}
+        return extended(Brain, {"settings": self.code.settings_record, **held}, "Brain")
+
+    def _new_brain(self, kind: type[Brain], arrays: Collection[str]) -> Brain:
+        upkeep = Upkeep(axes=binnings(self.space.axes.values()), encoder=self.encoder)
+        brain = kind(qarena=upkeep, settings=self.code.new_settings(self.settings))
+        for name in arrays:
+            as_array(getattr(brain, name))[...] = self.arrays[name]
+        return brain
+
+    @functools.cached_property
+    def _brain(self) -> Brain:
+        """The record that learns. From now on the learner's arrays live in it."""
+        own = self._outline.arrays
+        brain = self._new_brain(self._brain_type(own), own)
+        brain.qarena.visits = Buffer[int](self.arrays.get(TABLE_VISITS, np.zeros(0, np.int64)))
+        self.arrays |= {name: as_array(getattr(brain, name)) for name in own}
+        return brain
+
+    @functools.cached_property
+    def _new_frozen_brain(self) -> Callable[[], Brain]:
+        """`values` may write to an array, such as a hidden layer. So whatever does not learn works on a copy."""
+        asked = parameters_of(self.code.functions["values"])
+        used = [name for name in self._outline.arrays if name in asked or "stored" in asked]
+        return functools.partial(self._new_brain, self._brain_type(used), used)
+
+    @functools.cached_property
+    def _view(self) -> type[View]:
+        lengths = {"inputs": self.sizes.inputs, "features": self.sizes.features, "values": self.sizes.actions}
+        return extended(View, {name: _list_of(float, length) for name, length in lengths.items()}, "View")
+
+    @functools.cached_property
+    def _playing(self) -> type[Record]:
+        return extended(Record, {"view": self._view, "options": Options}, "Playing")
+
+    def decision(self, seat: Seat, mode: Mode) -> Procedure:
+        if mode is Mode.LEARN:
+            return Procedure(self._procedures.train, (self._brain, self._view(), self._view(), seat), is_users=True)
+        records = self._new_frozen_brain(), exploration_for(ExplorationSettings(), mode), self._playing(), seat
+        return Procedure(self._procedures.play, records, is_users=True)
+
+    def report(self, progress: Progress) -> Procedure:
+        return Procedure(end_round, (self._brain.qarena.losses, progress))
+
+    def changing_arrays(self) -> dict[str, Any]:
+        return {name: getattr(self._brain, name) for name in self._outline.arrays}
+
+    def _over_rows(self, function: Callable[..., None], brain: Brain, rows: Rows, count: int, seat: Seat) -> None:
+        link = Procedure(function, (brain, self._view(), rows, seat), is_users=True).link(self.debug)
+        for start in range(0, count, ROWS_A_CALL):
+            rows.start, rows.stop = start, min(start + ROWS_A_CALL, count)
+            call(link)
+
+    def _values_at(self, observations: NDArray[np.float64]) -> NDArray[np.float64]:
+        values = np.zeros((len(observations), self.sizes.actions))
+        rows = Rows(observations=Buffer[float](observations), values=Buffer[float](values))
+        self._over_rows(self._procedures.evaluate, self._new_frozen_brain(), rows, len(values), Seat())
+        return values
+
+    def prepare_to_store(self) -> None:
+        if TABLE_VALUES in self.arrays:
+            values = self._values_at(centres(self.space, np.arange(self.sizes.states)))
+            self.arrays[TABLE_VALUES][...] = values.reshape(self.space.shape)
+
+    def q_table(self) -> QTable | None:
+        return QTable(self.arrays[TABLE_VALUES], self.arrays[TABLE_VISITS]) if TABLE_VALUES in self.arrays else None
+
+    def start_from(self, other: Learner) -> None:
+        """Give `fit` each cell that another learner's table has learned, once in each epoch."""
+        cells, seat = cells_in(*table_of(other, self.space)), Seat()
+        order, shuffler = np.arange(len(cells.values)), np.random.default_rng(self.seed)
+        seat.learner_rng.state = derive(self.seed, FIT_STREAM)
+        rows = Rows(
+            observations=Buffer[float](cells.observations),
+            order=Buffer[int](order),
+            rows=Buffer[int](cells.rows),
+            actions=Buffer[int](cells.actions),
+            targets=Buffer[float](cells.values),
+        )
+        for epoch in range(self.settings.epochs):
+            shuffler.shuffle(order)
+            self._over_rows(self._procedures.fit, self._brain, rows, len(order), seat)
+            errors = self._values_at(cells.observations)[cells.rows, cells.actions] - cells.values
+            self.arrays[FIT_ERRORS][epoch] = math.sqrt(np.mean(errors**2))
+
+    def restore(self, stored: dict[str, NDArray[Any]]) -> None:
+        """Take over stored arrays. Unlike other learners' arrays, they may hold infinities."""
+        for name, array in self.arrays.items():
+            if stored[name].shape != array.shape or stored[name].dtype.kind != array.dtype.kind:
+                raise InputError(f"{name!r} should be an array of shape {array.shape} and of type {array.dtype}")
+            array[...] = stored[name]
