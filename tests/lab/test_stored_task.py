@@ -15,6 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qarena
+import qarena.tanks
 from qarena import CodeError, InputError
 from qarena.lab.recipes import built_in
 from qarena.lab.task.files import TaskFiles
@@ -55,6 +56,22 @@ OUTSIDE = {
     "a module's member": f"import helper\nhelper.PRIZE = {FROM_FILE}\nPRIZE = 0.0\n"
     + PAYING.format("helper.state() + PRIZE"),
     "a package": "from kit.prizes import prize\n" + PAYING.format("prize()"),
+    "a converted field": "import dataclasses\n@dataclasses.dataclass\nclass Config:\n    prize: float\n"
+    f"    def __post_init__(self):\n        self.prize *= 2\nconfig = Config({FROM_FILE} / 2)\n"
+    + PAYING.format("config.prize"),
+    "a property": f"class Config:\n    @property\n    def prize(self):\n        return {FROM_FILE}\nconfig = Config()\n"
+    + PAYING.format("config.prize"),
+    "a function's member": f"def prize():\n    return prize.amount\nprize.amount = {FROM_FILE}\n"
+    + PAYING.format("prize()"),
+    "a dictionary with more in it": f"config = {{'prize': {FROM_FILE}, 'password': 'hush', 'log': lambda: 0}}\n"
+    + PAYING.format("config['prize']"),
+    "a counter": f"import collections\nprizes = collections.Counter(step={FROM_FILE})\n"
+    + PAYING.format("prizes['step'] + prizes['wall']"),
+    "a table of pandas": "import pandas as pd\ntable = pd.read_csv('prize.txt', names=['prize'])\n"
+    + PAYING.format("table['prize'][ACTIONS.index('up')] * len(table)"),
+    "a pattern": f"class Prize:\n    LOW, HIGH = 0, int({FROM_FILE})\n"
+    "def reward(walker):\n    Prize_HIGH = 3\n    match Prize_HIGH:\n        case Prize.LOW:\n            return 0\n"
+    "        case Prize.HIGH:\n            return Prize.HIGH\n    return 1\n",
     "a private module": "from qarena.games.tanks import events\n" + PAYING.format("events.BULLET_HIT_BULLET"),
 }
 
@@ -128,6 +145,30 @@ def test_a_script_stores_only_public_names():
     )
     run = qarena.train("walk.toml", task=runpy.run_path("script.py"), debug=True)
     assert set(re.findall(r"from (qarena\S*)", stored_text(run))) == {"qarena", "qarena.tanks", "qarena.neighbours"}
+    assert prizes(qarena.train(resume=run, rounds=3, debug=True)) == {3.0}
+
+
+def test_a_notebook_stores_what_its_cells_have_set(monkeypatch):
+    from IPython.core.interactiveshell import InteractiveShell
+
+    monkeypatch.setenv("IPYTHONDIR", str(Path.cwd()))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # the shell replaces it
+    monkeypatch.setattr(qarena.tanks, "MAX_POWER", qarena.tanks.MAX_POWER)
+    shell = InteractiveShell()
+    first = "from qarena import tanks\ndef prize():\n    return tanks.MAX_POWER\nearlier = prize"
+    for cell in (WALK, first, "%time tanks.MAX_POWER = 1.0", "def prize():\n    return 2.0"):
+        shell.run_cell(cell).raise_error()
+    shell.run_cell(PAYING.format("earlier() + prize()")).raise_error()
+    run = qarena.train("walk.toml", task=shell.user_ns, debug=True)
+    qarena.tanks.MAX_POWER = 3.0
+    assert prizes(qarena.train(resume=run, rounds=3, debug=True)) == {3.0}
+
+
+def test_a_task_does_not_follow_a_run_that_it_read_a_constant_from():
+    other = qarena.train("gridworld", rounds=3, out="other", settings={"evaluation_rounds": 0})
+    Path("walk.py").write_text(WALK + "import qarena\nN = qarena.Run('other').checkpoint.rounds\n" + PAYING.format("N"))
+    run = qarena.train("walk.toml", debug=True)
+    qarena.train(resume=other, rounds=1)
     assert prizes(qarena.train(resume=run, rounds=3, debug=True)) == {3.0}
 
 

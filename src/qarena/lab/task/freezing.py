@@ -6,19 +6,19 @@ This is how a run stores a task from a script or a notebook, and one whose files
 import ast
 import builtins
 import collections
-import contextlib
 import dataclasses
 import itertools
 import keyword
 import textwrap
-from collections.abc import Callable, Mapping
-from types import FunctionType, ModuleType, SimpleNamespace
+from collections.abc import Callable, Iterator, Mapping
+from types import FunctionType
 from typing import Any
 
 from qarena.compiler.source import definition, module_source, outside_values, place
 from qarena.errors import CodeError
 from qarena.lab.task.files import MAX_SOURCE_BYTES, TaskFiles
 from qarena.lab.task.literals import NotStorableError, class_source, import_of, literal
+from qarena.lab.task.lookups import names_in, without_lookups
 from qarena.lab.task.self_contained import is_self_contained
 
 HEADING = '"""A task as it was trained. qarena wrote this file from its functions and the values of their constants."""'
@@ -67,13 +67,13 @@ class _Writer:
                 raise CodeError(f"{reading}, which cannot be stored with a run: it contains itself.") from None
         return "\n\n\n".join(filter(None, [HEADING, "\n".join(sorted(self._imports)), *self._statements])) + "\n"
 
-    def bind(self, name: str, value: Any, reader: str) -> bool:
+    def bind(self, name: str, value: Any, reader: str, lookup: str = "") -> bool:
         """Let `name` stand for `value` in the file. Returns False if it stands for something else."""
         if self._meanings.setdefault(name, value) is not value:
             return False
         if name not in self._bound and getattr(builtins, name, _Writer) is not value:
             self._bound.add(name)
-            self._pending.append((f"{reader} reads {name}", lambda: self._assign(name, value)))
+            self._pending.append((f"{reader} reads {lookup or name}", lambda: self._assign(name, value)))
         return True
 
     def _assign(self, target: str, value: Any) -> None:
@@ -90,9 +90,8 @@ class _Writer:
 
     def _name_for(self, value: Any, wish: str) -> str:
         """A name that already stands for `value`, or else a free one."""
-        wish = wish if wish.isidentifier() and not keyword.iskeyword(wish) else "unnamed"
         held = [name for name, meaning in self._meanings.items() if meaning is value]
-        free = (name for name in (f"{wish}_{n}" if n > 1 else wish for n in itertools.count(1)) if self._is_free(name))
+        free = filter(self._is_free, _variants(wish))
         name = wish if wish in held else held[0] if held else next(free)
         self._meanings[name] = value
         return name
@@ -118,22 +117,24 @@ class _Writer:
             return source
         if callable(value) and not isinstance(value, type):
             raise NotStorableError(f"a {type(value).__name__} is not a plain function")
-        # Anything else only holds members. Those that the task reads are added later, and no others.
-        if isinstance(value, ModuleType):
-            return f"{name} = {self.expression(ModuleType)}({name!r})"
-        return f"{name} = {{}}" if isinstance(value, Mapping) else f"{name} = {self.expression(SimpleNamespace)}()"
+        raise NotStorableError(f"a {type(value).__name__} is not stored whole. Read its members by their names")
 
     def _function(self, name: str, function: FunctionType) -> str:
-        node, reader = definition(function), f"{place(function)}: {function.__name__}"
+        reader, (written, local) = f"{place(function)}: {function.__name__}", names_in(function)
+        added: set[str] = set()
+
+        def name_for(wish: str, value: Any, lookup: str) -> str:
+            names = (each for each in _variants(wish) if each not in written | local and not hasattr(builtins, each))
+            added.add(found := next(each for each in names if self.bind(each, value, reader, lookup)))
+            return found
+
+        node = without_lookups(function, name_for)
         nodes = [part for statement in node.body for part in ast.walk(statement)]
         visible = vars(builtins) | function.__globals__ | outside_values(function)
-        local = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
+        hidden = {*function.__code__.co_varnames, *function.__code__.co_cellvars, *added}
         used = dict.fromkeys(part.id for part in nodes if isinstance(part, ast.Name))
-        outside = {word: visible[word] for word in used if word in visible and word not in local}
+        outside = {word: visible[word] for word in used if word in visible and word not in hidden}
         taken = {word: value for word, value in outside.items() if not self.bind(word, value, reader)}
-        for part in nodes:
-            with contextlib.suppress(Exception):  # it is no constant
-                self._add_member(part, outside, reader)
 
         own_name = node.name if node.name.isidentifier() else name
         source = f"def {own_name}({self._parameters(function)}):\n{_body(function, node)}"
@@ -155,40 +156,17 @@ class _Writer:
         rest += [f"{a.arg}={self.expression(named[a.arg])}" if a.arg in named else a.arg for a in node.kwonlyargs]
         return ", ".join([*positional, *rest, *([f"**{node.kwarg.arg}"] if node.kwarg else [])])
 
-    def _add_member(self, node: ast.AST, outside: Mapping[str, Any], reader: str) -> None:
-        """If `node` reads a member of a module or another holder, such as `gun.POWER`, store that member."""
-        if isinstance(node, ast.Attribute | ast.Subscript):
-            holder, member = _constant(node.value, outside), _constant(node, outside)
-            key = f".{node.attr}" if isinstance(node, ast.Attribute) else f"[{_constant(node.slice, outside)!r}]"
 
-            def write() -> None:
-                if self._is_holder(holder):
-                    self._assign(self.expression(holder) + key, member)
-
-            self._pending.append((f"{reader} reads {ast.unparse(node)}", write))
-
-    def _is_holder(self, value: Any) -> bool:
-        written_whole = literal(value, lambda _: "") is not None or isinstance(value, FunctionType) or import_of(value)
-        return not (written_whole or (isinstance(value, type) and class_source("", value, lambda _: "")))
-
-
-def _constant(node: ast.expr, outside: Mapping[str, Any]) -> Any:
-    """The value of a chain of look-ups that starts outside the function. Raises for anything else."""
-    match node:
-        case ast.Name(name):
-            return outside[name]
-        case ast.Attribute(owner, name):
-            return getattr(_constant(owner, outside), name)
-        case ast.Subscript(owner, key):
-            return _constant(owner, outside)[_constant(key, outside)]
-    return ast.literal_eval(node)
+def _variants(wish: str) -> Iterator[str]:
+    wish = wish if wish.isidentifier() and not keyword.iskeyword(wish) else "unnamed"
+    return (f"{wish}_{number}" if number > 1 else wish for number in itertools.count(1))
 
 
 def _body(function: FunctionType, node: ast.FunctionDef) -> str:
-    """As it was written, with its comments, unless it shares a line with its heading."""
+    """As it was written, with its comments, unless `node` differs from that or shares a line with its heading."""
     lines, first = module_source(function).split("\n"), node.body[0]
     start = min(part.lineno for part in (first, *getattr(first, "decorator_list", ()))) - 1
-    if lines[start].encode()[: first.col_offset].strip():
+    if ast.dump(node) != ast.dump(definition(function)) or lines[start].encode()[: first.col_offset].strip():
         return textwrap.indent("\n".join(map(ast.unparse, node.body)), "    ")
     while lines[start - 1].lstrip().startswith("#"):
         start -= 1

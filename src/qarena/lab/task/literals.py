@@ -11,7 +11,7 @@ import math
 import sys
 import typing
 from collections.abc import Callable, Iterator
-from types import FunctionType, ModuleType, NoneType, SimpleNamespace
+from types import FunctionType, ModuleType, NoneType
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ class NotStorableError(Exception):
 @functools.cache
 def _public_names() -> dict[int, tuple[str, str]]:
     """The module and the name of each function and class that a stored task may import, by its id."""
-    found = {id(ModuleType): ("types", "ModuleType"), id(SimpleNamespace): ("types", "SimpleNamespace")}
+    found: dict[int, tuple[str, str]] = {}
     for name in (*PUBLIC_MODULES, "builtins", "random", "numpy.random", "numpy", "typing"):
         module = importlib.import_module(name)
         members = getattr(module, "__all__", ()) if name in PUBLIC_MODULES else list(vars(module))
@@ -87,11 +87,11 @@ def literal(value: Any, write: Writer) -> str | None:
             return f"[{', '.join(map(write, value))}]"
         case collections.deque():
             return f"{write(collections.deque)}({write(list(value))}, {value.maxlen})"
-        case dict():
+        case dict() if type(value) in (dict, collections.OrderedDict):  # other kinds answer for keys that they lack
             return "{" + ", ".join(f"{write(key)}: {write(item)}" for key, item in value.items()) + "}"
         case type():
             return _type_literal(value, write)
-    if dataclasses.is_dataclass(value):
+    if dataclasses.is_dataclass(value) and import_of(type(value)):  # a user's may not come back from its fields
         given = (field.name for field in dataclasses.fields(value) if field.init)
         return f"{write(type(value))}({', '.join(f'{name}={write(getattr(value, name))}' for name in given)})"
     if origin := typing.get_origin(value):  # an annotation, such as list[float]

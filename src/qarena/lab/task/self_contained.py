@@ -22,7 +22,11 @@ STEADY_BUILT_INS = {
     *("max", "min", "pow", "property", "range", "reversed", "round", "sorted", "staticmethod", "str", "sum", "tuple"),
     "zip",
 }
-VERBS = {"catalogue", "export", "import_table", "load", "new", "play", "report", "sweep", "train", "verify", "watch"}
+VERBS = {
+    *("catalogue", "export", "import_table", "install", "load", "new", "play", "report", "sweep", "train", "verify"),
+    *("watch", "Replay", "Report", "Run", "Sweep"),
+}
+"""The public names that read or write files."""
 UNSTEADY_BUILT_INS = {"__file__", *vars(builtins)} - STEADY_BUILT_INS
 
 
@@ -59,7 +63,9 @@ def _is_main_guard(statement: ast.stmt) -> bool:
 
 def _makes_a_set(node: ast.AST) -> bool:
     match node:
-        case ast.BinOp(ast.Call(ast.Attribute(_, "keys"))) | ast.BinOp(_, _, ast.Call(ast.Attribute(_, "keys"))):
+        case ast.BinOp(ast.Call(ast.Attribute(_, "keys" | "items"))):
+            return True
+        case ast.BinOp(_, _, ast.Call(ast.Attribute(_, "keys" | "items"))):
             return True
     return isinstance(node, ast.Set | ast.SetComp)
 
