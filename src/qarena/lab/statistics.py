@@ -38,6 +38,42 @@ class Spread(NamedTuple):
     interval: list[float]
 
 
+class Figure(NamedTuple):
+    """A measured figure, with what each independent unit adds to its error.
+
+    The error is the sum of the means of the `samples`, which are independent of each other.
+    """
+
+    value: float
+    samples: list[Numbers]
+    scale: float  # the size of the numbers that it was worked out from
+
+    @classmethod
+    def of_ratio(cls, parts: Numbers, wholes: Numbers, neutral: float = 0.0) -> "Figure":
+        """Return sum(parts) / sum(wholes), given both for each unit. Nothing out of nothing is `neutral`."""
+        if wholes.sum() <= 0:
+            return cls(neutral, [np.zeros(len(parts))], neutral)
+        ratio = float(parts.sum() / wholes.sum())
+        return cls(ratio, [(parts - ratio * wholes) / wholes.mean()], abs(ratio))
+
+    @classmethod
+    def mean(cls, figures: Sequence["Figure"], linked: bool) -> "Figure":
+        """Return the mean of figures. If they are `linked`, their units of the same number shared some chance."""
+        samples = [sample / len(figures) for figure in figures for sample in figure.samples]
+        value, scale = statistics.fmean(each.value for each in figures), max(each.scale for each in figures)
+        return cls(value, [np.sum(samples, axis=0)] if linked else samples, scale)
+
+    def minus(self, other: "Figure") -> "Figure":
+        """Return the difference from a figure whose units are paired with these."""
+        samples = [ours - theirs for ours, theirs in zip(self.samples, other.samples, strict=True)]
+        return Figure(self.value - other.value, samples, max(self.scale, other.scale))
+
+    @property
+    def units(self) -> int:
+        """How many units a single sample would need to tell as much about the spread."""
+        return 1 + sum(len(sample) - 1 for sample in self.samples)
+
+
 def independent_unit(battle_rounds: int, shared_start: bool, remembered: bool) -> Unit:
     """Return the round, or else the battle if its rounds share a drawn start or a player's memory."""
     if battle_rounds == 1 or not (shared_start or remembered):
@@ -83,23 +119,27 @@ def ratio_spread(parts: Numbers, wholes: Numbers, least: float, most: float) -> 
     It is Student's interval, stretched towards the side on which rare outcomes lie by Hall's correction for
     skewness. Units that are all alike say nothing of the spread, and give None.
     """
-    count, whole = len(parts), wholes.sum()
-    if count < 2 or whole <= 0:
+    return spread_of(Figure.of_ratio(parts, wholes), least, most) if wholes.sum() > 0 else None
+
+
+def spread_of(figure: Figure, least: float, most: float) -> Spread | None:
+    """Return the spread that `ratio_spread` describes. Several samples have Welch's degrees of freedom."""
+    if any(len(sample) < 2 for sample in figure.samples):
         return None
-    ratio = float(parts.sum() / whole)
-    residuals = (parts - ratio * wholes) / wholes.mean()
-    deviation = float(residuals.std(ddof=1))
-    if deviation <= ROUNDING * abs(ratio):
+    variances = [float(sample.var(ddof=1)) / len(sample) for sample in figure.samples]
+    error = math.sqrt(sum(variances))
+    if error * math.sqrt(figure.units) <= ROUNDING * figure.scale:
         return None
-    error, t = deviation / math.sqrt(count), student_t(count - 1)
-    skew = float(np.mean((residuals / deviation) ** 3)) / (3 * math.sqrt(count))
+    weights = (variance**2 / (len(sample) - 1) for variance, sample in zip(variances, figure.samples, strict=True))
+    t = student_t(int(error**4 / sum(weights) + 1e-6))
+    skew = sum(float(np.mean((sample / error) ** 3)) / len(sample) ** 2 for sample in figure.samples) / 3
 
     def corrected(quantile: float) -> float:
         root = math.cbrt(1 + 3 * skew * (quantile - skew / 2))
         return 3 * (quantile - skew / 2) / (root**2 + root + 1)  # (root - 1) / skew, but safe where skew is 0
 
     below, above = max(t, corrected(t)), max(t, -corrected(-t))
-    return Spread(error, [max(least, ratio - below * error), min(most, ratio + above * error)])
+    return Spread(error, [max(least, figure.value - below * error), min(most, figure.value + above * error)])
 
 
 def reach_over_seeds(values: Numbers) -> Any:

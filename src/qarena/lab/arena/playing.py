@@ -49,9 +49,7 @@ def play(
                     return totals
                 logs.append(log)
                 on_rounds(len(log))
-            block = np.concatenate(logs)
-            results = block["results"][:, : len(lineup)]
-            totals.add(first + done, block["winner"], block["length"], results["score"], results["tallies"])
+            totals.add_log(first + done, np.concatenate(logs), len(lineup))
         return totals
 
     Arena(game, settings, [lineup], seed)  # compiles, before the clock starts

@@ -1,7 +1,7 @@
 """Adding up rounds, from the simulator or from a real engine, into the result that `play` returns."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from qarena.games.game import DRAW, Game, GameSettings
 from qarena.games.measures import LENGTH, SCORE_SHARE, WINS, Measure
-from qarena.lab.statistics import Numbers, Spread, independent_unit, ratio_spread, share_interval
+from qarena.lab.statistics import Figure, Numbers, Spread, independent_unit, ratio_spread, share_interval
 
 MOST_GROUPS = 1024
 """Beyond this many independent units, neighbours are summed together, so that memory does not grow with rounds."""
@@ -46,7 +46,16 @@ class Totals:
         }
         if tallies is not None:
             each |= {name: tallies[:, :, number] for number, name in enumerate(self.game.tallies)}
-        groups = (first + np.arange(len(winners))) // self.group_rounds
+        self.add_sums(first + np.arange(len(winners)), each)
+
+    def add_log(self, first: int, log: NDArray[Any], players: int) -> None:
+        """Take consecutive rounds as the simulator logs them."""
+        results = log["results"][:, :players]
+        self.add(first, log["winner"], log["length"], results["score"], results["tallies"])
+
+    def add_sums(self, firsts: NDArray[Any], each: Mapping[str, NDArray[Any]]) -> None:
+        """Take the sums over stretches of rounds that begin at `firsts`. A stretch lies within one independent unit."""
+        groups = firsts // self.group_rounds
         starts = np.flatnonzero(np.diff(groups, prepend=-1))
         for name, values in each.items():
             if name not in self.sums:
@@ -75,6 +84,14 @@ class Totals:
         if LENGTH in self.game.judged_by:
             result["length_mean_interval"] = self._mean_interval(LENGTH, self.sums["length"])
         return result
+
+    def figure(self, measure: Measure) -> Figure:
+        """Return the first player's measure, with what is needed to pool it or to compare it."""
+        if measure is SCORE_SHARE:
+            scores = self.sums["score"]
+            return Figure.of_ratio(scores[:, 0], scores.sum(axis=1), neutral=1 / scores.shape[1])
+        sums = self.sums[measure.name]
+        return Figure.of_ratio(sums[:, 0] if sums.ndim == 2 else sums, self.sums["rounds"])
 
     def _player(self, number: int, name: str) -> dict[str, Any]:
         own = {key: sums[:, number] for key, sums in self.sums.items() if sums.ndim == 2}
