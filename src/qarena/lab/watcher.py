@@ -24,6 +24,12 @@ class Watcher:
     def advance(self, count: int) -> None:
         """qarena calls this, from any thread, when so many more things are done."""
 
+    def silenced(self) -> "Watcher":
+        """Return a watcher for a part of the work, which shows nothing and stops when this one does."""
+        quiet = Watcher()
+        quiet.stop = self.stop
+        return quiet
+
     @contextlib.contextmanager
     def catching_ctrl_c(self) -> Iterator[None]:
         """Turn Ctrl-C into `stop`, so that work ends at a point where it can be saved. A second one ends it now."""

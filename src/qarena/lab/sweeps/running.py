@@ -3,12 +3,10 @@
 import itertools
 import warnings
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from qarena.core.machine import cores
 from qarena.errors import InputError, Interrupted, has_diverged
 from qarena.lab.runs import store
 from qarena.lab.runs.folders import is_taken, locked
@@ -16,7 +14,7 @@ from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.planning import Job
 from qarena.lab.sweeps.sweep import Listed, Sweep, described, is_sweep, read_index, write_index
 from qarena.lab.training.trainer import finish, is_finished
-from qarena.lab.waiting import result_of
+from qarena.lab.waiting import on_threads
 from qarena.lab.watcher import Watcher
 
 
@@ -57,9 +55,8 @@ class _Work:
             except InputError as error:  # fitting its first values may diverge too
                 self.failed(name, error)
 
-    def run_here(self, names: Sequence[str], threads: int) -> None:
-        stop, quiet = self.watcher.stop, Watcher()
-        quiet.stop = stop
+    def run_here(self, names: Sequence[str], threads: int | None) -> None:
+        quiet = self.watcher.silenced()
 
         def train(name: str) -> None:
             try:
@@ -69,19 +66,7 @@ class _Work:
             else:
                 self.watcher.advance(1)
 
-        def train_unless_stopped(name: str) -> None:
-            try:
-                if not stop.is_set():
-                    train(name)
-            except Interrupted:
-                pass
-            except BaseException:
-                stop.set()  # so that the other threads save their runs and end
-                raise
-
-        with ThreadPoolExecutor(threads) as pool:
-            for future in [pool.submit(train_unless_stopped, name) for name in names]:
-                result_of(future)
+        on_threads(train, names, threads, quiet.stop)
 
     def warn_of_others(self) -> None:
         if others := {path.name for path in self.folder.iterdir() if store.is_run(path)} - self.jobs.keys():
@@ -129,7 +114,7 @@ def run_sweep(jobs: Sequence[Job], folder: Path, threads: int | None, cluster: s
 
                 run_on_cluster(cluster, work.opened(missing), watcher, work.failed)
             else:
-                work.run_here(missing, threads or cores())
+                work.run_here(missing, threads)
         finally:
             work.write_index()
         if watcher.stop.is_set():
