@@ -10,7 +10,7 @@ from qarena.games.game import Game
 from qarena.lab.arena.arena import Player
 from qarena.lab.arena.players import ScriptPlayer
 from qarena.lab.opponents.league import LeaguePlayer, league
-from qarena.lab.opponents.robot_file import RobotFile
+from qarena.lab.opponents.robot_file import DESCRIPTION, RobotFile
 from qarena.lab.recipes import plain
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import is_run, shipped_runs
@@ -21,6 +21,7 @@ SAMPLES = "samples"
 """As an opponent in training: all of the game's scripts."""
 LEAGUE = "league"
 """As an opponent in training: all of the game's sparring partners."""
+JAVA_SUFFIXES = (".jar", ".java", ".class")
 
 Who = str | Path | Run
 BuiltIn = ScriptPlayer | LeaguePlayer
@@ -45,13 +46,29 @@ def is_jar(who: Who) -> bool:
     return not isinstance(who, Run) and Path(who).suffix.lower() == ".jar" and not Path(who).is_dir()
 
 
+def is_java(who: Who) -> bool:
+    """Return whether a player is a file that only Java can run."""
+    return not isinstance(who, Run) and Path(who).suffix.lower() in JAVA_SUFFIXES and not Path(who).is_dir()
+
+
+def is_stored(folder: Path) -> bool:
+    """Return whether a folder holds a run, or a robot that qarena has kept."""
+    return is_run(folder) or (folder / DESCRIPTION).is_file()
+
+
+def is_path(who: Who, game: Game) -> bool:
+    """Return whether a player may be a real game's own robot. A built-in name never leads to a stranger's code."""
+    names = (*game.aliases, *(player.name for player in built_in(game)), *shipped_runs(), SELF, SAMPLES, LEAGUE)
+    return not (isinstance(who, Run) or (isinstance(who, str) and who.lower() in map(str.lower, names)))
+
+
 def find(who: Who, game: Game | None = None) -> Found:
     """Return the script, the run or the robot in a .py file that a user means.
 
     A script's name may be in any letter case, with or without `sample.`. A run goes by its folder or its shipped name.
     """
-    if is_jar(who):
-        raise InputError(f"{who}: the simulator cannot run Java. A jar plays with `qarena play --engine robocode`.")
+    if is_java(who):
+        raise InputError(f"{who}: the simulator cannot run Java. It plays with `qarena play --engine robocode`.")
     if not isinstance(who, str):
         return who if isinstance(who, Run) else stored_player(who)
     wanted = who.strip().lower().removeprefix("sample.")

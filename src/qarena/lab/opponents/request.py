@@ -29,7 +29,7 @@ class PlayRequest:
         if not players:
             raise InputError("Name the players, as in: qarena play Fire Walls")
         settings = flattened(settings)
-        game = game_named(str(settings["game.name"])) if "game.name" in settings else _likeliest_game(players)
+        game = game_for(players, settings)
         found = [find(player, game) for player in players]
         lineup = [player_for(player, game, debug) for player in found]
         check_lineup(game, lineup)
@@ -37,8 +37,13 @@ class PlayRequest:
         return cls(game, request.game_and_settings()[1], lineup, request.rounds, request.seed)
 
 
-def _likeliest_game(players: Sequence[Who]) -> Game:
-    """Take the first run's game, or else the first player's, but prefer one with the same body that has them all."""
+def game_for(players: Sequence[Who], settings: Mapping[str, Any]) -> Game:
+    """Return the game that the settings name, or else the likeliest.
+
+    That is the first run's game, or else the first player's, but one with the same body that has them all is preferred.
+    """
+    if "game.name" in settings:
+        return game_named(str(settings["game.name"]))
     found = [each for each in map(find, players) if not isinstance(each, RobotFile)]
     if not found:
         return game_named(DEFAULT_GAME)

@@ -2,8 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
+
+from pydantic import Field
 
 from qarena.core.settings import Settings, validated
 from qarena.errors import InputError
@@ -18,13 +21,14 @@ from qarena.lab.task.task import Task
 from qarena.learn import LearnerSettings, new_learner
 
 DESCRIPTION = "robot.json"
-"""It marks the folder in which a run keeps a robot that it trains against."""
+"""It marks the folder in which a run keeps a robot that it trains against, or a tuning keeps its winner."""
 
 
 class _Description(Settings):
     main: str
     interface: int
     seal: Seal
+    settings: dict[str, Any] = Field({})
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,7 @@ class RobotFile:
 
     files: TaskFiles
     is_new: bool = True
+    settings: dict[str, Any] = field(default_factory=dict)  # those of a recipe's [task] that replace its own
 
     @classmethod
     def at(cls, path: Path) -> "RobotFile | None":
@@ -46,7 +51,7 @@ class RobotFile:
             raise InputError(f"{path} was stored by a newer qarena. Upgrade qarena to play it.")
         files = TaskFiles.read(path / Path(stored.main).name, stored.interface)
         check_seal(files, stored.seal)
-        return cls(files, is_new=False)
+        return cls(files, is_new=False, settings=stored.settings)
 
     @property
     def name(self) -> str:
@@ -54,7 +59,8 @@ class RobotFile:
 
     def player(self, game: Game, debug: bool = False) -> TaskPlayer:
         """Return the robot, ready to take a seat in `game`."""
-        task = Task(game, TaskSettings(), self.files, self.files.run(), debug, self.is_new)
+        settings = validated(TaskSettings, self.settings, "task")
+        task = Task(game, settings, self.files, self.files.run(), debug, self.is_new)
         if len(task.space.actions) > 1:
             raise InputError(
                 f"{self.files.main} has ACTIONS to choose from, so it must learn first. Name it as task.source in a "
@@ -63,14 +69,18 @@ class RobotFile:
         return TaskPlayer(self.name, task, new_learner(task.space, LearnerSettings()) if task.space.actions else None)
 
     def identity(self) -> str:
-        """Return a text that differs between two robots if their files do."""
-        return hashlib.sha256(repr((self.files.texts, self.files.interface)).encode()).hexdigest()
+        """Return a text that differs between two robots if their files or their settings do."""
+        facts = (self.files.texts, self.files.interface, *self.settings.items())
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def kept(self, game: Game) -> "RobotFile":
         """Return the same robot in files that read nothing outside themselves, as a run keeps it."""
-        return RobotFile(self.player(game).task.stored_files, is_new=False)
+        return replace(self, files=self.player(game).task.stored_files, is_new=False)
 
     def contents(self) -> dict[str, bytes]:
         """Return each file of a run's copy, by its name."""
-        description = _Description(main=self.files.main, interface=self.files.interface, seal=seal_of(self.files))
-        return self.files.encoded() | {DESCRIPTION: json.dumps(description.model_dump(), indent=2).encode()}
+        files = self.files
+        description = _Description(
+            main=files.main, interface=files.interface, seal=seal_of(files), settings=self.settings
+        )
+        return files.encoded() | {DESCRIPTION: json.dumps(description.model_dump(), indent=2).encode()}
