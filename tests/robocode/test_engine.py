@@ -13,9 +13,11 @@ import qarena
 from qarena.engines.engine import EngineError
 from qarena.engines.robocode import battle as battles
 from qarena.engines.robocode import harness
+from qarena.engines.robocode.built import built_jar
 from qarena.engines.robocode.entrants import data_folder
 from qarena.engines.robocode.install import compile_java, engine_jdk, find_robocode
 from qarena.errors import InputError
+from qarena.lab.engine_pool import keeping_engines_warm
 
 pytestmark = needs_robocode
 
@@ -149,6 +151,9 @@ def test_a_robot_that_the_engine_drops_is_an_error(tmp_path):
     ("files", "cause"),
     [
         ({"A.class": ""}, "holds no robot"),
+        ({"A.properties": "robot.classname=A", "A.data/../../x": ""}, "outside its folder"),
+        ({"A.properties": "robot.classname=A", "A.data\\..\\x": ""}, "outside its folder"),
+        ({"A.properties": "robot.classname=A", "/x": ""}, "outside its folder"),
         (
             {"A.properties": "robot.classname=A", "B.properties": "robot.classname=B"},
             r"several robots \(A, B\)",
@@ -220,6 +225,28 @@ def test_a_crashed_engine_is_reported():
         play_battle(["sample.Fire", "sample.Walls"], 100_000, on_round=kill_engine)
 
 
+def test_a_warm_engine_plays_as_a_new_one_and_is_replaced_when_it_dies(jars, tmp_path):
+    def play(*entrants):
+        limit = battles.GENEROUS_TURN_LIMIT
+        return play_battle(entrants, 2, (400, 400), seed=3, turn_limit=limit, keep_console=True, home=next(homes))
+
+    homes = (tmp_path / str(number) for number in range(9))
+    rebuilt = build_robots(tmp_path / "new", {"Diarist": 'public void run() { out.println("rebuilt"); }'})["Diarist"]
+    with keeping_engines_warm():
+        first = play("sample.Fire", "sample.Crazy")
+        (engine,) = engines()
+        assert "rebuilt" not in play(jars["Diarist"], "sample.Fire").robots[0].console
+        assert "rebuilt" in play(rebuilt, "sample.Fire").robots[0].console
+        play(jars["Diarist"], "sample.Fire")
+        assert (data_folder(tmp_path / "3", "lab.Diarist") / "rounds").read_text() == "xx"
+        assert play("sample.Fire", "sample.Crazy").rounds == first.rounds
+        assert engines() == [engine]
+        engine.kill()
+        assert ends_soon(engine)
+        assert play("sample.Fire", "sample.Crazy").rounds == first.rounds
+    assert not engines()
+
+
 def test_an_interrupt_ends_the_engine():
     def interrupt(played):
         assert engines()
@@ -252,7 +279,7 @@ def test_options_in_the_environment_cannot_switch_security_off(jars, monkeypatch
 def test_the_harness_is_built_although_the_cache_cannot_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("QARENA_CACHE", str(tmp_path / "file" / "cache"))
-    assert zipfile.is_zipfile(harness.built_jar("scripted"))
+    assert zipfile.is_zipfile(built_jar("scripted"))
 
 
 def test_classes_are_for_java_8_and_mistakes_name_their_line(jars, tmp_path):

@@ -4,13 +4,12 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from qarena.engines.engine import EngineError
 from qarena.engines.robocode.battle_file import check_setting
 from qarena.engines.robocode.entrants import Entrant, data_folder, resolve
-from qarena.engines.robocode.harness import fresh_home, jar_in, run_harness, turn_limit_in
+from qarena.engines.robocode.harness import harness_with
 from qarena.engines.robocode.results import BattleResult, RoundResult, Scorekeeper
 from qarena.engines.robocode.trust import refuse_strangers
 from qarena.errors import InputError
@@ -18,6 +17,8 @@ from qarena.errors import InputError
 MAX_ROBOTS = 100
 GENEROUS_TURN_LIMIT = 0.1
 """Seconds. The limit is wall time, so a busy machine skips turns at the engine's own few milliseconds."""
+
+Starts = Sequence[tuple[float | None, float | None, float | None]]
 
 
 def play_battle(
@@ -27,7 +28,7 @@ def play_battle(
     cooling: float = 0.1,
     inactivity: int = 450,
     seed: int = 0,
-    starts: Sequence[tuple[float | None, float | None, float | None]] = (),
+    starts: Starts = (),
     home: Path | None = None,
     on_round: Callable[[RoundResult], object] | None = None,
     keep_console: bool = False,
@@ -44,11 +45,38 @@ def play_battle(
     With `battle_rounds`, the rounds are split into battles of that many, whose results are added up.
     `turn_limit` replaces the engine's own estimate of the seconds that a robot may take for a turn.
     Where Java has no security manager, a jar that qarena did not export for this user plays only with `trust`.
+    Any number of threads may call this. Within `keeping_engines_warm()`, their battles reuse running engines.
 
     Raises InputError if a robot does not load, and EngineError if the engine is missing, hangs or crashes.
     """
-    if not 2 <= len(entrants) <= MAX_ROBOTS:
-        raise InputError(f"A battle takes 2 to {MAX_ROBOTS} robots, not {len(entrants)}.")
+    request = battle_request(len(entrants), rounds, field, cooling, inactivity, seed, starts)
+    names, jars = resolve(entrants)
+    request |= {"robots": " ".join(names), "battle_rounds": str(min(battle_rounds or rounds, rounds))}
+    contents = {jar: jar.read_bytes() for jar in jars.values()}
+    if not trust:
+        refuse_strangers(contents)
+    keeper = Scorekeeper(entrants, on_round, keep_console)
+    with harness_with(list(contents.values()), any(name not in jars for name in names), turn_limit) as harness:
+        if home is not None:
+            _copy_data(list(jars), home, harness.home.folder)
+        harness.ask("play", request)
+        for line in harness.reports():
+            keeper.add(json.loads(line))
+        harness.is_spoilt = bool(keeper.fault) or any(robot.errors for robot in keeper.robots)
+        if len(keeper.rounds) != rounds:
+            raise EngineError(f"Robocode gave up after {len(keeper.rounds)} of {rounds} rounds. {keeper.fault}")
+        if home is not None:
+            _copy_data(list(jars), harness.home.folder, home)
+        limit = harness.home.turn_limit()
+    return BattleResult(tuple(keeper.robots), tuple(keeper.rounds), keeper.turns, keeper.seconds, limit)
+
+
+def battle_request(
+    robots: int, rounds: int, field: tuple[int, int], cooling: float, inactivity: int, seed: int, starts: Starts
+) -> dict[str, str]:
+    """Return a battle's settings as the harness takes them, or refuse what the engine cannot play."""
+    if not 2 <= robots <= MAX_ROBOTS:
+        raise InputError(f"A battle takes 2 to {MAX_ROBOTS} robots, not {robots}.")
     width, height = field
     settings = {
         "rounds": rounds,
@@ -61,29 +89,11 @@ def play_battle(
         check_setting(setting, value)
     if cooling < 0.1 or inactivity < 1:
         raise InputError("Without its window, Robocode needs a cooling rate from 0.1 and an inactivity from 1.")
-    names, jars = resolve(entrants)
     request = {setting: str(value) for setting, value in settings.items()}
-    request |= {"robots": " ".join(names), "seed": str(seed % 2**63), "starts": _positions(starts)}
-    request["battle_rounds"] = str(min(battle_rounds or rounds, rounds))
-
-    keeper = Scorekeeper(entrants, on_round, keep_console)
-    with fresh_home(list(jars.values()), round(turn_limit * 1e9) if turn_limit else None) as scratch:
-        if not trust:
-            refuse_strangers({jar: jar_in(scratch, number) for number, jar in enumerate(jars.values())})
-        if home is not None:
-            _copy_data(list(jars), home, scratch)
-        with closing(run_harness("Play", request, scratch)) as lines:
-            for line in lines:
-                keeper.add(json.loads(line))
-        if len(keeper.rounds) != rounds:
-            raise EngineError(f"Robocode gave up after {len(keeper.rounds)} of {rounds} rounds. {keeper.fault}")
-        if home is not None:
-            _copy_data(list(jars), scratch, home)
-        limit = turn_limit_in(scratch) / 1e9
-    return BattleResult(tuple(keeper.robots), tuple(keeper.rounds), keeper.turns, keeper.seconds, limit)
+    return request | {"battle_rounds": str(rounds), "seed": str(seed % 2**63), "starts": _positions(starts)}
 
 
-def _positions(starts: Sequence[tuple[float | None, float | None, float | None]]) -> str:
+def _positions(starts: Starts) -> str:
     """Write starts as the engine reads them. It drops all but digits and points, so: no signs, no exponents."""
     written = []
     for x, y, heading in starts:

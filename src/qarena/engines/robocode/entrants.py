@@ -4,7 +4,7 @@ import filecmp
 import zipfile
 import zlib
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import javaproperties
 
@@ -48,6 +48,8 @@ def robot_in(jar: Path) -> str:
             raise InputError(f"{jar}: a robot's jar may have at most {MAX_JAR_BYTES:,} bytes.")
         with zipfile.ZipFile(jar) as archive:
             for entry in archive.infolist():
+                if _leaves_its_folder(entry.orig_filename):
+                    raise InputError(f"{jar}: its entry {entry.filename!r} would be unpacked outside its folder.")
                 if entry.filename.endswith(".properties") and entry.file_size <= _MAX_PROPERTIES_BYTES:
                     names.add(javaproperties.loads(archive.read(entry)).get("robot.classname", "").strip())
     except OSError as error:
@@ -63,6 +65,12 @@ def robot_in(jar: Path) -> str:
     if not all(part.isidentifier() for part in name.split(".")):
         raise InputError(f"{jar}: its robot.classname, {name!r}, is not the name of a Java class.")
     return name
+
+
+def _leaves_its_folder(entry: str) -> bool:
+    """Robocode before 1.10.2 unpacks data files wherever their names say, even under the security manager."""
+    path = PureWindowsPath(entry)  # it knows both separators, and drives
+    return bool(path.anchor) or any(not part.strip(". ") for part in path.parts)
 
 
 def data_folder(home: Path, class_name: str) -> Path:

@@ -1,149 +1,148 @@
-"""Run our Java harness, and with it the real engine, in a process that never outlives this one."""
+"""Run our Java harness, and with it the real engine, in a process that never outlives this one.
 
-import atexit
-import functools
-import hashlib
+The two talk through the process's own pipes, which nobody else can open. `Channel.java` is the other end.
+"""
+
 import os
-import queue
-import shutil
+import struct
 import subprocess
 import sys
-import tempfile
 import threading
-import time
-import uuid
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import javaproperties
 import psutil
 
-from qarena.core.machine import cache_folder
 from qarena.engines.engine import EngineError
 from qarena.engines.java import java_environment
-from qarena.engines.robocode.install import class_path, compile_java, engine_jdk, find_robocode
-from qarena.files import expiring
-from qarena.files.disk import write_atomically
+from qarena.engines.robocode.built import built_jar
+from qarena.engines.robocode.home import Home
+from qarena.engines.robocode.install import class_path, engine_jdk, find_robocode
+from qarena.lab.engine_pool import borrowed
 
 # A running battle reports every second, and the engine's own waits last at most 10 s for each robot.
 SILENCE_LIMIT = 120.0
 
-_JAVA_SOURCES = Path(__file__).parent / "java"
-_SETTINGS = Path("config", "robocode.properties")
-_TURN_LIMIT = "robocode.cpu.constant"
+# The kinds of message. Each comes after a head with its kind and its length.
+PROBE, HEARTBEAT, REPORT, DONE, REQUEST, SENSES, ORDERS, GIVE_UP = range(8)
+HEAD = struct.Struct("<ii")
+
 _LOG_LINES_SHOWN = 12
-_CTRL_C_SECONDS = 0.1
+_WATCH_SECONDS = 0.25
 
 
-def engine_cache() -> Path:
-    """Return the folder for compiled Java and for notes. If the cache is read-only, it lasts for this process."""
-    return _writable(cache_folder().absolute() / "engine")
+class Harness:
+    """A running engine, which takes one request after another."""
 
+    def __init__(self, turn_limit: float | None) -> None:
+        command = _command()
+        self.home = Home(turn_limit)
+        self.is_new, self.is_spoilt = True, False
+        """Set `is_spoilt` if a robot has misbehaved. The engine may then bar it, or fail to stop its threads."""
+        self._log = self.home.folder / "engine.log"
+        with self._log.open("wb") as errors:
+            self._process = _start(command, self.home.folder, errors)
+        self._input: Any = self._process.stdin
+        self._output: Any = self._process.stdout
+        self._is_busy = self._is_awaited = self._has_hung = False
+        self._silence, self._closed = 0.0, threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
 
-@functools.cache
-def _writable(folder: Path) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (trial := folder / uuid.uuid4().hex).touch()  # on Windows only trying tells
-        trial.unlink()
-        return folder
-    except OSError:
-        stand_in = Path(tempfile.mkdtemp(prefix="qarena-"))
-        atexit.register(shutil.rmtree, stand_in, ignore_errors=True)
-        return stand_in
+    def is_ready(self) -> bool:
+        """Return whether it can take a request."""
+        return not (self._is_busy or self.is_spoilt) and self._process.poll() is None
 
+    def close(self) -> None:
+        """End the engine, and remove its home."""
+        self._closed.set()
+        _stop(self._process)
+        for pipe in (self._input, self._output):
+            with suppress(OSError):
+                pipe.close()
+        self._process.wait()
+        self.home.remove()
 
-def built_jar(name: str) -> Path:
-    """Return the jar of the sources in java/`name`, which is compiled on first use."""
-    sources = _JAVA_SOURCES / name
-    digest = hashlib.sha256(class_path().encode(errors="replace"))
-    for source in sorted(sources.iterdir()):
-        digest.update(source.read_bytes())
-    jar = engine_cache() / expiring.entry_name(name, digest.hexdigest(), ".jar")
-    expiring.mark_used(jar)
-    if not jar.exists():
-        expiring.remove_unused(jar.parent)
-        with tempfile.TemporaryDirectory(dir=jar.parent) as scratch:
-            classes = Path(scratch, "classes")
-            compile_java(sources, classes)
-            for properties in sources.glob("*.properties"):
-                shutil.copy(properties, classes / "qarena")
-            Path(shutil.make_archive(str(classes), "zip", classes)).replace(jar)
-    return jar
+    def ask(self, program: str, request: Mapping[str, str]) -> None:
+        """Start one of the harness's programs. Its last message is DONE."""
+        self._is_busy, self.is_new = True, False
+        self.send(REQUEST, javaproperties.dumps({"program": program, **request}).encode("ascii"))
+
+    def reports(self) -> Iterator[str]:
+        """Yield the program's lines of JSON, until it is done."""
+        while (message := self.receive())[0] != DONE:
+            if message[0] == REPORT:
+                yield message[1].decode()
+
+    def send(self, kind: int, content: bytes = b"") -> None:
+        """Send one message."""
+        try:
+            self._input.write(HEAD.pack(kind, len(content)) + content)
+            self._input.flush()
+        except OSError:
+            raise self._failure() from None
+
+    def receive(self) -> tuple[int, bytes]:
+        """Wait for a message, and return its kind and content. Probes come so often that Ctrl-C is never held up."""
+        self._is_awaited = True
+        while len(head := self._output.read(HEAD.size)) == HEAD.size:
+            kind, length = HEAD.unpack(head)
+            if len(content := self._output.read(length)) < length:
+                break
+            if kind != PROBE:
+                self._silence = 0.0
+            if kind not in (PROBE, HEARTBEAT):
+                self._is_awaited, self._is_busy = False, kind != DONE
+                return kind, content
+        raise self._failure()
+
+    def _watch(self) -> None:
+        """End an engine that has hung. Time is counted in steps, so that a laptop's sleep is not taken for a hang."""
+        while not self._closed.wait(_WATCH_SECONDS):
+            if self._is_awaited:
+                self._silence += _WATCH_SECONDS
+            if self._silence > SILENCE_LIMIT:
+                self._has_hung = True
+                _stop(self._process)
+
+    def _failure(self) -> EngineError:
+        self.is_spoilt = True
+        if self._has_hung:
+            return EngineError(
+                f"Robocode played no turn for {SILENCE_LIMIT:g} s and was stopped.{_last_words(self._log)}"
+            )
+        return EngineError(f"Robocode crashed (exit status {self._process.wait()}).{_last_words(self._log)}")
 
 
 @contextmanager
-def fresh_home(jars: Sequence[Path], turn_limit: int | None = None) -> Iterator[Path]:
-    """Make a temporary home for the engine that holds the sample robots and `jars`, and nothing else.
-
-    `turn_limit` is in nanoseconds. Without it the engine's own estimate holds, which takes it 5 s and is
-    therefore kept for later battles.
-    """
-    estimate = engine_cache() / "turn-limit.properties"
-    # Windows lets go of a killed program's files a moment late.
-    with tempfile.TemporaryDirectory(prefix="qarena-", ignore_cleanup_errors=True) as folder:
-        home = Path(folder)
-        settings = home / _SETTINGS
-        settings.parent.mkdir()
-        shutil.copytree(find_robocode().samples, home / "robots" / "sample")
-        for number, jar in enumerate(jars):
-            shutil.copyfile(jar, jar_in(home, number))
-        if turn_limit is not None:
-            settings.write_text(f"{_TURN_LIMIT}={turn_limit}\n")
-        elif estimate.exists():
-            shutil.copyfile(estimate, settings)
-        yield home
-        if turn_limit is None and not estimate.exists():
-            with write_atomically(estimate) as file:
-                file.write(f"{_TURN_LIMIT}={turn_limit_in(home)}\n".encode())
+def harness_with(jars: Sequence[bytes], with_samples: bool, turn_limit: float | None) -> Iterator[Harness]:
+    """Lend an engine whose home holds these robots, with no saved data. It is a warm one if any is being kept."""
+    kind = (Harness, find_robocode(), engine_jdk(), turn_limit)
+    while True:
+        with borrowed(kind, lambda: Harness(turn_limit)) as harness:
+            try:
+                harness.home.install(jars, with_samples)
+            except PermissionError:  # on Windows, an engine may still hold the files of its last battle
+                harness.is_spoilt = True
+                if harness.is_new:
+                    raise
+                continue
+            yield harness
+            return
 
 
-def jar_in(home: Path, number: int) -> Path:
-    """Return the copy that a fresh home has of the jar of this number."""
-    return home / "robots" / f"robot{number}.jar"
-
-
-def turn_limit_in(home: Path) -> int:
-    """Return the nanoseconds that a robot had for each turn of the battle just played in `home`."""
-    with (home / _SETTINGS).open("rb") as settings:
-        return int(javaproperties.load(settings)[_TURN_LIMIT])
-
-
-def run_harness(program: str, request: Mapping[str, str], home: Path) -> Generator[str]:
-    """Yield the lines of JSON that the harness's class `program` prints. Closing the generator ends the engine."""
-    (home / "request.properties").write_text(javaproperties.dumps(request), encoding="ascii")
-    log = home / "engine.log"
-    with log.open("wb") as errors, _start(_command(program), home, errors) as process:
-        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        reader = threading.Thread(target=_forward, args=(process.stdout, lines), daemon=True)
-        try:
-            reader.start()
-            while (line := _next_line(lines)).endswith(b"\n"):
-                if line.startswith(b"{"):  # the rest are signs of life, or Java's own warnings
-                    yield line.decode()
-            status = process.wait(SILENCE_LIMIT)
-        except (queue.Empty, subprocess.TimeoutExpired):
-            raise EngineError(
-                f"Robocode played no turn for {SILENCE_LIMIT:g} s and was stopped.{_last_words(log)}"
-            ) from None
-        finally:
-            _stop(process)
-            reader.join()
-    if status:
-        raise EngineError(f"Robocode crashed (exit status {status}).{_last_words(log)}")
-
-
-def _command(program: str) -> list[str]:
+def _command() -> list[str]:
     jdk = engine_jdk()
     return [
         str(jdk.java),
         "-Xmx1g",
         "-XX:+UseSerialGC",
         "-XX:+ExitOnOutOfMemoryError",
-        "-XX:+DisplayVMOutputToStderr",
+        "-XX:+DisableExplicitGC",  # the engine asks for five full collections after each battle
+        *("-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xlog:all=warning:stderr"),
         "-Djava.awt.headless=true",
         *(["-Djava.security.manager=allow"] if jdk.version >= 12 and jdk.has_security_manager else []),
         "--add-opens=java.base/sun.net.www.protocol.jar=ALL-UNNAMED",
@@ -151,12 +150,12 @@ def _command(program: str) -> list[str]:
         "--add-opens=java.desktop/sun.awt=ALL-UNNAMED",
         # A jar and not a folder of classes, for which the engine punishes some robots' service look-ups.
         *("-cp", class_path(built_jar("harness"))),
-        f"qarena.harness.{program}",
+        "qarena.harness.Driver",
     ]
 
 
 def _start(command: list[str], home: Path, errors: IO[bytes]) -> subprocess.Popen[bytes]:
-    """Start Java on a pipe that it watches: however this process ends, the pipe closes and Java halts."""
+    """Start Java on pipes that it watches: however this process ends, they close and Java halts."""
 
     def start() -> subprocess.Popen[bytes]:
         # The engine stalls for 300 turn limits whenever a robot's new thread overtakes it. Batch scheduling,
@@ -164,20 +163,20 @@ def _start(command: list[str], home: Path, errors: IO[bytes]) -> subprocess.Pope
         if sys.platform == "linux":
             with suppress(OSError):
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-        pipe = subprocess.PIPE
-        return subprocess.Popen(command, cwd=home, env=java_environment(), stdin=pipe, stdout=pipe, stderr=errors)
+        return subprocess.Popen(
+            command,
+            cwd=home,
+            env=java_environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            # Ctrl-C is for Python alone, which would otherwise take it for a crash of the engine.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
 
     with ThreadPoolExecutor(1) as starter:
         return starter.submit(start).result()
-
-
-def _next_line(lines: queue.SimpleQueue[bytes]) -> bytes:
-    """Wait in short stretches, since on Windows Ctrl-C does not end a wait."""
-    deadline = time.monotonic() + SILENCE_LIMIT
-    while time.monotonic() < deadline:
-        with suppress(queue.Empty):
-            return lines.get(timeout=_CTRL_C_SECONDS)
-    return lines.get_nowait()
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
@@ -187,15 +186,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
         for child in children:
             with suppress(psutil.Error, OSError):
                 child.kill()
-    if process.stdin:
-        process.stdin.close()  # at this Java halts by itself, even if its launcher has gone
     process.kill()
-
-
-def _forward(output: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
-    for line in output:
-        lines.put(line)
-    lines.put(b"")
 
 
 def _last_words(log: Path) -> str:

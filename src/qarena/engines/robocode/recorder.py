@@ -3,13 +3,13 @@
 import gzip
 import itertools
 import json
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from qarena.engines.engine import EngineError
-from qarena.engines.robocode.harness import built_jar, fresh_home, run_harness
+from qarena.engines.robocode.built import built_jar
+from qarena.engines.robocode.harness import harness_with
 from qarena.errors import InputError
 from qarena.files.disk import write_atomically
 from qarena.games import game_named
@@ -22,7 +22,7 @@ _COOLING_RATES = (0.1, 0.1, 0.25, 0.43, 0.7)
 _INACTIVITY_TIMES = (450, 450, 100, 20)
 
 # The recorder waits for every robot, so none can overrun. A small limit keeps the engine's own waits short.
-_TURN_LIMIT = 1_000_000
+_TURN_LIMIT = 0.001
 
 
 def record(folder: Path, rounds: int, seed: int) -> list[Path]:
@@ -42,14 +42,13 @@ def record(folder: Path, rounds: int, seed: int) -> list[Path]:
 
     traces = iter(paths)
     trace: list[str] = []
-    with (
-        fresh_home([built_jar("scripted")], _TURN_LIMIT) as home,
-        closing(run_harness("Record", {"scenarios": "\n".join(scenarios)}, home)) as lines,
-    ):
-        for line in lines:
+    with harness_with([built_jar("scripted").read_bytes()], True, _TURN_LIMIT) as harness:
+        harness.is_spoilt = True  # recording replaces the engine's random numbers
+        harness.ask("record", {"scenarios": "\n".join(scenarios)})
+        for line in harness.reports():
             if line.startswith('{"type":"engine_error"'):
                 raise EngineError(f"Robocode failed while recording: {json.loads(line)['text']}")
-            trace.append(line)
+            trace.append(f"{line}\n")
             if line.startswith('{"type":"result"'):
                 with write_atomically(next(traces)) as file:
                     file.write(gzip.compress("".join(trace).encode(), compresslevel=3, mtime=0))

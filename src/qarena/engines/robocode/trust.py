@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from qarena.engines.robocode.harness import engine_cache
+from qarena.engines.robocode.built import engine_cache
 from qarena.engines.robocode.install import engine_jdk
 from qarena.errors import InputError
 
@@ -19,15 +19,15 @@ def remember_export(content: bytes) -> None:
     note.touch()
 
 
-def refuse_strangers(copies: Mapping[Path, Path]) -> None:
+def refuse_strangers(contents: Mapping[Path, bytes]) -> None:
     """Refuse a jar that is no export of this user's, unless Java can confine it.
 
-    `copies` maps each jar to the copy that the engine will run, which is the one that is checked.
+    `contents` maps each jar to the bytes that the engine will run, which are the ones that are checked.
     """
     jdk = engine_jdk()
     if jdk.has_security_manager:
         return
-    if strangers := [str(jar) for jar, copy in copies.items() if not _note_of(copy.read_bytes()).exists()]:
+    if strangers := [str(jar) for jar, content in contents.items() if not _note_of(content).exists()]:
         raise InputError(
             f"qarena did not export {', '.join(strangers)} on this computer, and Java {jdk.version} has no security "
             "manager. Such a robot could read and change all of your files. If you trust it, add --trust-robots "

@@ -1,49 +1,38 @@
 package qarena.harness;
 
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.File;
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Properties;
-import java.util.function.Consumer;
 import robocode.control.RobocodeEngine;
 import robocode.control.RobotSpecification;
 import robocode.control.events.BattleAdaptor;
 import robocode.control.events.BattleErrorEvent;
 import robocode.control.events.TurnEndedEvent;
 
-/**
- * The engine and the link to Python. The working directory is the engine's home and holds the request.
- * Standard output carries a JSON object a line, and an empty line each second while turns are being played.
- */
-final class Driver extends BattleAdaptor {
+/** The engine, which serves one request from Python after another. The working directory is its home. */
+public final class Driver extends BattleAdaptor {
     private static final long HEARTBEAT_NANOS = 1_000_000_000L;
 
     final Properties request = new Properties();
+    final Channel channel;
     final RobocodeEngine engine;
 
-    private final PrintStream out =
-            new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
     private long lastHeartbeat = System.nanoTime();
 
-    private Driver() throws IOException {
-        try (InputStream file = new FileInputStream("request.properties")) {
-            request.load(file);
-        }
+    private Driver(Channel channel) {
+        this.channel = channel;
         RobocodeEngine.setLogMessagesEnabled(false);
         engine = new RobocodeEngine(new File("").getAbsoluteFile());
         engine.addBattleListener(this);
     }
 
-    /** Runs a program and ends the process, which the engine's threads would otherwise keep alive. */
-    static void run(Consumer<Driver> program) {
+    /** Ends the process at any failure, since the engine's threads would keep it alive. */
+    public static void main(String[] arguments) {
         PrintStream log = System.err;
-        System.setOut(log);
-        haltWhenInputCloses();
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
             // The engine waits for ever for a battle thread that has died.
             error.printStackTrace(log);
@@ -52,29 +41,27 @@ final class Driver extends BattleAdaptor {
             }
         });
         try {
-            Driver driver = new Driver();
-            program.accept(driver);
-            driver.flush();
-            Runtime.getRuntime().halt(0);
+            Channel channel = new Channel();
+            ByteBuffer first = channel.receive(Channel.REQUEST); // only then are its robots in place
+            Driver driver = new Driver(channel);
+            for (ByteBuffer request = first; ; request = channel.receive(Channel.REQUEST)) {
+                driver.serve(request);
+            }
         } catch (Throwable error) {
             error.printStackTrace(log);
             Runtime.getRuntime().halt(1);
         }
     }
 
-    /** Python holds our input open and writes nothing, so its end means that Python has gone. */
-    private static void haltWhenInputCloses() {
-        InputStream input = new FileInputStream(FileDescriptor.in);
-        Thread watch = new Thread(() -> {
-            try {
-                input.read();
-            } catch (IOException broken) {
-                // A broken pipe means the same.
-            }
-            Runtime.getRuntime().halt(1);
-        });
-        watch.setDaemon(true);
-        watch.start();
+    private void serve(ByteBuffer text) throws IOException {
+        request.clear();
+        request.load(new ByteArrayInputStream(text.array(), 0, text.limit()));
+        if (request.getProperty("program").equals("record")) {
+            Record.record(this);
+        } else {
+            Play.play(this);
+        }
+        channel.signal(Channel.DONE);
     }
 
     /** The robot of this class, or null. Each call gives a new object, since the engine goes by identity. */
@@ -88,19 +75,19 @@ final class Driver extends BattleAdaptor {
     }
 
     void send(Json line) {
-        out.print(line + "\n");
+        byte[] text = line.toString().getBytes(StandardCharsets.US_ASCII);
+        channel.send(Channel.REPORT, text, text.length);
     }
 
     void flush() {
-        out.flush();
+        channel.flush();
     }
 
     @Override
     public void onTurnEnded(TurnEndedEvent event) {
         if (System.nanoTime() - lastHeartbeat > HEARTBEAT_NANOS) {
             lastHeartbeat = System.nanoTime();
-            out.print("\n");
-            flush();
+            channel.signal(Channel.HEARTBEAT);
         }
     }
 

@@ -10,13 +10,14 @@ import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
 import robocode.control.RobotSpecification;
 import robocode.control.events.BattleAdaptor;
+import robocode.control.events.BattleStartedEvent;
 import robocode.control.events.RoundEndedEvent;
 import robocode.control.events.RoundStartedEvent;
 import robocode.control.events.TurnEndedEvent;
 import robocode.control.snapshot.IRobotSnapshot;
 
 /** Plays the requested battle, and reports its rounds and the robots' consoles. */
-public final class Play extends BattleAdaptor {
+final class Play extends BattleAdaptor {
     private static final int MAX_SKIPPED_TURNS = 30;
     private static final long LAST_TURN_NANOS = 200_000_000L;
     private static final long POLL_NANOS = 200_000L;
@@ -39,11 +40,7 @@ public final class Play extends BattleAdaptor {
         }
     }
 
-    public static void main(String[] arguments) {
-        Driver.run(Play::play);
-    }
-
-    private static void play(Driver driver) {
+    static void play(Driver driver) {
         int rounds = Integer.parseInt(driver.request.getProperty("rounds"));
         int battleRounds = Integer.parseInt(driver.request.getProperty("battle_rounds"));
         long seed = Long.parseLong(driver.request.getProperty("seed"));
@@ -86,20 +83,23 @@ public final class Play extends BattleAdaptor {
     }
 
     @Override
+    public void onBattleStarted(BattleStartedEvent event) {
+        peers = Internals.get(Internals.battle(), "robots");
+        roundStarts = new RoundStarts(Internals.battle());
+    }
+
+    @Override
     public void onRoundStarted(RoundStartedEvent event) {
         decision = null;
         Arrays.fill(done, false);
+        roundStarts.await(peers);
         if (event.getRound() == 0) {
-            peers = Internals.get(Internals.battle(), "robots");
-            roundStarts = new RoundStarts(Internals.battle());
             startNanos = System.nanoTime();
             List<String> names = new ArrayList<>();
             for (IRobotSnapshot robot : event.getStartSnapshot().getRobots()) {
                 names.add(robot.getName());
             }
             driver.send(Json.typed("start").put("names", names));
-        } else {
-            roundStarts.await(peers);
         }
     }
 

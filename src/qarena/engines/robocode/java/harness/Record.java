@@ -19,7 +19,7 @@ import robocode.control.snapshot.IRobotSnapshot;
 import robocode.control.snapshot.IScoreSnapshot;
 
 /** Plays each requested scenario as a battle of one round, and prints its trace. */
-public final class Record extends BattleAdaptor {
+final class Record extends BattleAdaptor {
     private static final int FIRST_ROBOT_WORD = 6;
 
     private final Driver driver;
@@ -49,12 +49,10 @@ public final class Record extends BattleAdaptor {
         order = new TurnOrder(Long.parseLong(words[1]));
     }
 
-    public static void main(String[] arguments) {
-        Driver.run(driver -> {
-            for (String scenario : driver.request.getProperty("scenarios").split("\n")) {
-                new Record(driver, scenario).play();
-            }
-        });
+    static void record(Driver driver) {
+        for (String scenario : driver.request.getProperty("scenarios").split("\n")) {
+            new Record(driver, scenario).play();
+        }
     }
 
     private void play() {
