@@ -7,10 +7,12 @@ import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Properties;
+import robocode.control.BattleSpecification;
 import robocode.control.RobocodeEngine;
 import robocode.control.RobotSpecification;
 import robocode.control.events.BattleAdaptor;
 import robocode.control.events.BattleErrorEvent;
+import robocode.control.events.BattleFinishedEvent;
 import robocode.control.events.TurnEndedEvent;
 
 /** The engine, which serves one request from Python after another. The working directory is its home. */
@@ -21,6 +23,7 @@ public final class Driver extends BattleAdaptor {
     final Channel channel;
     final RobocodeEngine engine;
 
+    private volatile Thread battleThread;
     private long lastHeartbeat = System.nanoTime();
 
     private Driver(Channel channel) {
@@ -56,6 +59,7 @@ public final class Driver extends BattleAdaptor {
     private void serve(ByteBuffer text) throws IOException {
         request.clear();
         request.load(new ByteArrayInputStream(text.array(), 0, text.limit()));
+        Internals.forgetRobots();
         if (request.getProperty("program").equals("record")) {
             Record.record(this);
         } else {
@@ -72,6 +76,23 @@ public final class Driver extends BattleAdaptor {
             }
         }
         return null;
+    }
+
+    /** Plays a battle to its very end. The engine returns while it still closes jars, which the next battle may need. */
+    void run(BattleSpecification battle, String starts, BattleAdaptor listener) {
+        engine.addBattleListener(listener);
+        engine.runBattle(battle, starts, true);
+        engine.removeBattleListener(listener);
+        try {
+            battleThread.join();
+        } catch (InterruptedException error) {
+            throw new IllegalStateException(error);
+        }
+    }
+
+    @Override
+    public void onBattleFinished(BattleFinishedEvent event) {
+        battleThread = Thread.currentThread();
     }
 
     void send(Json line) {

@@ -3,6 +3,7 @@ package qarena.harness;
 import java.lang.reflect.Field;
 import net.sf.robocode.battle.IBattleManagerBase;
 import net.sf.robocode.core.ContainerBase;
+import net.sf.robocode.repository.IRepositoryManagerBase;
 
 /** Reads what the engine's public interface leaves out. Its classes live in a class loader of their own. */
 final class Internals {
@@ -11,6 +12,16 @@ final class Internals {
     /** The battle that is being played. */
     static Object battle() {
         return get(ContainerBase.getComponent(IBattleManagerBase.class), "battle");
+    }
+
+    /** Has the engine read its folder of robots anew. By itself it would go on using a jar that has been replaced. */
+    static void forgetRobots() {
+        Object repository = ContainerBase.getComponent(IRepositoryManagerBase.class);
+        try {
+            repository.getClass().getMethod("reload", boolean.class).invoke(repository, true);
+        } catch (ReflectiveOperationException error) {
+            throw unexpected("reload", error);
+        }
     }
 
     /** The value of a private field. */

@@ -74,11 +74,9 @@ final class Play extends BattleAdaptor {
         System.setProperty("RANDOMSEED", Long.toString(seed));
 
         Play play = new Play(driver, robots.length);
-        driver.engine.addBattleListener(play);
-        driver.engine.runBattle(battle, request.getProperty("starts"), true);
+        driver.run(battle, request.getProperty("starts"), play);
         double seconds = (System.nanoTime() - play.startNanos) / 1e9;
         driver.send(Json.typed("end").put("turns", play.turns).put("seconds", seconds));
-        driver.engine.removeBattleListener(play);
         return true;
     }
 

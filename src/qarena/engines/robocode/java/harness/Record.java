@@ -57,9 +57,7 @@ final class Record extends BattleAdaptor {
 
     private void play() {
         RandomFactory.setRandom(order);
-        driver.engine.addBattleListener(this);
-        driver.engine.runBattle(rules, true);
-        driver.engine.removeBattleListener(this);
+        driver.run(rules, null, this);
     }
 
     @Override
