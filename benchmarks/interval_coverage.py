@@ -16,7 +16,7 @@ from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.totals import Totals
 from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.ranking import estimate_of, shown_measures
-from qarena.lab.statistics import mean_and_reach
+from qarena.lab.statistics import OTHER_SAMPLES, mean_and_reach, spread_beside
 
 ROUNDS = (1, 10, 20, 35, 100, 175, 1000, 2000)
 SEEDS = (2, 3, 5, 10)
@@ -39,7 +39,6 @@ def settings_to_try(folder):
         ('"?" starts', ["Tracker", "RamFire"], DRAWN, 1500),
         ('"?" starts', ["TrackFire", "Crazy"], DRAWN, 1000),
         ("One battle, as in a .battle file", ["Tracker", "RamFire"], {"game.battle_rounds": 2000}, 20),
-        ('One battle with "?" starts', ["Tracker", "RamFire"], DRAWN | {"game.battle_rounds": 2000}, 5),
         ("Remembers", ["Corners", "Fire"], {}, 600),
         ("Remembers", ["Guesser", "Wanderer"], {}, 300),
         ("Soccer, 30 s halves", ["scripted", "random"], {"game.half_seconds": 30}, 2000),
@@ -90,12 +89,22 @@ def over_rounds(name, players, settings, battles, trials, random):
             print(f"| {name} | {who} | {measure.unit} | {truth} | {' | '.join(cells[measure])} |", flush=True)
 
 
+def over_one_battle(players, trials, random, battles=600, rounds=100):
+    request = PlayRequest.of(players, DRAWN | {"game.battle_rounds": rounds})
+    pool = np.concatenate(list(Arena(request.game, request.settings, [request.lineup], 0).stints(battles * rounds)))
+    scores = pool["results"]["score"][:, : len(players)].reshape(battles, rounds, -1).sum(axis=1)
+    truth, shares = scores[:, 0].sum() / scores.sum(), scores[:, 0] / scores.sum(axis=1)
+    spreads = [spread_beside(row[0], row[1:], 0, 1) for row in random.choice(shares, (trials, 1 + OTHER_SAMPLES))]
+    covered = coverage([spread and spread.interval for spread in spreads], truth)
+    print(f"| {', '.join(players)} | {truth:.1%} | {covered} |", flush=True)
+
+
 def over_seeds(recipe, rounds, folder, trials, random):
     sweep = qarena.sweep(recipe, seeds=100, rounds=rounds, settings={"evaluation_rounds": 200}, jobs=1, out=folder)
     for key in ("win_share", "score_share"):
         pool, cells = np.array([row[key] for row in sweep.results()]), []
         for seeds in SEEDS:
-            found = (mean_and_reach(random.choice(pool, seeds).tolist()) for _ in range(trials))
+            found = (mean_and_reach(random.choice(pool, seeds).tolist(), 0, 1) for _ in range(trials))
             cells.append(coverage([reach and (mean - reach, mean + reach) for mean, reach in found], pool.mean()))
         print(f"| {recipe}, {rounds} rounds | {key} | {pool.mean():.1%} | {' | '.join(cells)} |", flush=True)
 
@@ -108,6 +117,9 @@ def main():
         print(f"| Setting | Players | Measure | True | {' | '.join(map(str, ROUNDS))} |\n{'|---' * (4 + len(ROUNDS))}|")
         for setting in settings_to_try(Path(scratch)):
             over_rounds(*setting, trials, random)
+        print("\n| Players | True score share | Covered |\n|---|---|---|")
+        for players in (["Tracker", "RamFire"], ["TrackFire", "Crazy"], ["Wanderer", "Tracker"]):
+            over_one_battle(players, trials, random)
         print(f"\n| Recipe | Measure | True | {' | '.join(map(str, SEEDS))} |\n{'|---' * (3 + len(SEEDS))}|")
         for recipe, rounds in (("tank-classic", 100), ("tank-classic", 1000)):
             over_seeds(recipe, rounds, Path(scratch, f"{recipe}-{rounds}"), trials, random)

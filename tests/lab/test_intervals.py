@@ -8,7 +8,15 @@ import qarena
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.totals import Totals
 from qarena.lab.opponents.request import PlayRequest
-from qarena.lab.statistics import RARE_COUNTS, mean_and_reach, share_interval, student_t
+from qarena.lab.statistics import (
+    OTHER_SAMPLES,
+    RARE_COUNTS,
+    mean_and_reach,
+    reach_over_seeds,
+    share_interval,
+    spread_beside,
+    student_t,
+)
 
 DRAWN = {"game.starts": [["?"] * 3] * 2}
 GIVEN = {"game.starts": [[100, 100, 0], [600, 400, 90]]}
@@ -81,7 +89,26 @@ def test_a_battle_file_with_drawn_starts_is_a_single_sample(here):
         "robocode.battle.initialPositions=(?,?,?),(?,?,?)\n"
     )
     result = qarena.play("one.battle")
-    assert (result["independent"]["count"], result["players"][0]["score_share_interval"]) == (1, None)
+    player = result["players"][0]
+    assert (result["independent"]["count"], result["rounds"], player["win_share_interval"]) == (1, 200, None)
+    assert player == qarena.play("one.battle", jobs=1)["players"][0]
+    players = [qarena.play("one.battle", rounds=100, seed=seed)["players"][0] for seed in range(30)]
+    truth = np.mean([player["score_share"] for player in players])
+    assert sum(low <= truth <= high for low, high in (player["score_share_interval"] for player in players)) >= 26
+
+
+def test_a_single_sample_is_covered_however_skewed_its_kind_is():
+    samples = np.random.default_rng(0).beta(6, 0.7, (3000, 1 + OTHER_SAMPLES))
+    intervals = [spread_beside(row[0], row[1:], 0, 1).interval for row in samples]
+    assert 0.93 <= np.mean([low <= 6 / 6.7 <= high for low, high in intervals]) <= 0.97
+
+
+@pytest.mark.parametrize("seeds", [5, 10])
+@pytest.mark.parametrize(("wins", "losses"), [(60, 1), (25, 1), (8, 3), (1, 25)])
+def test_intervals_over_seeds_hold_the_truth_near_the_limits_too(wins, losses, seeds):
+    shares = np.random.default_rng(0).beta(wins, losses, (seeds, 5000))
+    missed_by = np.abs(shares.mean(axis=0) - wins / (wins + losses))
+    assert 0.93 <= np.mean(missed_by <= reach_over_seeds(shares, 0, 1)) <= 0.97
 
 
 def test_a_task_remembers_if_it_has_a_battle_record():

@@ -100,7 +100,8 @@ class Entry:
         found = [[estimate_of(seed[each][side], measure) for each in conditions] for seed in self.seeds]
         if len(found) == len(conditions) == 1:
             return found[0][0]
-        mean, reach = mean_and_reach([statistics.fmean(each.mean for each in seed) for seed in found])
+        means = [statistics.fmean(each.mean for each in seed) for seed in found]
+        mean, reach = mean_and_reach(means, measure.least, measure.most)
         if reach is None:
             return Estimate(mean, None)
         return Estimate(mean, [max(measure.least, mean - reach), min(measure.most, mean + reach)], reach)

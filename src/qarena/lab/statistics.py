@@ -19,6 +19,9 @@ ROUNDING = 1e-9
 FEWEST_ROUNDS_FOR_WINS, FEWEST_ROUNDS = 20, 100
 """Fewer rounds often miss a rare kind of round altogether, and then their interval is too narrow."""
 
+OTHER_SAMPLES = 19
+"""How many more samples a single one needs beside it, to get an interval."""
+
 Numbers = NDArray[np.float64]
 
 
@@ -116,7 +119,7 @@ def share_interval(successes: int, trials: int) -> list[float]:
 def ratio_spread(parts: Numbers, wholes: Numbers, least: float, most: float) -> Spread | None:
     """Return the spread of sum(parts) / sum(wholes), given both for each independent unit.
 
-    It is Student's interval, stretched towards the side on which rare outcomes lie by Hall's correction for
+    It is Student's interval, stretched towards the side on which rare outcomes lie by Johnson's correction for
     skewness. Units that are all alike say nothing of the spread, and give None.
     """
     return spread_of(Figure.of_ratio(parts, wholes), least, most) if wholes.sum() > 0 else None
@@ -133,25 +136,43 @@ def spread_of(figure: Figure, least: float, most: float) -> Spread | None:
     weights = (variance**2 / (len(sample) - 1) for variance, sample in zip(variances, figure.samples, strict=True))
     t = student_t(int(error**4 / sum(weights) + 1e-6))
     skew = sum(float(np.mean((sample / error) ** 3)) / len(sample) ** 2 for sample in figure.samples) / 3
-
-    def corrected(quantile: float) -> float:
-        root = math.cbrt(1 + 3 * skew * (quantile - skew / 2))
-        return 3 * (quantile - skew / 2) / (root**2 + root + 1)  # (root - 1) / skew, but safe where skew is 0
-
-    below, above = max(t, corrected(t)), max(t, -corrected(-t))
+    stretch = skew * (t**2 + 0.5)
+    below, above = t + max(0.0, -stretch), t + max(0.0, stretch)
     return Spread(error, [max(least, figure.value - below * error), min(most, figure.value + above * error)])
 
 
-def reach_over_seeds(values: Numbers) -> Any:
-    """Return the half-width of Student's interval for the mean along the first axis, or NaN where there is none."""
+def spread_beside(value: float, others: Numbers, least: float, most: float) -> Spread | None:
+    """Return the spread of a figure that is a single sample, given `OTHER_SAMPLES` more of its kind.
+
+    Of 20 samples, each is as likely as any other to lie furthest from the truth. So 19 times in 20, the figure is no
+    further from it than the furthest of the others, however they are distributed.
+    """
+    reach = float(np.abs(others - others.mean()).max())
+    if reach <= ROUNDING * abs(value):
+        return None
+    return Spread(float(others.std(ddof=1)), [max(least, value - reach), min(most, value + reach)])
+
+
+def reach_over_seeds(values: Numbers, least: float = -math.inf, most: float = math.inf) -> Any:
+    """Return the half-width of the interval for the mean along the first axis, or NaN where there is none.
+
+    It is Student's interval. Near a limit, such as 100%, seeds differ less than they do further from it, so a lucky
+    few look too alike. Wilson's formula allows for that, and the reach is to the further end of his interval.
+    """
     if len(values) < 2:
         return np.full(values.shape[1:], np.nan)
-    deviation = values.std(axis=0, ddof=1)
+    mean, deviation = values.mean(axis=0), values.std(axis=0, ddof=1)
     reach = student_t(len(values) - 1) * deviation / math.sqrt(len(values))
-    return np.where(deviation > ROUNDING * np.abs(values.mean(axis=0)), reach, np.nan)
+    reach = np.where(deviation > ROUNDING * np.abs(mean), reach, np.nan)
+    if not math.isfinite(most - least):
+        return reach
+    pull = reach**2 / ((mean - least) * (most - mean))
+    return (pull * np.abs((least + most) / 2 - mean) + np.hypot(reach, pull * (most - least) / 2)) / (1 + pull)
 
 
-def mean_and_reach(values: Sequence[float]) -> tuple[float, float | None]:
+def mean_and_reach(
+    values: Sequence[float], least: float = -math.inf, most: float = math.inf
+) -> tuple[float, float | None]:
     """Return the mean of independent values and the half-width of its interval. Equal values have no interval."""
-    reach = float(reach_over_seeds(np.array(values, float)))
+    reach = float(reach_over_seeds(np.array(values, float), least, most))
     return statistics.fmean(values), None if math.isnan(reach) else reach

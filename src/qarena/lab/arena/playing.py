@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -14,11 +14,14 @@ from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import LOG_ROUNDS, Arena, Lineup
 from qarena.lab.arena.totals import Totals
 from qarena.lab.ctrl_c import ending_at_second_ctrl_c
+from qarena.lab.statistics import FEWEST_ROUNDS, OTHER_SAMPLES
 from qarena.lab.waiting import result_of
 
 BATCHES = 64
 """Whole battles are shared out in this many batches at most. It is fixed, so that totals never depend on cores."""
 FEWEST_BATCH_ROUNDS = 100
+MOST_REPEATED_ROUNDS = 2000
+"""A single battle of up to this length is played again from other drawn starts, to find how much its start matters."""
 
 
 @ending_at_second_ctrl_c()
@@ -37,9 +40,9 @@ def play(
     remembered = any(player.remembers for player in lineup)
     abandoned = threading.Event()
 
-    def play_batch(first: int) -> Totals:
+    def play_batch(first: int, battles_later: int = 0) -> Totals:
         arena = Arena(game, settings, [lineup], seed)
-        arena.record.worlds[0].rounds = first
+        arena.record.worlds[0].rounds = first + battles_later * settings.battle_rounds
         totals, count = Totals(game, settings, rounds, remembered), min(batch_rounds, rounds - first)
         # Added up in fixed blocks, since a sum of floats depends on how it is grouped.
         for done in range(0, count, LOG_ROUNDS):
@@ -48,7 +51,7 @@ def play(
                 if abandoned.is_set():
                     return totals
                 logs.append(log)
-                on_rounds(len(log))
+                on_rounds(0 if battles_later else len(log))
             totals.add_log(first + done, np.concatenate(logs), len(lineup))
         return totals
 
@@ -56,13 +59,18 @@ def play(
     started, firsts = time.perf_counter(), range(0, rounds, batch_rounds)
     totals = Totals(game, settings, rounds, remembered)
     with ThreadPoolExecutor(jobs or cores()) as pool:
-        try:
+
+        def played(batches: list[tuple[int, int]]) -> Iterable[Totals]:
             if jobs == 1:  # it stays on this thread, where a debugger expects it
-                batches = map(play_batch, firsts)
-            else:
-                batches = map(result_of, [pool.submit(play_batch, first) for first in firsts])
-            for batch in batches:
+                return (play_batch(*batch) for batch in batches)
+            return map(result_of, [pool.submit(play_batch, *batch) for batch in batches])
+
+        try:
+            for batch in played([(first, 0) for first in firsts]):
                 totals.merge(batch)
+            seconds = time.perf_counter() - started
+            if settings.links_rounds and FEWEST_ROUNDS <= rounds <= min(settings.battle_rounds, MOST_REPEATED_ROUNDS):
+                totals.other_battles += played([(0, later + 1) for later in range(OTHER_SAMPLES)])
         finally:
             abandoned.set()
-    return totals.summary([player.name for player in lineup], time.perf_counter() - started)
+    return totals.summary([player.name for player in lineup], seconds)

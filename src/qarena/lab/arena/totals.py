@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from qarena.games.game import DRAW, Game, GameSettings
 from qarena.games.measures import LENGTH, SCORE_SHARE, WINS, Measure
-from qarena.lab.statistics import Figure, Numbers, Spread, independent_unit, ratio_spread, share_interval
+from qarena.lab.statistics import Figure, Numbers, Spread, independent_unit, ratio_spread, share_interval, spread_beside
 
 MOST_GROUPS = 1024
 """Beyond this many independent units, neighbours are summed together, so that memory does not grow with rounds."""
@@ -26,6 +26,8 @@ class Totals:
         self.unit = independent_unit(settings.battle_rounds, settings.links_rounds, remembered)
         self.group_rounds = self.unit.rounds * math.ceil(rounds / self.unit.rounds / MOST_GROUPS)
         self.sums: dict[str, Numbers] = {}  # a row for each group, and for players' figures a column for each player
+        self.other_battles: list[Totals] = []
+        """Battles like this one, if it is a single one. They count for nothing but the spread of the score share."""
 
     def add(
         self,
@@ -95,9 +97,8 @@ class Totals:
 
     def _player(self, number: int, name: str) -> dict[str, Any]:
         own = {key: sums[:, number] for key, sums in self.sums.items() if sums.ndim == 2}
-        wins, score, scores = int(own["wins"].sum()), float(own["score"].sum()), self.sums["score"]
-        whole = float(scores.sum())
-        share_spread = self._spread(SCORE_SHARE, own["score"], scores.sum(axis=1), self.unit.fewest)
+        wins, score = int(own["wins"].sum()), float(own["score"].sum())
+        share, share_spread = self._score_share(number), self._score_share_spread(number)
         player = {
             "name": name,
             "wins": wins,
@@ -105,7 +106,7 @@ class Totals:
             "win_share": wins / self.rounds,
             "win_share_interval": self._win_interval(own["wins"]),
             "score": score,
-            "score_share": score / whole if whole else 1 / scores.shape[1],
+            "score_share": share,
             "score_share_se": share_spread.error if share_spread else None,
             "score_share_interval": share_spread.interval if share_spread else None,
         }
@@ -118,6 +119,17 @@ class Totals:
                 player[measure.key] = float(own[measure.name].sum()) / self.rounds
                 player[f"{measure.key}_interval"] = self._mean_interval(measure, own[measure.name])
         return player
+
+    def _score_share(self, number: int) -> float:
+        scores = self.sums["score"]
+        return float(scores[:, number].sum() / scores.sum()) if scores.any() else 1 / scores.shape[1]
+
+    def _score_share_spread(self, number: int) -> Spread | None:
+        if self.other_battles:
+            others = np.array([battle._score_share(number) for battle in self.other_battles])
+            return spread_beside(self._score_share(number), others, SCORE_SHARE.least, SCORE_SHARE.most)
+        scores = self.sums["score"]
+        return self._spread(SCORE_SHARE, scores[:, number], scores.sum(axis=1), self.unit.fewest)
 
     def _units(self) -> int:
         return self.rounds // self.unit.rounds

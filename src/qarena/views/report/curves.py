@@ -78,7 +78,7 @@ def _curves(group: Group, ends: NDArray[np.int64], seeds: Sequence[Mapping[str, 
     for measure in _measures(group.game):
         if all(measure.name in seed for seed in seeds):
             points = np.array([seed[measure.name] for seed in seeds], float)
-            mean, reach = points.mean(axis=0), reach_over_seeds(points)
+            mean, reach = points.mean(axis=0), reach_over_seeds(points, measure.least, measure.most)
             low, high = np.maximum(mean - reach, measure.least), np.minimum(mean + reach, measure.most)
             curves[measure] = Curve(group, ends, mean, low, high)
     return curves
