@@ -5,11 +5,11 @@ from pathlib import Path
 
 import qarena
 
-RECIPE = Path(__file__).with_name("duellist.toml")
+RECIPE = Path(__file__).with_name("own_table.toml")
 ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
 STUDIES = {
     "progress": {},
-    "policy": {"learner.rule": ["q-learning", "sarsa"]},
+    "policy": {"learner.on_policy": [False, True]},
     "rewards": {"task.intermediate": [True, False]},
     "epsilon": {"learner.epsilon": [0, 0.1, 0.35, 0.75, 0.95]},
 }

@@ -6,30 +6,16 @@ from pathlib import Path
 
 import qarena
 
-RECIPE = Path(__file__).with_name("duellist.toml")
+RECIPE = Path(__file__).with_name("own_table.toml")
+NETWORK = Path(__file__).with_name("own_network.py")
 ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
 SEEDS = int(sys.argv[2]) if len(sys.argv) > 2 else 5
 TABLE = Path(f"runs/table-{ROUNDS}")
 
-# The course's network: one hidden layer, trained by SGD with momentum on each example as it comes.
-PLAIN = {
-    "hidden": 16,
-    "activation": "tanh",
-    "optimiser": "sgd",
-    "rate": 0.003,
-    "momentum": 0.5,
-    "from_table": str(TABLE),
-}
-FITTING = PLAIN | {"batch": 1, "epochs": 200}
-FITS = {
-    "rate": [0.0003, 0.003, 0.03],
-    "momentum": [0, 0.5, 0.9],
-    "hidden": [4, 16, 64],
-    "layout": ["action-in", "separate", "shared"],
-}
+FITS = {"rate": [0.0002, 0.002, 0.02], "momentum": [0, 0.5, 0.9], "hidden": [4, 16, 64]}
 # A batch that has room for the whole replay memory replays exactly the last n transitions.
-FIGHTING = PLAIN | {"rate": 0.001, "epochs": 2000, "batch": 16, "replay": 1, "target_every": 0}
-BATTLES = {"learner.gamma": [0, 0.5, 0.9, 0.95], "learner.network.replay": [1, 4, 16]}
+FIGHTING = {"epochs": 2000, "batch": 16, "replay": 1, "epsilon": 0.2, "decay_rounds": ROUNDS * 7 // 10}
+BATTLES = {"gamma": [0, 0.5, 0.9, 0.95], "replay": [1, 4, 16]}
 
 
 def share(row, key):
@@ -40,7 +26,7 @@ def share(row, key):
 
 def study(name, key, values, rounds, settings):
     """Sweep one setting, and save the report."""
-    settings = settings | {"learner.values": "network"}
+    settings = {"learner": settings | {"source": NETWORK, "from_table": TABLE}}
     sweep = qarena.sweep(RECIPE, {key: values}, seeds=SEEDS, rounds=rounds, settings=settings, out=f"runs/{name}")
     print(f"\n{name}: see {name}.html")
     return sweep, qarena.report(sweep, out=f"{name}.html")
@@ -51,8 +37,8 @@ if not TABLE.exists():
 print(f"The table won {qarena.load(TABLE).summary()['evaluation']['players'][0]['win_share']:.1%}")
 
 for setting, values in FITS.items():
-    key = f"learner.network.{setting}"
-    sweep, report = study(f"fit-{setting}", key, values, 0, {"learner.network": FITTING})
+    key = f"learner.{setting}"
+    sweep, report = study(f"fit-{setting}", key, values, 0, {})
     report.figures["fit_error"].save(f"fit-{setting}.csv")
     for value in values:
         errors = [
@@ -62,11 +48,10 @@ for setting, values in FITS.items():
             f"  {setting} = {value}: RMS error {statistics.mean(errors):.2f} ({min(errors):.2f} to {max(errors):.2f})"
         )
 
-for key, values in BATTLES.items():
-    setting = key.rpartition(".")[2]
-    exploring = {"learner.epsilon": 0.2, "learner.decay_rounds": ROUNDS * 7 // 10}
-    sweep, report = study(f"battle-{setting}", key, values, ROUNDS, exploring | {"learner.network": FIGHTING})
-    for measure in ("wins", "reward", "change"):
+for setting, values in BATTLES.items():
+    key = f"learner.{setting}"
+    sweep, report = study(f"battle-{setting}", key, values, ROUNDS, FIGHTING)
+    for measure in ("wins", "reward", "loss"):
         report.figures[measure].save(f"battle-{setting}-{measure}.csv")
     for row in sweep.ranking():
         print(f"  {setting} = {row[key]}: won {share(row, 'win_share')}", end=", ")

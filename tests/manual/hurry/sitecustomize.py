@@ -4,7 +4,7 @@ import os
 
 from qarena.core import settings
 
-MOST = dict.fromkeys(("rounds", "evaluation_rounds", "learner.network.epochs"), 4)
+MOST = dict.fromkeys(("rounds", "evaluation_rounds", "learner.network.epochs", "learner.epochs"), 4)
 
 _validated = settings.validated
 
