@@ -121,6 +121,23 @@ def test_a_bin_that_holds_near_enemies_and_unseen_ones_says_so():
     assert rows[0]["distance bin"] == "unseen, or < 100"
 
 
+def test_the_enemys_distance_is_known_by_its_source_whatever_its_name(here):
+    (here / "names.py").write_text(
+        "from qarena import Range, tanks\n"
+        "STATE = {'Abstand': Range(0, 800, bins=[100]), 'distance': Range(0, 300, bins=[30], unit='px')}\n"
+        "ACTIONS = ['ahead']\n"
+        "def state(me):\n    foe = me.enemy\n    return foe.distance, tanks.wall_distance(me)\n"
+        "def act(me):\n    tanks.set_ahead(me, 500)\n"
+        "def reward(me):\n    return 0\n"
+    )
+    (here / "names.toml").write_text('task.source = "names.py"\nopponents = ["Fire"]\nevaluation_rounds = 0')
+    run = qarena.train("names.toml", rounds=1, debug=True)
+    rows = qarena.report(run, features=["Abstand", "distance"]).figures["visits_Abstand_distance"].rows
+    assert rows[0]["Abstand bin"] == "unseen, or < 100"
+    assert sum(row["visits"] for row in rows) == run.arrays["visits"].sum()
+    assert run.arrays["visits"][:, 0].any()  # choices near the wall are not left out
+
+
 @pytest.mark.parametrize("folder", [*shipped_runs().values(), *STORED], ids=lambda folder: folder.name)
 def test_a_report_runs_no_code_of_any_run(folder, monkeypatch):
     def refuse(*_):

@@ -75,7 +75,8 @@ class Traces(NamedTuple):
 class UnseenDistance(NamedTuple):
     """A distance that reads 0 until the robot has seen the thing that it is measured to."""
 
-    names: str  # a regular expression for what tasks call this feature
+    sense: str  # where the robot has it
+    names: str  # a regular expression for what tasks call a feature that is worked out from it
     least: float  # no real distance is less
     unit: str
 

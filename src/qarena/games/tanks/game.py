@@ -28,7 +28,9 @@ tank_game = functools.partial(
     judged_by=(SCORE_SHARE, WINS),
     plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),
     league="qarena.tasks.league",
-    unseen_distance=UnseenDistance(r"(?i)((enemy|target|opponent)_?)?(distance|dist|range)", 2 * HALF_SIZE, "px"),
+    unseen_distance=UnseenDistance(
+        "enemy.distance", r"(?i)((enemy|target|opponent)_?)?(distance|dist|range)", 2 * HALF_SIZE, "px"
+    ),
 )
 
 

@@ -17,6 +17,7 @@ from qarena.core.axes import Axis, Choice, Range
 from qarena.errors import InputError, unknown
 from qarena.lab.runs.run import Run
 from qarena.learn.learner import Agent, QTable
+from qarena.views.report.features import senses_of
 from qarena.views.report.figure import GREY, Figure, legend_below, printable
 
 USUAL_FEATURES, MOST_FEATURES = 4, 8
@@ -59,10 +60,13 @@ class _TablePolicy:
         unseen = self.run.recipe.game_and_settings()[0].unseen_distance
         if not unseen:
             return
+        senses = senses_of(self.run)
         for number, (name, axis) in enumerate(self.run.space.axes.items()):
-            if not (isinstance(axis, Range) and re.fullmatch(unseen.names, name) and axis.edges and axis.edges[0] > 0):
+            is_distance = senses[name] == unseen.sense if name in senses else re.fullmatch(unseen.names, name)
+            if not (is_distance and isinstance(axis, Range) and axis.edges and axis.edges[0] > 0):
                 continue
-            if axis.unit == unseen.unit and axis.edges[0] <= unseen.least:  # no real distance is in the first bin
+            is_unscaled = name in senses or axis.unit == unseen.unit
+            if is_unscaled and axis.edges[0] <= unseen.least:  # no real distance is in the first bin
                 np.moveaxis(self.weights, number, 0)[0] = 0
                 self.caption += " Choices made before the enemy was seen are left out."
             else:

@@ -1,0 +1,60 @@
+"""What each feature of a run is worked out from. This is read from the text of its task, which is never run."""
+
+import ast
+import contextlib
+from pathlib import Path
+
+from qarena.compiler.syntax import parse
+from qarena.errors import InputError
+from qarena.lab.runs.run import Run
+from qarena.lab.runs.store import TASK
+from qarena.lab.task.files import TaskFiles
+
+
+def senses_of(run: Run) -> dict[str, str]:
+    """Return the sense, such as "enemy.distance", for each feature that `state` takes unchanged from the robot.
+
+    For the result of a call on the robot alone, such as `tanks.wall_distance(robot)`, it is the function's name.
+    """
+    names: list[str] = []
+    senses: list[str] = []
+    with contextlib.suppress(InputError):  # an imported table may have no task
+        files = TaskFiles.read(run.folder / TASK / Path(run.recipe.task.source).name)
+        for statement in parse(files.texts[files.main]).body:
+            match statement:
+                case ast.Assign([ast.Name("STATE")], ast.Dict(keys)) | ast.AnnAssign(
+                    ast.Name("STATE"), _, ast.Dict(keys)
+                ):
+                    names = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
+                case ast.FunctionDef("state", ast.arguments(args=[robot, *_]), [*_, ast.Return(ast.expr() as result)]):
+                    parts = result.elts if isinstance(result, ast.Tuple) else [result]
+                    senses = [_sense(part, robot.arg, _local_values(statement)) for part in parts]
+    pairs = zip(names, senses, strict=True) if len(names) == len(senses) else ()
+    return {name: sense for name, sense in pairs if sense}
+
+
+def _local_values(function: ast.FunctionDef) -> dict[str, ast.expr]:
+    """The value of each local name that is given only one."""
+    written = [node.id for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+    values = {}
+    for statement in function.body:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if written.count(name) == 1:
+                values[name] = value
+    return values
+
+
+def _sense(node: ast.expr, robot: str, values: dict[str, ast.expr]) -> str:
+    path: list[str] = []
+    while True:
+        match node:
+            case ast.Attribute(node, name):
+                path.insert(0, name)
+            case ast.Name(name) if name in values:
+                node = values.pop(name)
+            case ast.Name(name) if name == robot:
+                return ".".join(path)
+            case ast.Call(ast.Attribute(_, name), [ast.Name(given)], []) if given == robot and not path:
+                return name
+            case _:
+                return ""
