@@ -257,6 +257,12 @@ def test_a_run_object_follows_its_folder(here, monkeypatch):
     assert qarena.export(run, "a.csv").read_bytes() == qarena.export(here / "run", "b.csv").read_bytes()
 
 
+def test_a_calculation_on_a_runs_arrays_cannot_change_its_robot():
+    values = qarena.train("gridworld", rounds=1, settings=NO_EVALUATION).arrays["values"]
+    with pytest.raises(ValueError, match="read-only"):
+        values -= values.mean()
+
+
 def test_a_folder_never_stands_in_for_a_shipped_robot(here):
     own = qarena.train(rounds=0, settings=NO_EVALUATION, out="champion")
     with pytest.warns(UserWarning, match="Write ./champion"):

@@ -130,8 +130,14 @@ class Run:
 
     @property
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """What was learned. A table has `values` and `visits`, with an axis for each feature and then the action."""
-        return self.learner.arrays
+        """What was learned. A table has `values` and `visits`, with an axis for each feature and then the action.
+
+        The arrays cannot be changed, since the run would then play another robot than its folder holds. Copy one first.
+        """
+        views = {name: array.view() for name, array in self.learner.arrays.items()}
+        for view in views.values():
+            view.flags.writeable = False
+        return views
 
     @property
     def mode(self) -> Mode:
