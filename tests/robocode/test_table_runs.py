@@ -85,6 +85,20 @@ def test_a_runs_own_archive_is_imported_whole(here):
     np.testing.assert_equal(again.arrays, run.arrays)
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("task.actions = ['down', 'right', 'up', 'left']", r"ACTIONS were \['up'"),
+        ("task.state = ['column', 'row']", r"features in STATE were \['row'"),
+    ],
+)
+def test_a_runs_own_archive_is_refused_by_a_recipe_that_gives_its_cells_another_meaning(change, message, here):
+    (here / "other.toml").write_text(f"game.name = 'grid'\ntask.source = 'gridworld'\n{change}")
+    run = qarena.train("gridworld", rounds=1, settings={"evaluation_rounds": 0})
+    with pytest.raises(InputError, match=message):
+        qarena.import_table(run.folder / "values.npz", "again", recipe="other.toml")
+
+
 def test_named_counts_are_imported(small):
     np.savez("named.npz", Q=VALUES, update_counts=4 * (VALUES != 0), epsilon=0.2)
     with pytest.warns(UserWarning, match="left out: 'epsilon'"):

@@ -5,12 +5,15 @@ import zipfile
 from collections.abc import Collection
 from pathlib import Path
 
+from qarena.core.axes import Space
 from qarena.errors import InputError
 from qarena.files.arrays import naming_damage, read_member
 from qarena.lab import recipes
+from qarena.lab.runs.contents import space_difference
 from qarena.lab.runs.creation import create_run, digest_of
 from qarena.lab.runs.folders import check_free
 from qarena.lab.runs.run import Run
+from qarena.lab.runs.store import VALUES, is_run
 from qarena.lab.task.task import Task
 from qarena.lab.training.setup import Setup
 from qarena.learn.bins import numbered_space
@@ -33,6 +36,8 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
     check_free(out)
     setup = Setup.of(recipe or recipes.DEFAULT, {"rounds": 0})
     space, learner = setup.task.space, setup.new_learner()
+    if recipe and (difference := _difference_from_its_run(path, space)):
+        raise InputError(f"{path} does not fit {recipe}: {difference}. Use the recipe that the run was trained with.")
     if learner.runs_users_code:
         _read_arrays(path, learner)
         return setup.create(out, learner, trained=True)
@@ -43,6 +48,7 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
         table, has_task = read_table(path, space.shape, space.shape, _expected(setup.task), others), True
     else:
         table, has_task = _read_without_recipe(path, shape, setup.task, others)
+        has_task = has_task and not _difference_from_its_run(path, space)
 
     bare = recipes.Recipe.model_validate({"name": path.stem, "rounds": 0, "evaluation_rounds": 0})
     if not has_task:
@@ -54,6 +60,13 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
     return setup.create(out, learner, trained=True) if has_task else create_run(out, bare, learner, digest_of(learner))
+
+
+def _difference_from_its_run(path: Path, space: Space) -> str:
+    """A run's own archive has no headings, but the run beside it says what its cells mean."""
+    if path.name != VALUES or not is_run(path.parent) or not (run := Run(path.parent)).recipe.task.source:
+        return ""
+    return space_difference(run.space, space)
 
 
 def _read_arrays(path: Path, learner: Learner) -> None:

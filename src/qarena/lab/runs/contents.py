@@ -86,10 +86,8 @@ class Contents:
             raise InputError(f"{folder} was trained by a qarena with other rules. Upgrade qarena to play it.")
         files = self._sealed(folder / TASK / Path(self.recipe.task.source).name, self.seal)
         task = Task(game, self.recipe.task, files, files.run(), debug)
-        if task.space != self.space or list(task.space.axes) != list(self.space.axes):
-            raise InputError(
-                f"{files.folder / files.main} no longer fits the values: {_difference(self.space, task.space)}."
-            )
+        if difference := space_difference(self.space, task.space):
+            raise InputError(f"{files.folder / files.main} no longer fits the values: {difference}.")
         return task
 
 
@@ -102,10 +100,13 @@ def restore(learner: Learner, values: Values) -> None:
         raise InputError(f"{error}.") from None
 
 
-def _difference(trained: Space, present: Space) -> str:
+def space_difference(trained: Space, present: Space) -> str:
+    """Say how the features or actions differ from those that were trained, or nothing if they do not."""
     if trained.actions != present.actions:
         return f"ACTIONS were {list(trained.actions)}, and are now {list(present.actions)}"
     if list(trained.axes) != list(present.axes):
         return f"the features in STATE were {list(trained.axes)}, and are now {list(present.axes)}"
-    name = next(name for name, axis in trained.axes.items() if axis != present.axes[name])
-    return f"{name} in STATE was {trained.axes[name]}, and is now {present.axes[name]}"
+    for name, axis in trained.axes.items():
+        if axis != present.axes[name]:
+            return f"{name} in STATE was {axis}, and is now {present.axes[name]}"
+    return ""
