@@ -29,7 +29,7 @@ WIDEST_LINEAR_SPAN = 100
 
 REWARD = Measure("reward", "Reward", "reward a round", "The sum that the task paid, undiscounted.", least=-math.inf)
 CHANGE = Measure("change", "Convergence", "squared change in Q a round", "The sum of squared changes of the values.")
-LOSS = Measure("loss", "Network loss", "loss", "The mean over each round's updates.")
+LOSS = Measure("loss", "Loss", "loss", "The mean over each round's updates.")
 CASES = Measure("cases", "Case base", "learned cases", "How many cases it holds.")
 FIT_ERROR = Measure("fit_error", "Fit to the table", "RMS error", "Over the table's visited cells.")
 LOGARITHMIC = (CHANGE, LOSS, FIT_ERROR)
