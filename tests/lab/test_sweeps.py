@@ -215,6 +215,22 @@ def test_a_sweep_leaves_alone_what_it_did_not_write():
         assert [json.loads(path.read_text()) for path in Path("other").iterdir()] == [index]
 
 
+def test_a_ranking_that_was_edited_is_kept_and_no_other():
+    for seeds in (1, 2):
+        qarena.sweep("gridworld", seeds=seeds, rounds=5, out="study")
+    Path("study/ranking.csv").write_text("my notes")
+    with pytest.warns(UserWarning, match="now ranking-edited-1.csv"):
+        qarena.sweep("gridworld", seeds=3, rounds=5, out="study")
+    assert [path.read_text() for path in Path("study").glob("*edited*")] == ["my notes"]
+
+
+def test_a_sweep_leaves_nothing_among_the_parts_of_a_run():
+    qarena.train("gridworld", rounds=0, out="run")
+    with pytest.raises(InputError, match="part of the run"):
+        qarena.sweep("gridworld", seeds=1, rounds=5, out="run/opponents")
+    assert not Path("run/opponents").exists()
+
+
 def test_the_folders_of_runs_have_short_names():
     grid = {"learner.exploration": ["epsilon-greedy"], "learner.rule": ["expected-sarsa"], "learner.decay_rounds": [10]}
     assert len(qarena.sweep("gridworld", grid, seeds=1, rounds=1).runs[0].name) <= 43

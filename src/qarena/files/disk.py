@@ -6,10 +6,12 @@ which tells an abandoned draft from one in progress.
 
 import contextlib
 import errno
+import itertools
 import os
 import re
 import time
 import uuid
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -99,6 +101,13 @@ def check_outside_runs(path: Path) -> None:
             raise InputError(f"{path} is inside the run {folder}, where only training writes. Name a file outside it.")
     if path.name.lower() in ("sweep.json", "ranking.csv", "runs.csv") and (resolved.parent / "sweep.json").is_file():
         raise InputError(f"{path} is a part of the sweep {resolved.parent}. Name another file.")
+
+
+def set_aside(path: Path) -> None:
+    """Keep a file that qarena is about to write again under another name, because someone has changed it."""
+    copies = (path.with_stem(f"{path.stem}-edited-{number}") for number in itertools.count(1))
+    kept = path.rename(next(copy for copy in copies if not copy.exists()))
+    warnings.warn(f"{path} may have been edited, so that version is now {kept.name}.", stacklevel=1)
 
 
 def discard_drafts(folder: Path) -> None:

@@ -80,6 +80,10 @@ def check_free(folder: Path) -> None:
         )
     if is_taken(folder):
         raise InputError(f"{folder} is in use for something else. Choose a new or empty folder.")
+    check_no_part_of_a_run(folder)
+
+
+def check_no_part_of_a_run(folder: Path) -> None:
     for part in (folder.resolve(), *folder.resolve().parents):
         if part.name in (*FILES, *FOLDERS) and store.is_run(part.parent):
             raise InputError(f"{folder} would be part of the run {part.parent}. Choose another folder.")

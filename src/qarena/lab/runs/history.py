@@ -6,7 +6,6 @@ same rows to people. Either file is made again from the other if it is lost.
 
 import contextlib
 import csv
-import itertools
 import os
 import re
 import warnings
@@ -19,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarena.errors import InputError, unknown
-from qarena.files.disk import write_atomically
+from qarena.files.disk import set_aside, write_atomically
 from qarena.files.spreadsheet import csv_line, plain_text
 from qarena.games.game import DRAW
 from qarena.lab.runs.store import HISTORY, HISTORY_TABLE, Checkpoint
@@ -193,9 +192,7 @@ class HistoryWriter:
         whole = self._header + self._lines(rows)
         shown = self._table.read_bytes() if self._table.is_file() else b""
         if not whole.startswith(shown.replace(b"\r\n", b"\n")):
-            copies = (self._folder / f"rounds-edited-{number}.csv" for number in itertools.count(1))
-            kept = self._table.rename(next(path for path in copies if not path.exists()))
-            warnings.warn(f"{self._table} had been changed. That version is now {kept.name}.", stacklevel=1)
+            set_aside(self._table)
         self.table_bytes, self.table_checksum = 0, None
         self._extend_table(whole)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from qarena.errors import InputError, Interrupted, has_diverged
 from qarena.lab.runs import store
-from qarena.lab.runs.folders import is_taken, locked
+from qarena.lab.runs.folders import check_no_part_of_a_run, is_taken, locked
 from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.planning import Job
 from qarena.lab.sweeps.sweep import Listed, Sweep, described, is_sweep, read_index, write_index
@@ -101,6 +101,7 @@ def run_sweep(jobs: Sequence[Job], folder: Path, threads: int | None, cluster: s
         read_index(folder)  # before anything is written, in case the folder is not ours
     elif is_taken(folder):
         raise InputError(f"{folder} is in use for something else. Choose a new folder, or an earlier sweep's.")
+    check_no_part_of_a_run(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder), watcher.catching_ctrl_c():
         work = _Work(jobs, folder, watcher)

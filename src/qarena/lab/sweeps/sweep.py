@@ -1,6 +1,7 @@
 """A stored sweep: a run for each combination of settings and each seed, and their ranking."""
 
 import warnings
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 import pydantic
 
 from qarena.errors import InputError
-from qarena.files.disk import write_atomically
+from qarena.files.disk import set_aside, write_atomically
 from qarena.files.spreadsheet import csv_bytes
 from qarena.games.measures import LENGTH, SCORE_SHARE, WINS, Measure
 from qarena.lab.ranking import Conditions, Entry, Side, Standing, ranked
@@ -59,7 +60,11 @@ def read_index(folder: Path) -> list[Listed]:
 
 def write_index(folder: Path, listed: Sequence[Listed]) -> None:
     runs = [each.model_dump(exclude_defaults=True) for each in listed]
-    store.write_json(folder / INDEX, {"format": FORMAT, "runs": runs})
+    _update_index(folder, {"format": FORMAT, "runs": runs})
+
+
+def _update_index(folder: Path, entries: Mapping[str, Any]) -> None:
+    store.write_json(folder / INDEX, {**(store.read_json(folder / INDEX) if is_sweep(folder) else {}), **entries})
 
 
 @dataclass(eq=False)
@@ -155,10 +160,15 @@ class Sweep:
         return {"sweep": str(self.folder), "runs": each, "diverged": self.diverged, "ranking": self.ranking()}
 
     def write_tables(self) -> None:
-        """Write runs.csv and ranking.csv into the sweep's folder."""
+        """Write runs.csv and ranking.csv into the sweep's folder. A table that was edited is kept beside them."""
+        index = store.read_json(self.folder / INDEX)
         for name, rows in ((RESULTS, self.results()), (RANKING, self.ranking())):
-            with write_atomically(self.folder / name) as file:
-                file.write(csv_bytes(rows))
+            path, content, key = self.folder / name, csv_bytes(rows), f"checksum of {name}"
+            if path.is_file() and zlib.crc32(path.read_bytes()) not in (index.get(key), zlib.crc32(content)):
+                set_aside(path)
+            with write_atomically(path) as file:
+                file.write(content)
+            _update_index(self.folder, {key: zlib.crc32(content)})
 
     def _as_planned(self) -> list[tuple[dict[str, Any], Run]]:
         """Return the runs that stand at their planned round, with their settings, and warn of any others."""
