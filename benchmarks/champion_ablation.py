@@ -1,19 +1,48 @@
-"""What each learned part of the champion is worth, in the simulator, on seeds that it was never tuned on.
+"""What each learned part of the champion is worth, on seeds that it was never tuned on.
 
-`ladder.py --without PART` asks the same of the real engine. Intervals are 95%, over battles.
+    python benchmarks/champion_ablation.py                          every part, in the simulator
+    python benchmarks/champion_ablation.py --without PART --out RUN  a run without that part, for `qarena play --vs`
+
+Intervals are 95%, over battles.
 """
 
+import argparse
 import time
+from pathlib import Path
 
 import numpy as np
-from ladder import ROUNDS, champion_without, percent
 
+import qarena
+from qarena.core.records import fields
 from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.lookup import find
 from qarena.lab.statistics import mean_and_reach
+from qarena.lab.training.setup import Setup
+from qarena.tasks.champion.settings import Settings
 
 LEAGUE = ("Matcher", "Guesser", "Surfer", "Hunter")
-SEEDS = range(1000, 1010)
+SEEDS, ROUNDS = range(1000, 1010), 35
+PARTS = {
+    "tuning": {f"task.{name}": getattr(Settings(), name) for name in fields(Settings)},
+    "cases": {"task.cases": False},
+    "q_learning": {"task.q_learning": False},
+    "shadows": {"task.shadows": False},
+}
+
+
+def setup_without(parts):
+    settings = {key: value for part in PARTS if part in parts for key, value in PARTS[part].items()}
+    return Setup.of("tank-champion", settings | {"rounds": 0})
+
+
+def champion_without(parts):
+    """The shipped champion, with some of its parts switched off."""
+    return TaskPlayer("champion", setup_without(parts).task, qarena.load("champion").learner)
+
+
+def percent(mean, reach):
+    return f"{mean:.1%}" + (f" ± {100 * reach:.1f}" if reach is not None else "")
 
 
 def battle(player, opponent, seed):
@@ -24,7 +53,7 @@ def battle(player, opponent, seed):
     return scores[0] / scores.sum(), arena.record.steps, time.process_time() - started
 
 
-def main():
+def table():
     whole = champion_without([])
     print("| Without | The league's learners | `Apprentice` | The whole champion |\n|---|---|---|---|")
     for parts in ([], ["cases"], ["q_learning"], ["tuning"], ["q_learning", "tuning"]):
@@ -40,4 +69,11 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--without", action="append", default=[], choices=PARTS, help="switch a part off")
+    parser.add_argument("--out", type=Path, default=Path("runs/ablated"), help="the run to make")
+    asked = parser.parse_args()
+    if asked.without:
+        setup_without(asked.without).create(asked.out, qarena.load("champion").learner, trained=True)
+    else:
+        table()

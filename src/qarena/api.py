@@ -19,6 +19,8 @@ from qarena.lab.opponents.lookup import Who, named_settings, stored_player
 from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.runs.folders import check_free, free_folder, own_copy_if_shipped
 from qarena.lab.runs.run import Run
+from qarena.lab.series.running import run_series
+from qarena.lab.series.schedule import plan_series
 from qarena.lab.sweeps.planning import default_folder, plan
 from qarena.lab.sweeps.running import run_sweep
 from qarena.lab.sweeps.sweep import Sweep, open_stored
@@ -86,46 +88,92 @@ def train(
 @explaining_files()
 def play(
     *players: Who,
+    vs: Who | Sequence[Who] | None = None,
+    battles: int | None = None,
+    melee: int | None = None,
     rounds: int | None = None,
     seed: int | None = None,
     game: str | None = None,
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
-    engine: str = engines.SIMULATOR,
+    engine: str | None = None,
     trust_robots: bool = False,
+    keep: str | Path | None = None,
     jobs: int | None = None,
+    out: str | Path | None = None,
     debug: bool = False,
     watcher: Watcher | None = None,
 ) -> dict[str, Any]:
-    """Play built-in opponents, runs and .py robots against each other, or one .battle file, and return the totals.
+    """Play built-in opponents, runs and .py robots against each other, or a .battle file, and return the totals.
 
     With an `engine`, such as "robocode", they play in that real game, where a player may also be one of its robots.
-    Where Java cannot confine a robot, one that you did not export runs only with `trust_robots`.
+    Where Java cannot confine a robot, one that you did not export runs only with `trust_robots`. Robots keep the
+    files that they save in the folder `keep`.
+
+    With `vs`, a player meets each of those opponents in a series of `battles`, or of `rounds`. Two players are compared
+    on paired battles. `melee` is the size of a field that is drawn from the opponents. Battles in `out` are kept.
     """
     _check_apart("play", players)
-    if engine not in (known := (engines.SIMULATOR, *engines.MODULES)):
-        raise unknown("engine", engine, known)
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    players, asked = _with_battle_file(players, named_settings(settings, rounds, seed, field, cooling, game=game))
-    if engine != engines.SIMULATOR:
-        if debug or jobs is not None:
-            raise InputError(f"--debug and --jobs are for the simulator, not for --engine {engine}.")
-        return engines.engine_named(engine).play(players, asked, watcher, trust_robots)
-    match = PlayRequest.of(players, asked, debug)
+    asked: Settings = named_settings(settings, rounds, seed, field, cooling, game=game)
+    jobs = _count("jobs", jobs)
+    if opponents := _listed(vs):
+        if keep is not None:
+            raise InputError("Every battle of a series starts afresh, so --keep cannot be given with --vs.")
+        engine = _checked_engine(engine or engines.engine_for_robots([*players, *opponents]), debug)
+        with engines.venue_named(engine, trust_robots, debug) as venue:
+            versions, schedule = plan_series(
+                venue, players, opponents, asked, _count("battles", battles), _count("melee", melee)
+            )
+            return run_series(versions, schedule, None if out is None else Path(out), 1 if debug else jobs, watcher)
+    if (battles, melee, out) != (None, None, None):
+        raise InputError("--battles, --melee and --out are for a series. Name its opponents with --vs.")
+    named, asked = _with_battle_file(players, asked)
+    engine = _checked_engine(
+        engine or (engines.SIMULATOR if named is players else engines.engine_for_robots(named)), debug
+    )
+    real = None if engine == engines.SIMULATOR else engines.engine_named(engine)
+    if real and jobs is not None:
+        raise InputError(f"--jobs is for the simulator and for a series with --vs, not for one match in {engine}.")
+    if keep is not None:
+        if not (real and real.keeping):
+            raise InputError("--keep is for what robots save in the real game, with --engine robocode.")
+        return real.keeping(Path(keep))(named, asked, watcher, trust_robots)
+    if real:
+        return real.play(named, asked, watcher, trust_robots)
+    match = PlayRequest.of(named, asked, debug)
     watcher.begin("Playing", match.rounds)
-    jobs = 1 if debug else _count("jobs", jobs)
+    jobs = 1 if debug else jobs
     return playing.play(match.game, match.settings, match.lineup, match.rounds, match.seed, jobs, watcher.advance)
 
 
+def _listed(vs: Who | Sequence[Who] | None) -> list[Who]:
+    listed = [] if vs is None else list(vs) if isinstance(vs, Iterable) and not isinstance(vs, str) else [vs]
+    if strange := [each for each in listed if not isinstance(each, Who)]:
+        raise InputError(f"vs takes names, paths and runs. It was given {reprlib.repr(strange[0])}.")
+    return listed
+
+
+def _checked_engine(engine: str, debug: bool = False) -> str:
+    if engine not in (known := (engines.SIMULATOR, *engines.MODULES)):
+        raise unknown("engine", engine, known)
+    if debug and engine != engines.SIMULATOR:
+        raise InputError(f"--debug is for the simulator, not for --engine {engine}.")
+    return engine
+
+
 def _with_battle_file(players: tuple[Who, ...], asked: Settings) -> tuple[tuple[Who, ...], Settings]:
-    """A lone .battle file stands for its players, and gives the settings that were not asked for."""
-    if len(players) != 1 or not str(players[0]).lower().endswith(".battle"):
+    """A .battle file stands for its players, and gives the settings that were not asked for."""
+    files = [who for who in players if str(who).lower().endswith(".battle")]
+    if not files:
         return players, asked
+    if len(files) > 1:
+        raise InputError(f"Give one .battle file at a time, not {len(files)}.")
     from qarena.engines.robocode.battle_request import players_and_settings
 
-    named, stated = players_and_settings(Path(str(players[0])))
+    named, stated = players_and_settings(Path(files[0]), [who for who in players if who not in files])
     return tuple(named), {**stated, **asked}
 
 
@@ -164,11 +212,11 @@ def sweep(
     """
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    planned = plan(
+    runs = plan(
         recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs, game=game), _count("seeds", seeds), task
     )
-    folder = default_folder(planned) if out is None else Path(out)
-    return run_sweep(planned, folder, _count("jobs", jobs), cluster, watcher)
+    folder = default_folder(runs) if out is None else Path(out)
+    return run_sweep(runs, folder, _count("jobs", jobs), cluster, watcher)
 
 
 @explaining_files()
@@ -236,28 +284,29 @@ def export(
     learn: bool = False,
     version: str | None = None,
     author: str | None = None,
+    colours: str | Sequence[str] | None = None,
 ) -> Path:
     """Write a run as a robot for a real game, or its table as .csv or .dat.
 
     `run` may also be the .py file of a robot that has nothing to learn.
     `to` names the game's engine. Without it the file's ending decides: a .jar is for Robocode.
     `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
-    The game shows the robot's `version`, such as "1.2", and its `author`.
+    The game shows the robot's `version`, such as "1.2", and its `author`. `colours` paint its body, gun, radar,
+    bullets and scan. If `path` is a folder, a jar gets its usual name there. The path that was written is returned.
     """
     from qarena.qtables.runs import export_table
 
     opened, path = run if isinstance(run, Run) else stored_player(run), Path(path)
-    options = ExportOptions(name, learn, version, author)
+    options = ExportOptions(name, learn, version, author, colours.split(",") if isinstance(colours, str) else colours)
     if engine := engines.engine_for_export(path, to):
-        engine.export(opened, path, options)
-    elif path.suffix.lower() not in (".csv", ".dat"):
+        return engine.export(opened, path, options)
+    if path.suffix.lower() not in (".csv", ".dat"):
         raise InputError(f"{path}: a robot is written as .jar or with --to, and a table as .csv or .dat.")
-    elif not isinstance(opened, Run):
+    if not isinstance(opened, Run):
         raise InputError(f"{run} has no table, since it has nothing to learn. Write it as a .jar.")
-    elif options != ExportOptions():
-        raise InputError(f"{path}: a table takes no --name, --version, --author or --learn.")
-    else:
-        export_table(opened, path)
+    if options != ExportOptions():
+        raise InputError(f"{path}: a table takes no --name, --version, --author, --colours or --learn.")
+    export_table(opened, path)
     return path
 
 

@@ -16,11 +16,18 @@ def record(folder, rounds, seed):
     return [shutil.copyfile(TRACES / "11_double_kill.jsonl.gz", folder / f"{seed}-{n}.gz") for n in range(rounds)]
 
 
+def export(run, path, options):
+    path.write_text(f"{run.name} as {options.name}")
+    return path
+
+
 @pytest.fixture(autouse=True)
 def toy(monkeypatch):
     engine = Engine(
         play=lambda players, settings, watcher, trust: {"players": players, **settings},
-        export=lambda run, path, options: path.write_text(f"{run.name} as {options.name}"),
+        venue=None,
+        robots_at=lambda path: [],
+        export=export,
         suffix=".toy",
         record=record,
         fresh_rounds=2,

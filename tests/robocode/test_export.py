@@ -285,7 +285,7 @@ def test_what_cannot_be_a_robot_or_cannot_play_is_refused(classic, tmp_path):
         (lambda: qarena.export(grid, tmp_path / "a.jar"), "Only a tank"),
         (
             lambda: qarena.export(classic, tmp_path / "a.csv", learn=True),
-            "takes no --name, --version, --author or --learn",
+            "takes no --name, --version, --author, --colours or --learn",
         ),
         (lambda: qarena.play(grid, "Fire", engine="robocode"), "Robocode is for tanks"),
         (lambda: qarena.play("a.jar", "Fire"), "--engine robocode"),

@@ -21,7 +21,7 @@ from qarena.lab.ctrl_c import ending_at_second_ctrl_c
 
 CHECK_FAILED, BAD_INPUT = 1, 2
 ENGINES = "|".join(engines.MODULES)
-Engine = Annotated[str, Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")]
+ENGINE = Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")
 
 app = typer.Typer(
     help="Teach game robots by Q-learning: Robocode tanks, classic and Tank Royale, and VSS robot soccer.",
@@ -93,27 +93,33 @@ def train(
 @app.command()
 def play(
     players: options.Players,
+    vs: options.Rivals = None,
+    battles: Annotated[int | None, Option(metavar="N", help="With --vs: battles against each opponent.")] = None,
+    melee: Annotated[int | None, Option(metavar="N", help="With --vs: draw fields of this many robots.")] = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
     game: options.Game = None,
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
-    engine: Engine = engines.SIMULATOR,
-    trust_robots: Annotated[
-        bool, Option("--trust-robots", help="Run others' robots even where Java cannot confine them.")
-    ] = False,
+    engine: Annotated[str | None, ENGINE] = None,
+    trust_robots: options.Trust = False,
+    keep: Annotated[Path | None, Option(metavar="FOLDER", help="Keep what robots save in the real game.")] = None,
     jobs: options.Jobs = None,
+    out: options.Out = None,
     debug: options.Debug = False,
     as_json: options.Json = False,
 ) -> None:
-    """Play without learning."""
-    from qarena.cli import progress, show
+    """Play without learning. With --vs, play a series of duels, or compare two versions of a robot."""
+    from qarena.cli import progress, show, show_series
 
     settings = options.settings_from(assignments)
     with progress.shown(hidden=debug) as watcher:
         result = qarena.play(
             *players,
+            vs=vs,
+            battles=battles,
+            melee=melee,
             rounds=rounds,
             seed=seed,
             game=game,
@@ -122,11 +128,14 @@ def play(
             settings=settings,
             engine=engine,
             trust_robots=trust_robots,
+            keep=keep,
             jobs=jobs,
+            out=out,
             debug=debug,
             watcher=watcher,
         )
-    (_print_json if as_json else show.played)(result)
+    shown = show_series.series if vs else show.played
+    (_print_json if as_json else shown)(result)
 
 
 @app.command()
@@ -139,7 +148,7 @@ def watch(
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
-    engine: Engine = engines.SIMULATOR,
+    engine: Annotated[str, ENGINE] = engines.SIMULATOR,
 ) -> None:
     """Replay a round, with what each learner saw and chose."""
     from qarena.cli import pages
@@ -182,7 +191,7 @@ def sweep(
     seed: Annotated[int | None, Option(metavar="S", help="The first seed.")] = None,
     game: options.Game = None,
     jobs: options.Jobs = None,
-    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    cluster: options.Cluster = None,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
@@ -222,15 +231,21 @@ def new(
 @app.command()
 def export(
     run: Annotated[str, Argument(help="A run, or the .py file of a robot that has nothing to learn.")],
-    path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .jar for Robocode; .csv or .dat for a table.")],
+    path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .jar or a folder; .csv or .dat for a table.")],
     to: Annotated[str | None, Option(metavar=ENGINES, help="The real game. [default: by the file's ending]")] = None,
     name: Annotated[str | None, Option(metavar="pkg.Class", help="The robot's name. [default: after the run]")] = None,
     learn: Annotated[bool, Option("--learn", help="Let a table, or your own learner, go on learning.")] = False,
     version: Annotated[str | None, Option(metavar="V", help="The robot's version. [default: 1.0]")] = None,
     author: Annotated[str | None, Option(metavar="NAME", help="The robot's author.")] = None,
+    colours: Annotated[
+        str | None, Option("--colours", "--colors", metavar="A,B,C", help="For the body, gun, radar, bullets and scan.")
+    ] = None,
 ) -> None:
     """Write a run as a robot for a real game, or its table to a file."""
-    _say(f"Wrote {qarena.export(run, path, to=to, name=name, learn=learn, version=version, author=author)}")
+    written = qarena.export(run, path, to=to, name=name, learn=learn, version=version, author=author, colours=colours)
+    _say(f"Wrote {written}")
+    if (engine := engines.engine_for_export(path, to)) and engine.describe:
+        _say(engine.describe(written))
 
 
 @app.command("import")

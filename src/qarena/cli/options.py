@@ -7,11 +7,19 @@ from typer import Argument, Option
 
 from qarena.errors import InputError
 
-Players = Annotated[list[str], Argument(metavar="PLAYER...", help="Names, runs and .py files, or one .battle file.")]
+Players = Annotated[
+    list[str], Argument(metavar="PLAYER...", help="Names, runs, .py files, Java robots, or a .battle file.")
+]
 Opponents = Annotated[
     list[str] | None,
     Option("--vs", metavar="NAME", help='A name, run or .py file, "samples", "league" or "self". Repeat for a pool.'),
 ]
+Rivals = Annotated[
+    list[str] | None,
+    Option("--vs", metavar="NAME", help='An opponent, a folder of jars, "samples" or "league". Repeat for more.'),
+]
+Trust = Annotated[bool, Option("--trust-robots", help="Run others' robots even where Java cannot confine them.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Rounds = Annotated[int | None, Option(metavar="N", help="How many rounds.")]
 Seed = Annotated[int | None, Option(metavar="S", help="The same seed gives the same result.")]
 Game = Annotated[str | None, Option(metavar="NAME", help="The game, such as royale for Tank Royale.")]

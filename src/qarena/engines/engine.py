@@ -11,8 +11,11 @@ if TYPE_CHECKING:
     from qarena.lab.opponents.lookup import Who
     from qarena.lab.opponents.robot_file import RobotFile
     from qarena.lab.runs.run import Run
+    from qarena.lab.series.venue import Venue
     from qarena.lab.watcher import Watcher
     from qarena.pictures.shapes import Frame, Scene
+
+Play = Callable[[Sequence["Who"], Mapping[str, Any], "Watcher", bool], dict[str, Any]]
 
 
 class EngineError(QarenaError):
@@ -27,6 +30,7 @@ class ExportOptions:
     learn: bool = False
     version: str | None = None
     author: str | None = None
+    colours: Sequence[str] | None = None
 
 
 class Film(NamedTuple):
@@ -43,12 +47,16 @@ class Film(NamedTuple):
 class Engine:
     """A real game. The game that simulates it reads and replays the traces that it records."""
 
-    play: Callable[[Sequence["Who"], Mapping[str, Any], "Watcher", bool], dict[str, Any]]
+    play: Play
     """Given players and settings by their dotted names, it plays and returns the totals as the simulator does.
 
     The last argument is the user's consent to running other people's robots that nothing confines."""
-    export: Callable[["Run | RobotFile", Path, ExportOptions], object]
-    """It writes a run, or a robot with nothing to learn, at a path, as a robot for the stock game."""
+    venue: Callable[[bool], "Venue"]
+    """Given that consent, it returns the place for the many battles of a series."""
+    robots_at: Callable[[Path], list[Path]]
+    """It returns the game's own robots that a file or a folder stands for, if any."""
+    export: Callable[["Run | RobotFile", Path, ExportOptions], Path]
+    """It writes a run, or a robot with nothing to learn, as a robot for the stock game, and returns where."""
     suffix: str | None
     """The ending of a robot's file, by which `export` knows the engine. It is None if a robot is a folder."""
     record: Callable[[Path, int, int], list[Path]]
@@ -57,6 +65,10 @@ class Engine:
     """How many rounds `verify` records unless it is told."""
     install: Callable[[], str] | None = None
     """It downloads the game, and returns words that say what it did."""
+    keeping: Callable[[Path], Play] | None = None
+    """It returns a `play` in which robots keep their saved files in a given folder."""
+    describe: Callable[[Path], str] | None = None
+    """It returns what the author of an exported robot should know about it."""
     watch: Callable[[Sequence["Who"], Mapping[str, Any]], Film] | None = None
     """Given players and settings, it plays a battle and returns the last round."""
     open_recording: Callable[[Path, int], Film] | None = None

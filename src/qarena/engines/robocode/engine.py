@@ -1,16 +1,23 @@
 """Classic Robocode's entry in the table of engines."""
 
+from functools import partial
+
 from qarena.engines.engine import Engine
-from qarena.engines.robocode.export import export_jar
+from qarena.engines.robocode.export import describe, export_jar
 from qarena.engines.robocode.install import install
-from qarena.engines.robocode.playing import play_in_engine
+from qarena.engines.robocode.packing import robots_at
+from qarena.engines.robocode.playing import RobocodeVenue, play_in_engine
 from qarena.engines.robocode.recorder import record
 
 ENGINE = Engine(
     play=play_in_engine,
+    venue=RobocodeVenue,
+    robots_at=robots_at,
     export=export_jar,
     suffix=".jar",
     record=record,
     fresh_rounds=36,  # a third of them are against samples, so each of the twelve plays once
     install=install,
+    keeping=lambda folder: partial(play_in_engine, keep=folder),
+    describe=describe,
 )

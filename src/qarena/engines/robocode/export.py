@@ -1,15 +1,11 @@
 """Pack a tank as a jar for stock Robocode: its translated Python, its values, and a shell around them."""
 
 import gzip
-import io
 import re
 import tempfile
-import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-
-import javaproperties
 
 from qarena.compiler.java import PACKAGE, Translation, write_sources
 from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
@@ -18,6 +14,7 @@ from qarena.engines.engine import ExportOptions
 from qarena.engines.onboard import Host, Onboard, board, exported_player
 from qarena.engines.robocode import saving
 from qarena.engines.robocode.install import compile_java
+from qarena.engines.robocode.packing import MAX_NAME_LENGTH, code_size, files_in, properties_file, properties_in, zipped
 from qarena.engines.robocode.trust import remember_export
 from qarena.errors import InputError
 from qarena.files.disk import write_for_user
@@ -32,22 +29,58 @@ from qarena.learn.learner import Mode
 
 MAX_DATA_BYTES = 120_000_000
 """It is in memory twice while it loads, and Robocode starts with 512 MB."""
-MAX_NAME_LENGTH = 32  # Robocode's limit, for the first part of the package and for the class
 MAX_FULL_NAME_LENGTH = 120  # its parts become folders, and Windows limits the length of a path
 DEFAULT_VERSION = "1.0"
 DATA_FILE = "program.gz"
+PAINTED_PARTS = ("Body", "Gun", "Radar", "Bullet", "Scan")
+WEIGHT_CLASSES = {"NanoBot": 250, "MicroBot": 750, "MiniBot": 1500}
+"""RoboRumble's classes, each with the bytes of code that its robots stay below. Any larger robot is a MegaBot."""
 
 _SHELL = ("Shell", "Storage")
 _USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
 _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
 
 
-def export_jar(run: Run | RobotFile, path: Path, options: ExportOptions) -> None:
-    """Write `run` as a robot. With `options.learn`, it goes on learning in the game."""
+def export_jar(run: Run | RobotFile, path: Path, options: ExportOptions) -> Path:
+    """Write `run` as a robot. With `options.learn`, it goes on learning. In a folder, the jar gets its usual name."""
     name = default_name(run.name) if options.name is None else checked_name(options.name)
     version = DEFAULT_VERSION if options.version is None else checked_version(options.version)
+    colours = _checked_colours(options.colours or ())
+    if path.is_dir() and path.suffix.lower() != ".jar":
+        path /= _usual_file_name(name, version)
     player, rounds = exported_player(run, game_named("tanks"), options.learn)
-    write_jar(player, board(checked_tank(player), Robot(), rounds), path, name, version, options.author or "")
+    write_jar(player, board(checked_tank(player), Robot(), rounds), path, name, version, options.author or "", colours)
+    return path
+
+
+def _usual_file_name(name: str, version: str) -> str:
+    return f"{name}_{version}.jar"
+
+
+def describe(jar: Path) -> str:
+    """Return an exported robot's name and code size, as RoboRumble will list it."""
+    properties, size = properties_in(jar), code_size(files_in(jar, ".class"))
+    name, version = properties["robot.classname"], properties["robot.version"]
+    weight = next((weight for weight, limit in WEIGHT_CLASSES.items() if size < limit), "MegaBot")
+    return f"It is {name} {version}, a {weight} with {size:,} bytes of code."
+
+
+def _checked_colours(colours: Sequence[str]) -> list[int]:
+    from PIL.ImageColor import getrgb
+
+    if len(colours) > len(PAINTED_PARTS):
+        raise InputError(f"Give at most {len(PAINTED_PARTS)} colours: for the body, gun, radar, bullets and scan.")
+    numbers = []
+    for colour in map(str.strip, map(str, colours)):
+        try:  # a shell would take a # for the start of a comment
+            numbers.append(
+                int.from_bytes(getrgb(f"#{colour}" if re.fullmatch("[0-9A-Fa-f]{6}", colour) else colour)[:3])
+            )
+        except ValueError:
+            raise InputError(
+                f"Unknown colour {colour!r}. Give a name such as navy, or digits such as ff8800."
+            ) from None
+    return numbers
 
 
 def checked_tank(player: TaskPlayer) -> TaskPlayer:
@@ -92,7 +125,13 @@ def checked_version(version: object) -> str:
 
 
 def write_jar(
-    player: TaskPlayer, onboard: Onboard, path: Path, name: str, version: str = DEFAULT_VERSION, author: str = ""
+    player: TaskPlayer,
+    onboard: Onboard,
+    path: Path,
+    name: str,
+    version: str = DEFAULT_VERSION,
+    author: str = "",
+    colours: Sequence[int] = (),
 ) -> None:
     """Write the jar of the robot `name`. A file at `path` is replaced whole or not at all."""
     translation = Translation(onboard._asdict(), whole=(Host, Robot, Seat, Event, Shot), taken=_USED_BY_SHELL)
@@ -106,11 +145,11 @@ def write_jar(
 
     sources = translation.sources() | {part: hand_written(part) for part in _SHELL}
     sources["Saved"] = saving.java_class(translation, learned, stamp=zlib.crc32(data))
-    files = _built(sources, name)
+    files = _built(sources, name, colours)
     stem = name.replace(".", "/")
-    files[f"{stem}.properties"] = _properties(name, player.name, version, author)
+    files[f"{stem}.properties"] = _properties(name, player.name, version, author, code_size(files))
     files[f"{stem}.data/{DATA_FILE}"] = packed
-    content = _zipped(files)
+    content = zipped(files)
     with write_for_user(path) as file:
         file.write(content)
     remember_export(content)
@@ -128,11 +167,21 @@ def _packed(data: bytes) -> bytes:
     return gzip.compress(data, compresslevel=1 if is_worth_deflating else 0, mtime=0)
 
 
-def _built(sources: Mapping[str, str], name: str) -> dict[str, bytes]:
+def _built(sources: Mapping[str, str], name: str, colours: Sequence[int]) -> dict[str, bytes]:
     """Compile the sources, and return each source and class file by its path in the jar."""
     package, _, robot = name.rpartition(".")
     summary = f"Exported by qarena. Its Python is translated in the package {PACKAGE}: start at Shell and Program."
-    main = [f"package {package};", "", *comment(summary), *braced(f"public class {robot} extends {PACKAGE}.Shell", [])]
+    paint = [
+        f"set{part}Color(new java.awt.Color({colour:#08x}));"
+        for part, colour in zip(PAINTED_PARTS, colours, strict=False)
+    ]
+    body = braced("public void run()", [*paint, "super.run();"]) if paint else []
+    main = [
+        f"package {package};",
+        "",
+        *comment(summary),
+        *braced(f"public class {robot} extends {PACKAGE}.Shell", body),
+    ]
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         folder = Path(scratch)
         write_sources(sources, folder)
@@ -142,24 +191,14 @@ def _built(sources: Mapping[str, str], name: str) -> dict[str, bytes]:
         return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
-def _properties(name: str, origin: str, version: str, author: str) -> bytes:
+def _properties(name: str, origin: str, version: str, author: str, size: int) -> bytes:
     properties = {
         "robot.classname": name,
         "robot.version": version,
         "robot.author.name": author.strip(),
         "robot.description": f"{origin}, exported by qarena",
         "robot.include.source": "true",
+        "robot.codesize": str(size),
         "robocode.version": versions.OLDEST,
     }
-    return javaproperties.dumps(properties, timestamp=False).encode("ascii")
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """Pack the files with no dates, so that the same run always gives the same jar."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as jar:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16
-            jar.writestr(entry, data, zipfile.ZIP_STORED if name.endswith(".gz") else zipfile.ZIP_DEFLATED)
-    return content.getvalue()
+    return properties_file(properties)

@@ -146,15 +146,21 @@ def class_path(*jars: Path) -> str:
 
 def compile_java(sources: Path, out: Path) -> None:
     """Compile every UTF-8 .java file under `sources` to Java 8 class files under `out`."""
+    files = map(str, sorted(sources.absolute().rglob("*.java")))
+    run_javac(find_jdk(), ["--release", "8", *files], out, sources)
+
+
+def run_javac(jdk: Jdk, arguments: list[str], out: Path, origin: Path) -> None:
+    """Compile UTF-8 sources against the game. An error names their `origin`."""
     out.mkdir(parents=True, exist_ok=True)
     command = [
-        str(find_jdk().javac),
+        str(jdk.javac),
         "-J-XX:TieredStopAtLevel=1",  # javac is done before optimising it would pay
         "-J-XX:+UseSerialGC",
-        *("--release", "8", "-encoding", "UTF-8", "-nowarn", "-proc:none"),
+        *("-encoding", "UTF-8", "-nowarn", "-proc:none"),
         *("-cp", class_path(), "-d", str(out.absolute())),
-        *map(str, sorted(sources.absolute().rglob("*.java"))),
+        *arguments,
     ]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", env=java_environment())
     if done.returncode:
-        raise EngineError(f"The Java in {sources} does not compile:\n{done.stderr.strip()}")
+        raise EngineError(f"The Java in {origin} does not compile:\n{done.stderr.strip()}")

@@ -1,6 +1,7 @@
-"""`qarena play --engine robocode`: runs, jars and built-in opponents in the real engine."""
+"""`qarena play --engine robocode`: runs, Java robots and built-in opponents in the real engine."""
 
 import tempfile
+import threading
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,22 +11,126 @@ import numpy as np
 
 from qarena.engines.onboard import board
 from qarena.engines.robocode.battle import play_battle
-from qarena.engines.robocode.entrants import Entrant
-from qarena.engines.robocode.export import default_name, write_jar
+from qarena.engines.robocode.entrants import Entrant, data_folder, robot_in
+from qarena.engines.robocode.export import DATA_FILE, default_name, write_jar
 from qarena.engines.robocode.install import engine_jdk, find_robocode
-from qarena.engines.robocode.results import BattleResult
+from qarena.engines.robocode.packing import pack, renamed, robots_at
+from qarena.engines.robocode.trust import refuse_strangers
+from qarena.engines.venue import RealVenue, digest_of
 from qarena.errors import InputError
-from qarena.games import game_named
+from qarena.files.disk import check_outside_runs
+from qarena.games.game import Game
 from qarena.games.tanks.classic import versions
 from qarena.games.tanks.classic.game import TankSettings
 from qarena.games.tanks.robot import Robot
-from qarena.lab.arena.arena import Player
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.totals import Totals
+from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Who, find, is_jar, player_for
+from qarena.lab.opponents.lookup import Who, find, player_for
 from qarena.lab.opponents.request import requested
+from qarena.lab.recipes import Recipe
+from qarena.lab.series.venue import Contestant, OnRounds, named_apart
 from qarena.lab.watcher import Watcher
+
+SERIES_TURN_LIMIT = 0.05
+"""Seconds. The limit is wall time and a series keeps every core busy, so at the engine's own, robots skip turns."""
+
+
+class RobocodeVenue(RealVenue):
+    """It makes a jar of each player once, and keeps the engines running from one battle to the next."""
+
+    def __init__(self, trust: bool = False, turn_limit: float | None = SERIES_TURN_LIMIT) -> None:
+        super().__init__("tanks", robots_at, play_in_engine, trust)
+        engine_jdk()  # a pair that cannot play is refused before anything is exported
+        self.turn_limit, self.version = turn_limit, find_robocode().version
+        self.label = f"Robocode {self.version}"
+        self._scratch = self.enter_context(tempfile.TemporaryDirectory(prefix="qarena-"))
+        self._renamed: dict[tuple[Path, int], Path] = {}
+        self._lock = threading.Lock()
+        self.enter_context(keeping_engines_warm())
+
+    def _new_jar(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch), "robot.jar")
+
+    def enter(self, who: Who, game: Game) -> Contestant:
+        jar = self._new_jar()
+        if robot := self.own_robot(who, game):
+            pack(robot, jar)  # a copy, so that rebuilding the robot does not change a series half way
+            if not self.trust:
+                refuse_strangers({robot: jar.read_bytes()})
+            return Contestant(robot.name, robot, robot, digest_of(jar), jar)
+        found = find(who, game)
+        player = player_for(found, game)
+        if player.game.name != game.name:
+            raise InputError(f"{player.name} plays {player.game.name}, and Robocode is for tanks.")
+        player = player.player if isinstance(player, LeaguePlayer) else player
+        if not isinstance(player, TaskPlayer):
+            return Contestant(player.name, who, found, player.name, f"sample.{player.name}")
+        write_jar(player, board(player, Robot()), jar, default_name(player.name))
+        return Contestant(player.name, who, found, digest_of(jar), jar)
+
+    def entrants(self, lineup: Sequence[Contestant]) -> list[Entrant]:
+        """Robocode tells robots and their data apart by class name, so each jar gets one that no other has."""
+        taken = {f"sample.{file.stem}" for file in find_robocode().samples.glob("*.properties")}
+        entrants = [cast(Entrant, each.entry) for each in lineup]
+        for seat, entrant in enumerate(entrants):
+            if isinstance(entrant, Path):
+                jar, number = entrant, 1
+                while robot_in(jar) in taken:
+                    jar = self._twin(entrant, number := number + 1)
+                taken.add(robot_in(jar))
+                entrants[seat] = jar
+        return entrants
+
+    def _twin(self, jar: Path, number: int) -> Path:
+        with self._lock:
+            if (jar, number) not in self._renamed:
+                self._renamed[jar, number] = self._new_jar()
+                self._renamed[jar, number].write_bytes(renamed(jar, number))
+            return self._renamed[jar, number]
+
+    def battle(
+        self, lineup: Sequence[Contestant], rules: Recipe, first: int, on_rounds: OnRounds, home: Path | None = None
+    ) -> dict[str, Any]:
+        game, settings = rules.game_and_settings()
+        tanks, entrants = cast(TankSettings, settings), self.entrants(lineup)
+        try:
+            result = play_battle(
+                entrants,
+                rules.rounds,
+                tanks.size,
+                tanks.cooling,
+                tanks.inactivity,
+                rules.seed,
+                tanks.starts,
+                home,
+                on_round=lambda _: on_rounds(1),
+                battle_rounds=tanks.battle_rounds,
+                turn_limit=self.turn_limit,
+                trust=True,  # each jar was checked when it was entered
+            )
+        except InputError as error:
+            message = str(error)
+            for entrant, contestant in zip(entrants, lineup, strict=True):
+                message = message.replace(f"{entrant}:", f"{Path(contestant.who)}:")
+            raise InputError(message) from None
+        # Any Java robot may remember.
+        remembered = any(isinstance(each.found, Path) or player_for(each.found, game).remembers for each in lineup)
+        totals = Totals(game, tanks, rules.rounds, remembered)
+        columns = zip(*((played.winner, played.turns, played.scores) for played in result.rounds), strict=True)
+        totals.add(0, *map(np.array, columns))
+        summary = totals.summary([each.name for each in lineup], result.seconds)
+        for player, robot, entrant in zip(summary["players"], result.robots, entrants, strict=True):
+            player |= {"skipped_turns": robot.skipped_turns, "errors": robot.errors, "messages": robot.messages}
+            if home is not None:
+                player["saved"] = _saved_files(home, entrant)
+        return summary | {"turns": result.turns, "turn_limit": result.turn_limit, "engine_version": self.version}
+
+
+def _saved_files(home: Path, entrant: Entrant) -> list[str]:
+    files = sorted(data_folder(home, robot_in(entrant)).glob("*")) if isinstance(entrant, Path) else []
+    return [str(file) for file in files if file.name != DATA_FILE]
 
 
 def play_in_engine(
@@ -34,43 +139,30 @@ def play_in_engine(
     watcher: Watcher,
     trust: bool = False,
     turn_limit: float | None = None,
+    keep: Path | None = None,
 ) -> dict[str, Any]:
-    """Return what playing in the simulator does, with each player's `skipped_turns`, `errors` and `messages`."""
-    game = game_named("tanks")
-    found = [Path(str(who)) if is_jar(who) else find(who, game) for who in players]
-    lineup = [who if isinstance(who, Path) else player_for(who, game) for who in found]
-    if stranger := next((p for p in lineup if not isinstance(p, Path) and p.game.name != game.name), None):
-        raise InputError(f"{stranger.name} plays {stranger.game.name}, and Robocode is for tanks.")
-    request = requested(game, found, settings)
-    tanks = cast(TankSettings, request.game_and_settings()[1])
-    engine_jdk()  # a pair that cannot play is refused before anything is exported
-    version = find_robocode().version
-    _warn_of_other_rules(version, tanks.version if "game.version" in settings else version)
-    with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
-        entrants = [_entrant(player, number, Path(scratch)) for number, player in enumerate(lineup, 1)]
-        watcher.begin("Playing in Robocode", request.rounds)
-        result = play_battle(
-            entrants,
-            request.rounds,
-            tanks.size,
-            tanks.cooling,
-            tanks.inactivity,
-            request.seed,
-            tanks.starts,
-            on_round=lambda _: watcher.advance(1),
-            battle_rounds=tanks.battle_rounds,
-            turn_limit=turn_limit,
-            trust=trust,
-        )
-    if skipped := sum(robot.skipped_turns for robot in result.robots):
+    """Return what playing in the simulator does, with each player's `skipped_turns`, `errors` and `messages`.
+
+    Robots start with the files that they have saved in `keep`, and leave there what they save now.
+    """
+    if keep is not None:
+        check_outside_runs(keep / "robots")
+        keep.mkdir(parents=True, exist_ok=True)
+    with RobocodeVenue(trust, turn_limit) as venue:
+        game = venue.game_for(players, settings)
+        lineup = named_apart([venue.enter(who, game) for who in players])
+        rules = requested(game, [each.found for each in lineup], settings)
+        asked = cast(TankSettings, rules.game_and_settings()[1]).version
+        _warn_of_other_rules(venue.version, asked if "game.version" in settings else venue.version)
+        watcher.begin("Playing in Robocode", rules.rounds)
+        result = venue.battle(lineup, rules, 0, watcher.advance, keep)
+    if skipped := sum(player["skipped_turns"] for player in result["players"]):
         warnings.warn(
-            f"Robots overran Robocode's limit of {1000 * result.turn_limit:.1f} ms and skipped turns ({skipped:,}), "
+            f"Robots overran Robocode's limit of {1000 * result['turn_limit']:.1f} ms and skipped turns ({skipped:,}), "
             "which may change the result. If the machine was busy, play again when it is quiet.",
             stacklevel=3,
         )
-    remembered = any(isinstance(player, Path) or player.remembers for player in lineup)  # any jar may
-    totals = Totals(game, tanks, request.rounds, remembered)
-    return _summary(result, [player.name for player in lineup], totals) | {"engine_version": version}
+    return result
 
 
 def _warn_of_other_rules(installed: str, asked: str) -> None:
@@ -78,24 +170,3 @@ def _warn_of_other_rules(installed: str, asked: str) -> None:
         warnings.warn(f"{problem}. Its rules may differ from the simulator's.", stacklevel=4)
     if versions.rules_of(asked) != versions.rules_of(installed):
         warnings.warn(f"game.version is {asked}, but the rules are those of your Robocode, {installed}.", stacklevel=4)
-
-
-def _entrant(player: Player | Path, number: int, folder: Path) -> Entrant:
-    if isinstance(player, Path):
-        return player
-    player = player.player if isinstance(player, LeaguePlayer) else player
-    if not isinstance(player, TaskPlayer):
-        return f"sample.{player.name}"
-    jar = folder / f"{number}.jar"
-    write_jar(player, board(player, Robot()), jar, default_name(f"Player{number} {player.name}"))
-    return jar
-
-
-def _summary(result: BattleResult, names: Sequence[str], totals: Totals) -> dict[str, Any]:
-    columns = zip(*((played.winner, played.turns, played.scores) for played in result.rounds), strict=True)
-    winners, lengths, scores = map(np.array, columns)
-    totals.add(0, winners, lengths, scores)
-    summary = totals.summary(names, result.seconds)
-    for player, robot in zip(summary["players"], result.robots, strict=True):
-        player |= {"skipped_turns": robot.skipped_turns, "errors": robot.errors, "messages": robot.messages}
-    return summary | {"turns": result.turns, "turn_limit": result.turn_limit}

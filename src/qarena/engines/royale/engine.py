@@ -1,14 +1,19 @@
 """Tank Royale's entry in the table of engines."""
 
+from functools import partial
+
 from qarena.engines.engine import Engine
 from qarena.engines.royale.export import export_bot
-from qarena.engines.royale.playing import play_on_server
+from qarena.engines.royale.playing import bots_at, play_on_server
 from qarena.engines.royale.recorder import record
 from qarena.engines.royale.server import install
 from qarena.engines.royale.watching import open_recording, watch_on_server
+from qarena.engines.venue import RealVenue
 
 ENGINE = Engine(
     play=play_on_server,
+    venue=partial(RealVenue, "royale", bots_at, play_on_server),
+    robots_at=bots_at,
     export=export_bot,
     suffix=None,
     record=record,

@@ -76,15 +76,18 @@ DATA = """
 '''
 
 
-def export_bot(robot: Run | RobotFile, folder: Path, options: ExportOptions) -> None:
+def export_bot(robot: Run | RobotFile, folder: Path, options: ExportOptions) -> Path:
     """Write a robot as a bot that is named after `folder`. With `options.learn`, it goes on learning."""
     if options.name is not None:
         raise InputError("A bot for Tank Royale is named after its folder. Leave out --name.")
+    if options.colours is not None:
+        raise InputError("Only a robot for classic Robocode takes --colours.")
     game = game_named("royale")
     player, rounds_done = exported_player(robot, game, options.learn)
     if player.game is not game:
         raise InputError(f"{player.name} plays {player.game.name}. Only a tank can be a bot for Tank Royale.")
     write_bot(player, folder, options, rounds_done)
+    return folder
 
 
 def write_bot(

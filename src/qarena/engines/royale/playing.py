@@ -30,10 +30,8 @@ from qarena.lab.arena.arena import Player
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
 from qarena.lab.arena.totals import Totals
 from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Who, built_in, find, player_for
+from qarena.lab.opponents.lookup import Who, find, is_path, is_stored, player_for
 from qarena.lab.opponents.request import requested
-from qarena.lab.runs.run import Run
-from qarena.lab.runs.store import is_run
 from qarena.lab.watcher import Watcher
 
 GAME = game_named("royale")
@@ -83,10 +81,17 @@ class Request(NamedTuple):
 
 def _is_bot_folder(who: Who) -> bool:
     """A bare name that is built in never leads to a stranger's code. Write ./Fire for a folder of that name."""
-    names = {name.lower() for name in (*GAME.aliases, *(player.name for player in built_in(GAME)), "champion")}
-    if isinstance(who, Run) or (isinstance(who, str) and who.lower() in names) or is_run(Path(who)):
+    if not is_path(who, GAME) or is_stored(Path(who)):
         return False
     return Path(who).is_dir() and any(own_file(Path(who), suffix).is_file() for suffix in (".json", ".sh", ".py"))
+
+
+def bots_at(path: Path) -> list[Path]:
+    """Return a bot's folder, or else the bots' folders that are inside a folder."""
+    if _is_bot_folder(path):
+        return [path]
+    inside = sorted(path.iterdir()) if path.is_dir() and not is_stored(path) else []
+    return [folder for folder in inside if _is_bot_folder(folder) and own_file(folder, ".json").is_file()]
 
 
 def _entrant(player: Player | Path, folder: Path, start: Start | None, turn_limit: float) -> Entrant:

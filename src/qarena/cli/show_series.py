@@ -1,0 +1,84 @@
+"""The results of a series, as tables for the terminal."""
+
+from typing import Any
+
+from qarena.cli.show import ENGINE_FAULTS
+from qarena.cli.tables import measures_of, say, say_why_no_interval, table, with_interval
+from qarena.games import game_named
+from qarena.games.measures import Measure
+from qarena.lab.ranking import Estimate, estimate_of
+
+
+def _pooled(showing: dict[str, Any], measure: Measure) -> str:
+    return with_interval(measure, Estimate(showing[measure.key], showing[f"{measure.key}_interval"]))
+
+
+def _opponent(pairing: dict[str, Any]) -> str:
+    return str(pairing["players"][1]["name"])
+
+
+def signed(measure: Measure, gain: dict[str, Any]) -> str:
+    """Write a difference with its interval. That of two shares is in points."""
+
+    def text(value: float) -> str:
+        return f"{100 * value:+.1f}" if measure.share else f"{value:+,.2f}"
+
+    ends = " ({} to {})".format(*map(text, gain["interval"])) if gain["interval"] else ""
+    return text(gain["difference"]) + ends
+
+
+def say_verdict(measure: Measure, comparison: dict[str, Any], advice: str) -> None:
+    """Say whether a difference is beyond the noise."""
+    if comparison["beyond_noise"]:
+        say(f"{comparison['better']} is better in {measure.unit}, by more than the noise.")
+    elif comparison["interval"]:
+        say(f"The difference is within the noise. {advice}")
+    else:
+        say(f"The results are too few, or too alike, to tell a difference from the noise. {advice}")
+
+
+def series(result: dict[str, Any]) -> None:
+    """Print what `play` returned for a series."""
+    game, showings = game_named(result["game"]), [result]
+    last = "whole field" if result["melee"] else "mean"
+    if "second" in result:
+        showings.append(result["second"])
+        _comparison(result, game.judged_by[0], last)
+    else:
+        measures = measures_of(game)
+        rows = [
+            [_opponent(each), f"{each['rounds']:,}", *(with_interval(m, estimate_of(each, m)) for m in measures)]
+            for each in result["pairings"]
+        ]
+        rows.append([last, "", *(_pooled(result, measure) for measure in measures)])
+        headers = ("opponent", "rounds", *(measure.unit for measure in measures))
+        table(f"{result['player']}, with 95% intervals over battles", headers, rows, numbers_from=1)
+    if result["melee"]:
+        say("An opponent's row counts the battles in which the two met, and only their two scores.")
+    for showing in showings:
+        _faults(showing)
+    say_why_no_interval(result["pairings"])
+    kept = f", and kept {result['battles_kept']:,} from before" if result["battles_kept"] else ""
+    played = result["battles"] - result["battles_kept"]
+    say(f"Played {played:,} battles in {result['seconds']:.1f} s{kept}. Saved in {result['series']}")
+
+
+def _comparison(result: dict[str, Any], measure: Measure, last: str) -> None:
+    second, comparison = result["second"], result["comparison"]
+    gains = [signed(measure, gain) for gain in comparison["pairings"]] or [""] * len(result["pairings"])
+    rows = [
+        [_opponent(old), *(with_interval(measure, estimate_of(each, measure)) for each in (old, new)), gain]
+        for old, new, gain in zip(result["pairings"], second["pairings"], gains, strict=True)
+    ]
+    rows.append([last, _pooled(result, measure), _pooled(second, measure), signed(measure, comparison)])
+    headers = ("opponent", result["player"], second["player"], "difference")
+    table(f"{measure.title} on paired battles, with 95% intervals", headers, rows, numbers_from=1)
+    say_verdict(measure, comparison, "More --battles would narrow it.")
+
+
+def _faults(showing: dict[str, Any]) -> None:
+    for pairing in showing["pairings"]:
+        for player, other in zip(pairing["players"], reversed(pairing["players"]), strict=True):
+            if faults := [f"{key.replace('_', ' ')}: {player[key]:,}" for key in ENGINE_FAULTS if player.get(key)]:
+                first = "".join(f" {message}" for message in player["messages"][:1])
+                say(f"{player['name']} against {other['name']} had {', '.join(faults)}.{first}")
