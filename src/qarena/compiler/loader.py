@@ -47,12 +47,9 @@ def target_machine() -> Any:
 def object_file(module: Any, machine: Any) -> bytes:
     """The machine code of an optimised module, in a form that `load` takes."""
     if NEAR:
-        # Call the C library through a table of addresses. For a direct call the loader would add an entry to that
-        # table, for which it has kept no room.
-        module.link_in(llvm.parse_assembly('!llvm.module.flags = !{!0}  !0 = !{i32 7, !"RtLibUseGOT", i32 1}'))
-        for function in module.functions:
-            if function.is_declaration:
-                function.add_function_attribute("nonlazybind")
+        # The loader adds a table of the C library's addresses, for which it keeps no room. A variable that is aligned
+        # to a page makes it keep a spare page.
+        module.link_in(llvm.parse_assembly("@qarena_spare_page = global i8 0, align 4096"))
     return bytes(machine.emit_object(module))
 
 
