@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import runpy
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from qarena.compiler.fingerprint import Fingerprints
 from qarena.compiler.kernels import Kernel
 from qarena.compiler.source import outside_values, run_source
 from qarena.core.links import call
+from qarena.errors import CodeError
 
 SOURCE = """
 import math
@@ -66,6 +68,27 @@ def test_only_a_functions_own_text_and_place_count():
     assert fingerprint(SOURCE) == fingerprint(SOURCE.replace("import math", "import math  # why") + "UNUSED = 1")
     others = [fingerprint("\n" + SOURCE), fingerprint(SOURCE, "other.py"), fingerprint(SOURCE + "__interface__ = 1")]
     assert fingerprint(SOURCE) not in others
+
+
+def test_a_file_that_was_edited_after_its_import_is_refused(tmp_path):
+    (tmp_path / "gun.py").write_text(SOURCE)
+    outer = runpy.run_path(str(tmp_path / "gun.py"))["outer"]
+    (tmp_path / "gun.py").write_text(SOURCE.replace("+ extra", "- extra "))
+    with pytest.raises(CodeError, match=r"gun.py:8: .* load the file again"):
+        compiled_result(outer)
+
+
+def test_a_change_to_a_method_or_an_enum_is_noticed():
+    source = "import enum\nfrom qarena import Record\nMoves = list(enum.Enum('Move', {'A': 1, 'B': 2}))\n"
+    source += "class Box(Record):\n value: int\n def size(self): return 3\n"
+    source += "def f(box): box.value = box.size() + Moves[box.value].value"
+
+    def key(text):
+        names = run_source(text, "robot.py")
+        return cache._path(names["f"], [names["Box"]], Fingerprints(), True)
+
+    assert key(source) == key(source)
+    assert key(source) not in (key(source.replace("3", "4")), key(source.replace("'B': 2", "'B': 5")))
 
 
 def test_a_global_changed_after_compiling_is_noticed():

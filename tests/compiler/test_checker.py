@@ -8,10 +8,12 @@ import pytest
 from qarena.compiler.checker import check
 from qarena.compiler.checker.program import Call, reachable, walk
 from qarena.compiler.kernels import Kernel
+from qarena.compiler.passes import Lowering
 from qarena.compiler.source import run_source
 from qarena.core.links import call
 from qarena.core.random import Rng
 from qarena.core.records import Buffer, Record
+from qarena.core.routines import Routine
 from qarena.errors import CodeError
 
 
@@ -29,12 +31,16 @@ import numpy as np
 from qarena.core.geometry import clamp
 from qarena.core.primitives import copy, fail
 from qarena.core.random import Rng, below, uniform
+from qarena import tanks
+from qarena.core.named import named
 LIMIT, PAIR, REWARDS, EDGES, EMPTY = 4, (1, 2), {"hit": 1}, np.zeros(3), []
 Move = enum.Enum("Move", "AHEAD BACK")
 def twice(x): return 2 * x
 def nothing(robot): robot.shots += 1
 def drawn(robot): return uniform(robot.rng)
-def starred(*numbers): return 1
+def pause(): yield
+class Gun: pass
+NAMES = ['ahead', 'back']
 """
 
 
@@ -64,7 +70,7 @@ MISTAKES = {
     "x = math.sqr(2)": "math has no 'sqr'. Did you mean 'sqrt'?",
     "x = robot.distance.x": "robot.distance is a float, which has no field 'x'",
     "x = robot.distance()": "robot.distance is a float, not a function",
-    "x = twice + 1": "twice is a function. Call it",
+    "x = twice + 1": "+ needs a number, not a function. Call it",
     # Kinds
     "robot.shots = robot.shots / 2": "a float is stored in robot.shots, which holds an int. Say int(...)",
     "robot.shots += 0.5": "a float is stored in robot.shots",
@@ -78,11 +84,11 @@ MISTAKES = {
     "x = 1 if robot.shots else robot.rng": "cannot be an int in one case and a Rng record in another",
     "if robot.rng: pass": "a condition needs a number, not a Rng record",
     "x = robot.shots == 'ahead'": "an int cannot be compared with a text",
-    "robot.set_ahead(5)": "a record has no methods. Call a function, as in set_ahead(robot, ...)",
+    "robot.set_ahead(5)": "robot has no method 'set_ahead'. Call a function, as in set_ahead(robot, ...)",
     "x = robot.distance & 1": "& needs an int",
     "x = ~(robot.shots > 1)": "Say `not`",
     "x = robot.shots ** -1": "Make the base a float",
-    "x = 18446744073709551616": "does not fit in 64 bits",
+    "robot.shots = 2**64 - robot.shots": "does not fit in 64 bits",
     "a, b, c = PAIR": "3 values are needed, not a tuple of 2",
     "x = nothing(robot)": "nothing(robot) returns nothing",
     "robot.shots == 1": "does nothing",
@@ -91,7 +97,6 @@ MISTAKES = {
     "robot.seen[-5] = 1": "index -5 is out of range",
     "x = robot.seen[LIMIT]": "index 4 is out of range",
     "x = PAIR[2]": "index 2 is out of range for PAIR",
-    "x = PAIR[True]": "write the index True as 1",
     # Flow
     "if robot.shots:\n    x = 1\nrobot.shots = x  # here": "x may have no value here",
     "for i in range(robot.shots):\n    pass\nrobot.shots = i  # here": "i may have no value here",
@@ -106,48 +111,52 @@ MISTAKES = {
     "x = twice()": "twice(x): missing a required argument: 'x'",
     "x = twice(1, 2)": "twice(x): too many positional arguments",
     "x = twice(1, y=1)": "unexpected keyword argument 'y'",
-    "x = starred(1)": "has a * among its parameters",
     "x = clamp(high=drawn(robot), low=drawn(robot), value=0)": "in the order of the parameters",
     "x = math.atan2(1)": "atan2() takes 2 arguments here, not 1",
-    "x = round(robot.distance, 1)": "round(x * 10) / 10",
     "x = max(robot.distance)": "takes several numbers, or a list or tuple of them",
-    "x = sum(PAIR, 1)": "takes one list or tuple of numbers",
-    "for x in zip(PAIR, PAIR, strict=True): pass": "no named arguments",
-    "fail(3)": "fail() takes a text",
+    "fail(3)": "a message is a text, not an int",
     "x = uniform(robot)": "uniform() cannot be called like this: rng has no field 'state'",
     "x = below(robot.rng, 2.5)": "below() cannot be called like this: shr64() needs an int, not a float",
-    # What to write instead
-    "x = random.random()": "random.random() cannot be used in a robot's code; add a parameter `rng`",
-    "x = random.choice(PAIR)": "add a parameter `rng`",
-    "x = np.random.rand()": "add a parameter `rng`",
-    "x = np.sin(1.0)": "use math",
-    "x = np.clip(1, 2, 3)": "use math",
-    "x = time.time()": "the game's own clock",
-    "print(robot.shots)": "run with --debug",
-    "x = any(PAIR)": "write a for loop",
-    "x = statistics.mean(PAIR)": "sum(items) / len(items)",
-    "x = [i for i in PAIR]": "a comprehension cannot be used",
-    "x = []": "Annotated[list[float], 8]",
-    "x = [0] * 4": "Annotated[list[float], 8]",
-    "x = [1, 2]; x[0] = 3": "x[0] cannot be changed",
-    "robot.seen.append(1)": "a list of 4 has no methods here",
-    "x = robot.seen[1:]": "a slice cannot be used",
-    "x = REWARDS[robot.shots]": "with a constant key",
+    # Waiting
+    "pause()": "Write `yield from pause()`",
+    "yield pause()": "write `yield from pause()`",
+    "yield from twice(1)": "does not wait, so call it without `yield from`",
+    "yield 3": "gives no value",
+    "x = 1 + (yield)": "on a line of its own",
+    "while robot.distance != 0: pass": "put `yield` in it",
+    # Constants, lists and inner functions
+    "x = REWARDS[robot.shots]": "a text cannot be compared with an int",
     "x = REWARDS['hot']": "REWARDS['hot'] fails with KeyError",
     "REWARDS['hit'] += 1": "cannot be changed",
+    "EMPTY.append(1)": "EMPTY cannot be changed",
+    "EDGES[0] = 1": "EDGES cannot be changed",
+    "x = (1, 2); x[0] = 3": "x cannot be changed",
+    "x = [1]; x.append('a')": "cannot be an int in one case and a text in another",
+    "x = np.array([1, 2]); x[0] = 0.5": "Make it of floats from the start",
+    "robot.seen.append(1)": "deque(maxlen=8)",
     "x = Move.AHED": "Did you mean 'AHEAD'?",
-    "x = robot.shots == Move.AHEAD": "make Move an IntEnum",
+    "x = robot.shots == Move.AHEAD": "make its class an IntEnum",
+    "x = named(robot.shots, NAMES) == 'ahed'": "there is no action 'ahed'. Did you mean 'ahead'?",
+    "x = named(robot.shots, NAMES) in ('back', 'left')": "there is no action 'left'",
     "x = Rng.state": "a record must come in as a parameter",
-    "x = EDGES[robot.shots]": ".tolist()",
-    "x = None": "None cannot be used",
     "x = robot.shots is 1.5": "compare numbers with ==",
-    "x = robot.shots in range(3)": "low <= x < high",
+    "x = 1; fs = [lambda: x]; x = 2; fs[0]()": "this function uses x, which changes",
+    "def again(): again()  # here\nagain()": "cannot call itself",
+    "print(f'{robot.distance:d}')": "a float cannot be written with the format 'd'",
+    "print(robot)": "Print its fields",
+    # What to write instead
+    "random.seed(1)": "qarena sets the seed",
+    "x = np.cumsum(PAIR)": "write a comprehension or a for loop",
+    "x = time.time()": "the game's own clock",
+    "x = {1, robot.shots}": "use a tuple",
+    "x = {robot.shots: 1}": "keys that are constants",
+    "x = '%d' % robot.shots": "Write an f-string",
+    "x = Gun()": "make it a NamedTuple or a dataclass",
+    "x = tanks.normal_relative_angle(1)": "Use relative_angle from qarena",
     "global LIMIT": "keep what changes in a field of Memory",
-    "raise ValueError": "call fail(",
-    "def inner(): pass": "move it to the top level",
     "for i in PAIR:  # here\n    pass\nelse:\n    pass": "a loop cannot have an else",
-    "match robot.shots:\n    case other:  # here\n        pass": "a case is a number",
-    "del robot": "`del robot` cannot be used",
+    "match robot.shots:\n    case other:  # here\n        pass": "a case is a constant",
+    "del robot": "del cannot be used",
 }
 
 
@@ -174,6 +183,39 @@ def test_the_message_follows_the_calls_through_the_users_functions():
         f"  called from middle at mine.py:{line + 2}",
         f"  called from turn at mine.py:{line + 4}",
     ]
+
+
+def test_all_mistakes_are_reported_at_once_and_none_that_only_follows_from_another():
+    turn, line = loaded("""
+        def first(robot):
+            gap = robot.distanse  # here
+            for item in robot.nothing:
+                robot.shots = item + gap
+                robot.shots = 0.5
+            return gap
+        def turn(robot):
+            robot.distance = first(robot) + 1
+            if robot.shoots:
+                time.sleep(1)
+            robot.seen[9] = first(robot)
+            robot.seen[9] = 1
+        """)
+    lines = [text for text in message_for(turn).splitlines() if not text.startswith("  called from")]
+    assert [int(text.split(":")[1]) - line for text in lines] == [0, 1, 3, 7, 8, 10]
+
+
+def test_a_list_cannot_be_kept_across_a_yield():
+    turn, line = loaded("""
+        from qarena.core.routines import proceed
+        def act(routine):  # here
+            steps = [2 * k for k in PAIR]
+            yield
+            routine.step = steps[0]
+        def turn(routine):
+            proceed(routine, act(routine))
+        """)
+    with pytest.raises(CodeError, match=rf"mine.py:{line}: a list \(steps\) lasts only for its turn"):
+        Lowering().entry(turn, [Routine])
 
 
 def test_a_result_that_the_library_cannot_use_is_blamed_on_the_users_function():

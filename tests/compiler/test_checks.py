@@ -24,7 +24,7 @@ INTS = (0, 1, -1, 2, -7, 10, 63, 64, 2**31, 3037000500, 2**62, 2**63 - 1, -(2**6
 FLOATS = (0.0, 1.0, -1.0, 0.5, -8.0, 710.0, 1e200, -(2.0**63), 2.0**63, math.inf, -math.inf, math.nan)
 OF_INTS = """
     a + b; a - b; a * b; a // b; a % b; -a; abs(a); a ** (b % 70 - 1); a << (b % 70 - 2); a >> b; below(p.rng, a)
-    (1, 2, 3)[a]
+    (1, 2, 3)[a]; sum(range_ends(a, b))
 """
 OF_FLOATS = """
     x / y; x // y; x % y; x ** y; x ** 2; x ** -1; math.pow(x, y); math.fmod(x, y); math.hypot(x, y); math.atan2(x, y)

@@ -59,7 +59,7 @@ def walk_recipe(here):
         ("walker.row,", "1, 2,", r"walk.py:11: state\(\) returns 3 numbers, but STATE has 2"),
         ("return 1.0", "return 1e308 * (walker.steps + 9)", r"walk.py:18: reward\(\) gave inf"),
         ("return 1.0", "return 1 / (walker.steps - 1)", r"walk.py:18: division by zero"),
-        ("return 1.0", "return sorted([1, 2])[0]", r"walk.py:18: .*sorted"),
+        ("return 1.0", "return len(set([1, 2]))", r"walk.py:18: .*set"),
         ("return 1.0", "return 1.0, 2.0", r"walk.py:17"),
         ("return 1.0", "pass", r"walk.py:17: reward\(\) must return a value"),
         ("return 1.0", "return (", r"walk.py:18: "),

@@ -30,7 +30,7 @@ from qarena.files import expiring
 from qarena.files.disk import write_atomically
 
 CHECKSUM_BYTES = 32
-ONLY_FOR_USERS_CODE = ("checker", "passes", "python", "for_numba", "java")
+ONLY_FOR_USERS_CODE = ("checker", "passes", "python", "for_numba", "stand_ins", "java")
 """The folders of the compiler without which the library's own code compiles. A test deletes them to prove it."""
 
 _lock = threading.RLock()

@@ -17,7 +17,7 @@ from qarena.compiler.checker.kinds import NUMBERS, Kind, element_of, is_buffer, 
 from qarena.compiler.checker.program import Field, Function, reachable, walk
 from qarena.compiler.passes import Lowering
 from qarena.core.links import Link, is_plain
-from qarena.core.records import address_of, fields, offset_of
+from qarena.core.records import address_of, fields, offset_of, stored_in
 from qarena.errors import QarenaError
 
 Step = tuple[type, str] | int
@@ -134,7 +134,7 @@ class Heap:
         kind = type(value)
         if is_record(kind):
             inner = [name for name, memory in self.fields_of(kind).items() if kind_in(memory) not in NUMBERS]
-            return [((kind, name), getattr(value, name)) for name in inner]
+            return [((kind, name), stored_in(value, name)) for name in inner]
         if kind is Link or not (is_record(element := element_of(kind)) or is_list(element)):
             return []
         indices: Collection[int] = range(len(value))
@@ -174,7 +174,7 @@ class Heap:
                 if is_plain(memory):
                     yield self._plain(memory, address_of(value) + offset_of(kind, name), 1)
                 else:
-                    yield from self._bytes(place.then((kind, name)), getattr(value, name))
+                    yield from self._bytes(place.then((kind, name)), stored_in(value, name))
         elif is_list(kind):
             count = 0 if place in self.shared else len(value)
             if is_buffer(kind):

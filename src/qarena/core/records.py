@@ -7,7 +7,8 @@ One declaration serves Python, mypy, Numba and the Java translator::
         power: float = 1.0
         trail: Annotated[list[float], 8]
 
-A field is an int, a float, a bool, another record, a list of fixed length, or a `Buffer`.
+A field is an int, a float, a bool, another record, a list of fixed length, or a `Buffer`. `field_types` builds texts,
+enums, tuples, arrays and deques from those.
 Records are ctypes structures, so Python and compiled code share the same memory.
 """
 
@@ -15,53 +16,84 @@ import ctypes
 import functools
 import inspect
 import sys
-import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from qarena.core.field_types import SCALARS as SCALARS
+from qarena.core.field_types import UNSET, ConvertingField, FixedList, class_record, field_type, quoted_names
 from qarena.core.partial_lists import Filling, PartlyFilledField
 
 T = TypeVar("T")
 
-SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+_LIBRARY = __name__.partition(".")[0]
+
+
+def _made(name: str, annotations: Mapping[str, Any], starts: Mapping[str, Any], members: Mapping[str, Any]) -> Any:
+    namespace = {"__module__": name, "__annotations__": dict(annotations), "__doc__": None, **starts}
+    record = _RecordType(name, (Record,), namespace | {key: members[key] for key in members if key.startswith("_")})
+    for key, member in members.items():
+        if not key.startswith("_"):
+            setattr(record, key, member)
+    return record
 
 
 def ctype_of(annotation: Any) -> Any:
     """The ctypes type that stores a field with this annotation."""
-    if annotation in SCALARS:
-        return SCALARS[annotation]
-    if isinstance(annotation, type) and issubclass(annotation, ctypes.Structure):
-        return annotation
-    if typing.get_origin(annotation) is Annotated:
-        listed, length = typing.get_args(annotation)[:2]
-        if typing.get_origin(listed) is list and isinstance(length, int) and length > 0:
-            return ctype_of(typing.get_args(listed)[0]) * length
-    raise TypeError(f"a field is an int, a float, a bool, a Record or Annotated[list[...], LENGTH], not {annotation!r}")
+    return field_type(annotation, UNSET, _made, is_users=False)[0]
 
 
-def _check_starts(name: str, own: dict[str, Any], namespace: dict[str, Any]) -> None:
+def record_of(declared: type, names: Mapping[str, Any] | None = None) -> "type[Record]":
+    """A record with the fields, first values and methods of a dataclass or a plain class. A record stays as it is.
+
+    `names` are the globals where the class stands, for annotations that are quoted. Raises TypeError.
+    """
+    if issubclass(declared, Record):
+        return declared
+    with quoted_names(names or {}):
+        return class_record(declared, _made)  # type: ignore[no-any-return]
+
+
+def _field(name: str, field: str, annotation: Any, namespace: dict[str, Any]) -> tuple[Any, Any]:
+    """Its ctypes type, and its first value if that is not in the type."""
+    is_users = namespace.get("__module__", _LIBRARY).partition(".")[0] != _LIBRARY
+    try:
+        kind, start = field_type(annotation, namespace.get(field, UNSET), _made, is_users)
+    except TypeError as error:
+        raise TypeError(f"{name}.{field} {error}") from None
+    for number, _, value in () if start is UNSET else _numbers(kind, start):
+        if number is SCALARS[int] and not (isinstance(value, Integral) and -(2**63) <= int(value) < 2**63):
+            raise TypeError(f"{name}.{field} is an int of 64 bits, so it cannot start at {value!r}")
+        if not isinstance(value, Real | np.bool_):
+            hint = f". To allow that, declare it as `{annotation.__name__} | None`" if value is None else ""
+            raise TypeError(f"{name}.{field} must start at a number, not at {value!r}{hint}")
+    return kind, start
+
+
+def _numbers(kind: Any, start: Any, offset: int = 0) -> Iterator[tuple[Any, int, Any]]:
+    if not issubclass(kind, ctypes.Array):
+        yield kind, offset, start
+        return
+    for index, item in enumerate(start):
+        yield from _numbers(kind._type_, item, offset + index * ctypes.sizeof(kind._type_))
+
+
+def _check_members(name: str, own: Mapping[str, Any], namespace: dict[str, Any]) -> None:
     """Refuse the ways of giving a field its first value that would not take effect."""
     if "__init__" in namespace and namespace["__module__"] != __name__:
         raise TypeError(f"{name}.__init__ would never run. Declare each field with its start, as in `count: int = 1`")
     for field, value in namespace.items():
-        if field not in own:
-            if type(value) in SCALARS and not field.startswith("_"):
-                raise TypeError(f"{name}.{field} needs a type: write `{field}: {type(value).__name__} = {value}`")
-        elif own[field] not in SCALARS.values():
-            raise TypeError(f"{name}.{field} cannot have a default, as only a number can. A list starts with zeros")
-        elif own[field] is SCALARS[int] and not (isinstance(value, Integral) and -(2**63) <= int(value) < 2**63):
-            raise TypeError(f"{name}.{field} is an int of 64 bits, so it cannot start at {value!r}")
-        elif not isinstance(value, Real):
-            raise TypeError(f"{name}.{field} must start at a number, not at {value!r}")
+        if field not in own and type(value) in SCALARS and not field.startswith("_"):
+            raise TypeError(f"{name}.{field} needs a type: write `{field}: {type(value).__name__} = {value}`")
 
 
 class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
     _types: dict[str, Any]
     _defaults: dict[str, Any]
+    _declared: dict[str, Any]
 
     def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
         # Without slots, a misspelt field would quietly become a new attribute.
@@ -72,13 +104,18 @@ class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
         # A task's module is not in sys.modules, so quoted annotations are looked up where the class stands.
         annotations = inspect.get_annotations(cls, globals=sys._getframe(1).f_globals, eval_str=True)
         declared = {field: kind for field, kind in annotations.items() if not field.startswith("_")}
-        own = {field: ctype_of(kind) for field, kind in declared.items()}
-        _check_starts(name, own, namespace)
+        with quoted_names(sys._getframe(1).f_globals):
+            own = {field: _field(name, field, kind, namespace) for field, kind in declared.items()}
+        _check_members(name, own, namespace)
         if not own:
             return
-        cls._defaults = cls._defaults | {field: namespace[field] for field in own if field in namespace}
-        cls._types = cls._types | own
-        cls._fields_ = list(own.items())
+        cls._declared = cls._declared | {field: (declared[field], namespace.get(field, UNSET)) for field in own}
+        cls._defaults = cls._defaults | {field: start for field, (_, start) in own.items() if start is not UNSET}
+        cls._types = cls._types | {field: kind for field, (kind, _) in own.items()}
+        cls._fields_ = [(field, cls._types[field]) for field in own]
+        for field, kind in cls._fields_:
+            if issubclass(kind, FixedList) or hasattr(kind, "_coding"):
+                setattr(cls, field, ConvertingField(vars(cls)[field]))
         for field, filling in namespace.get("_partly_filled", {}).items():
             setattr(cls, field, PartlyFilledField(vars(cls)[field], filling))
 
@@ -99,6 +136,7 @@ class Record(_Base):
 
     _types: ClassVar[dict[str, Any]] = {}
     _defaults: ClassVar[dict[str, Any]] = {}
+    _declared: ClassVar[dict[str, Any]] = {}  # each field's annotation and default, as they were written
     _partly_filled: ClassVar[dict[str, Filling]] = {}
 
     def __init__(self, **values: Any) -> None:
@@ -181,6 +219,12 @@ def offset_of(record: type[Record], field: str) -> int:
     return int(getattr(record, field).offset)
 
 
+def stored_in(record: Record, field: str) -> Any:
+    """A field as ctypes holds it, also if Python sees it as a text or an array."""
+    member = getattr(type(record), field)
+    return getattr(member, "stored", member).__get__(record, type(record))
+
+
 def address_of(record: Any) -> int:
     return ctypes.addressof(record)
 
@@ -194,7 +238,7 @@ def defaults(kind: Any) -> tuple[tuple[Any, int, Any], ...]:
         return tuple((place, start + offset, value) for start in starts for place, offset, value in each)
     found = []
     for name, member in fields(kind).items() if issubclass(kind, Record) else ():
-        own = [(member, 0, kind._defaults[name])] if name in kind._defaults else defaults(member)
+        own = _numbers(member, kind._defaults[name]) if name in kind._defaults else defaults(member)
         found += [(place, offset_of(kind, name) + offset, value) for place, offset, value in own if value]
     return tuple(found)
 

@@ -4,52 +4,49 @@ Kinds flow from the entry point's records, and each function is typed once for e
 so nothing needs annotations. docs/reference/python-subset.md lists what is accepted.
 """
 
+import functools
 from collections.abc import Sequence
 from types import FunctionType
 
-from qarena.compiler.checker.kinds import Kind, describe
-from qarena.compiler.checker.mistakes import Mistake
+from qarena.compiler.checker import definitions
+from qarena.compiler.checker.definitions import Definition
+from qarena.compiler.checker.kinds import Kind
+from qarena.compiler.checker.mistakes import Mistake, as_error
 from qarena.compiler.checker.program import Function
-from qarena.compiler.checker.statements import Body
-from qarena.compiler.source import is_trusted
+from qarena.compiler.checker.statements import typed_function
+
+MAX_REENTRIES = 8
+"""How often a function may be inside itself with other kinds of argument, as one that adds rows of rows is."""
 
 
 class Checker:
     """Types entry points. Those typed by one checker share the functions that they have in common."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[FunctionType, tuple[Kind, ...]], Function] = {}
-        self._open: list[FunctionType] = []
-        self._latest_of_users: Function | None = None
+        self._known: dict[tuple[Definition, tuple[Kind, ...]], Function] = {}
+        self._open: list[tuple[Definition, tuple[Kind, ...]]] = []
+        self.definition = functools.cache(definitions.of_function)
+        self.written = functools.cache(definitions.written)
 
-    def check(self, function: FunctionType, records: Sequence[type]) -> Function:
-        """`function` typed for these types of record. Raises CodeError at the first mistake."""
-        try:
-            return self._typed(function, tuple(records))
-        except Mistake as mistake:
-            blamed = self._latest_of_users
-            if blamed and all(is_trusted(caller) for caller, _ in mistake.calls):
-                # The library called the user's function and could not use what came back.
-                mistake.cause = f"{blamed.python.__name__}() returns {describe(blamed.result)}, but {mistake.cause}"
-                mistake.calls = [(blamed.python, None)]
-            raise mistake.as_error() from None
+    def check(self, function: FunctionType, kinds: Sequence[Kind]) -> Function:
+        """`function` typed for these types of record. Raises a CodeError that lists all mistakes."""
+        typed = self.typed(self.definition(function), tuple(kinds))
+        if typed.findings:
+            raise as_error(typed.findings)
+        return typed
 
-    def _typed(self, function: FunctionType, kinds: tuple[Kind, ...]) -> Function:
-        if function in self._open:
-            circle = [caller.__name__ for caller in (*self._open[self._open.index(function) :], function)]
+    def typed(self, definition: Definition, kinds: tuple[Kind, ...]) -> Function:
+        callers = [caller for caller, _ in self._open]
+        if (definition, kinds) in self._open or callers.count(definition) > MAX_REENTRIES:
+            circle = [caller.node.name for caller in (*callers[callers.index(definition) :], definition)]
             raise Mistake(f"a function cannot call itself ({' -> '.join(circle)}). Write a loop")
-        if (function, kinds) not in self._known:
-            self._open.append(function)
+        if (definition, kinds) not in self._known:
+            self._open.append((definition, kinds))
             try:
-                self._known[function, kinds] = Body(function, self._typed).typed(kinds)
-            except Mistake as mistake:
-                mistake.leave(function)
-                raise
+                self._known[definition, kinds] = typed_function(definition, kinds, self)
             finally:
                 self._open.pop()
-        if not is_trusted(function):
-            self._latest_of_users = self._known[function, kinds]
-        return self._known[function, kinds]
+        return self._known[definition, kinds]
 
 
 def check(function: FunctionType, records: Sequence[type]) -> Function:

@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any, TypeVar
 
 from qarena.compiler.checker.kinds import Kind
+from qarena.compiler.checker.mistakes import Finding
 
 
 @dataclass(eq=False)
@@ -66,8 +67,6 @@ class Item(Expression):
 
     items: Expression
     index: Expression
-    written: str = ""  # how the code names the list, if the index may be negative or out of range
-    length: Expression | None = None  # of the part that is filled, if that is not all
 
 
 @dataclass(frozen=True)
@@ -176,6 +175,19 @@ class Return(Statement):
 
 
 @dataclass(frozen=True)
+class Yield(Statement):
+    """Wait for the next turn."""
+
+
+@dataclass(frozen=True)
+class Delegate(Statement):
+    """`yield from`: run a generator to its end."""
+
+    call: Call
+    result: Local | None
+
+
+@dataclass(frozen=True)
 class Fail(Statement):
     arguments: tuple[Expression, ...]  # of `fail`: a text, then floats. Once lowered, the place comes first
 
@@ -190,6 +202,9 @@ class Function:
     body: Block = field(repr=False)
     writes: bool  # whether calling it can change a record
     name: str
+    is_generator: bool = False
+    findings: tuple[Finding, ...] = ()  # its mistakes, and those of what it calls
+    slots: int = 0  # how much of a routine a lowered generator needs
     ambient: tuple[Kind, ...] = ()  # of its last parameters, once lowered
 
 
@@ -236,14 +251,33 @@ def on_line(node: AnyNode, line: int) -> AnyNode:
 
 
 def writes(code: Node | tuple[Node, ...]) -> bool:
-    """Whether running `code` can change a record."""
+    """Whether running `code` can change a record, a list or a variable that is named elsewhere."""
     for node in walk(code):
         match node:
-            case Assign(Field() | Item()) | Operation(name="clear" | "copy" | "call"):
+            case Assign(Field() | Item()) | Operation(name="clear" | "copy" | "call" | "append" | "pop" | "proceed"):
+                return True
+            case Keep(variable=Variable(temporary=False)) | Evaluate(Operation(name="say")):
                 return True
             case Call(function=function) if function.writes:
                 return True
     return False
+
+
+def ends(block: Block) -> bool:
+    """Whether nothing that follows `block` can be reached."""
+    match block[-1:]:
+        case [Return() | Fail() | Break() | Continue()]:
+            return True
+        case [If(_, then, otherwise)]:
+            return ends(then) and ends(otherwise)
+        case [While(Constant(_, True), body)]:
+            return not _breaks(body)
+    return False
+
+
+def _breaks(block: Block) -> bool:
+    branches = (part.then + part.otherwise for part in block if isinstance(part, If))
+    return any(isinstance(part, Break) for part in block) or any(map(_breaks, branches))
 
 
 def reachable(*entries: Function) -> list[Function]:

@@ -1,32 +1,32 @@
 """Type the statements of one function."""
 
 import ast
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
-from types import FunctionType
-from typing import TypeGuard
+from collections.abc import Callable, Generator, Sequence
 
-from qarena.compiler.checker import advice, operations
-from qarena.compiler.checker.expressions import Expressions, Typer, all_of, uniform
-from qarena.compiler.checker.flow import is_endless, matches_all
-from qarena.compiler.checker.kinds import NUMBERS, Kind, common, describe, is_record
-from qarena.compiler.checker.mistakes import Mistake, at
-from qarena.compiler.checker.operations import convert, temporary, whole
+from qarena.compiler.checker import advice, conversions, operators, sequences, texts
+from qarena.compiler.checker.assignments import Steps, assign, update
+from qarena.compiler.checker.definitions import Definition
+from qarena.compiler.checker.expressions import Expressions
+from qarena.compiler.checker.flow import is_endless
+from qarena.compiler.checker.kinds import NONE, NUMBERS, Filled, Kind, Paused, describe, is_made_by
+from qarena.compiler.checker.mistakes import Finding, Mistake, Step, at
 from qarena.compiler.checker.program import (
     Assign,
     Block,
     Break,
     Call,
+    Cast,
     Constant,
     Continue,
     Count,
+    Delegate,
     Evaluate,
     Expression,
     Fail,
     Field,
     Function,
     If,
-    Item,
+    Keep,
     Local,
     Operation,
     Pack,
@@ -34,78 +34,123 @@ from qarena.compiler.checker.program import (
     Statement,
     Variable,
     While,
+    Yield,
+    ends,
     on_line,
     walk,
     writes,
 )
-from qarena.compiler.source import definition, is_trusted
+from qarena.compiler.checker.scope import Program
+from qarena.compiler.checker.values import FALSE, TRUE, Holding, all_of, held, items_of, negated, temporary, whole
 from qarena.core.primitives import fail
 
 MAX_DEPTH = 100
-Steps = Iterator[Statement]
+MAX_WIDENINGS = 30
+UNKNOWN = Operation(bool, "blank", ())
+"""In place of a test with a mistake in it, so that the code that it guards is still checked."""
 
 
-class Body:
+def typed_function(definition: Definition, kinds: Sequence[Kind], program: Program) -> Function:
+    """Its mistakes are in its `findings`."""
+    try:
+        _check_depth(definition.node)
+        return _Body(definition, program).typed(kinds)
+    except Mistake as mistake:
+        finding = Finding(mistake.cause, (Step(definition.python, definition.node.name, mistake.line),))
+        return Function(definition.python, (), None, (), False, definition.node.name, findings=(finding,))
+
+
+class _Body:
     """One function for one set of argument kinds."""
 
-    def __init__(self, function: FunctionType, typed: Typer) -> None:
-        self._function, self._node = function, definition(function)
-        _check_depth(self._node)
-        self._expressions = Expressions(function, typed)
-        self._flow = self._expressions.flow
-        self._value, self._condition = self._expressions.value, self._expressions.condition
-        self._result: Kind = None
+    def __init__(self, definition: Definition, program: Program) -> None:
+        self._definition, self._node = definition, definition.node
+        self._scope = Expressions(definition, program)
+        self._result = Variable(f"what {self._node.name}() returns")
+        self._is_generator = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in definition.nodes)
         self._bare_return: int | None = None  # the line of one
+        self._has_failed = False
 
     def typed(self, kinds: Sequence[Kind]) -> Function:
-        parameters = [self._flow.variables[name] for name in (*self._node.args.posonlyargs, *self._node.args.args)]
+        scope, name = self._scope, self._node.name
+        parameters = [scope.flow.variables[parameter] for parameter in self._definition.parameters]
         if len(parameters) != len(kinds):
-            raise Mistake(f"{self._node.name}() must have {len(kinds)} parameters, not {len(parameters)}")
+            raise Mistake(f"{name}() must have {len(kinds)} parameters, not {len(parameters)}")
         for parameter, kind in zip(parameters, kinds, strict=True):
             parameter.kind = kind
-        # Kinds only widen, as when `total = 0` later has a float added, so they soon stop changing.
-        earlier = None
-        while earlier != (known := [self._result, *(local.kind for local in self._flow.variables.values())]):
-            earlier, body = known, self._block(self._node.body)
-        if self._result is not None and (self._bare_return or self._flow.falls_off_the_end):
-            cause = f"{self._node.name}() returns {describe(self._result)} on some paths and nothing on this one"
-            raise Mistake(f"{cause}. End it with a return", self._bare_return or self._node.end_lineno)
-        return Function(self._function, tuple(parameters), self._result, body, writes(body), self._node.name)
+        body, result = self._settled_body(), self._result.kind
+        if result is not None and not self._has_failed and (self._bare_return or not ends(body)):
+            cause = f"{name}() returns {describe(result)} on some paths and nothing on this one"
+            scope.note(Mistake(f"{cause}. End it with a return", self._bare_return or self._node.end_lineno))
+        if self._has_failed and not scope.findings:
+            raise Mistake(f"{name}() uses a variable before the kind of its value is known. Give it a value earlier")
+        python, findings = self._definition.python, tuple(dict.fromkeys(scope.findings))
+        return Function(python, tuple(parameters), result, body, writes(body), name, self._is_generator, findings)
+
+    def _settled_body(self) -> Block:
+        """Kinds only widen, as when `total = 0` later has a float added, so they soon stop changing."""
+        scope, variables = self._scope, [self._result, *self._scope.flow.variables.values()]
+        for _ in range(MAX_WIDENINGS):
+            scope.findings, scope.has_widened, self._has_failed, self._bare_return = [], False, False, None
+            before = [variable.kind for variable in variables]
+            body = self._block(self._node.body)
+            has_changed = before != [variable.kind for variable in variables]
+            if not scope.has_widened and not (has_changed and (self._has_failed or self._bare_return)):
+                return body
+        raise Mistake("a text or a list in this function keeps growing in kind. Build it in one expression")
 
     def _block(self, nodes: Sequence[ast.stmt]) -> Block:
         statements: list[Statement] = []
-        for node in filter(self._flow.reached.__contains__, nodes):
-            with at(node):
-                statements += (on_line(statement, node.lineno) for statement in self._statement(node))
+        for node in filter(self._scope.flow.reached.__contains__, nodes):
+            self._scope.line = node.lineno
+            try:
+                with at(node):
+                    statements += [on_line(statement, node.lineno) for statement in self._statement(node)]
+            except Mistake as mistake:
+                self._note(mistake)
+            if ends(tuple(statements[-1:])):  # as after a test that constants decide
+                break
         return tuple(statements)
 
+    def _note(self, mistake: Mistake) -> None:
+        self._has_failed = True
+        self._scope.note(mistake)
+
+    def _test(self, make: Callable[[], Expression]) -> Expression:
+        try:
+            return make()
+        except Mistake as mistake:
+            self._note(mistake)
+            return UNKNOWN
+
     def _statement(self, node: ast.stmt) -> Steps:
+        scope = self._scope
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
                 pass
-            case ast.Expr(ast.Call() as call) if self._expressions.calls(call, fail):
-                yield self._failure(call)
-            case ast.Expr(ast.Call() as call):
-                yield Evaluate(self._expressions.expression(call))
+            case ast.FunctionDef(name, decorator_list=[]) | ast.Assign([ast.Name(name)]) if (
+                name in self._definition.inner
+            ):
+                pass
             case ast.Expr(value):
-                self._value(value)
-                raise Mistake(f"`{ast.unparse(value)}` does nothing. Did you mean to assign it, or return it?")
+                yield from self._effect(value)
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                yield from self._assign(target, self._value(value))
+                yield from assign(scope, target, (yield from self._given(value)))
             case ast.Assign(targets, value):
-                shared = yield from _held(self._value(value), "value", also_locals=True)
+                shared = yield from held((yield from self._given(value)), "value", also_locals=True)
                 for target in targets:
-                    yield from self._assign(target, shared)
+                    yield from assign(scope, target, shared)
             case ast.AugAssign():
-                yield from self._update(node)
+                yield from update(scope, node)
             case ast.If(test, then, otherwise):
-                yield If(self._condition(test), self._block(then), self._block(otherwise))
-            case ast.Match():
-                yield from self._match(node)
+                condition = self._test(lambda: scope.condition(test))
+                yield from self._branch(condition, lambda: self._block(then), lambda: self._block(otherwise))
+            case ast.Match(subject, cases):
+                yield from self._cases((yield from held(scope.value_or_none(subject), "subject")), cases)
             case ast.For(orelse=[_, *_]) | ast.While(orelse=[_, *_]):
                 raise Mistake("a loop cannot have an else in a robot's code; set a bool before the break")
-            case ast.While(test, body):
-                yield While(Constant(bool, True) if is_endless(node) else self._condition(test), self._block(body))
+            case ast.While():
+                yield from self._while(node)
             case ast.For():
                 yield from self._for(node)
             case ast.Break():
@@ -114,170 +159,187 @@ class Body:
                 yield Continue()
             case ast.Return():
                 yield from self._return(node)
-            case ast.Assert(test, None | ast.Constant(str())):
-                message = f"{ast.unparse(node)} failed"
-                yield If(Operation(bool, "not", (self._condition(test),)), (Fail((Constant(str, message),)),))
-            case ast.Assert():
-                raise Mistake("the message of an assert must be a plain text")
+            case ast.Assert(test, message):
+                is_plain = message is None or isinstance(message, ast.Constant)
+                text = (Constant(str, f"{ast.unparse(node)} failed"),) if is_plain else self._message(message)
+                yield If(negated(scope.condition(test)), (Fail(text),))
+            case ast.Raise(ast.Call(_, [message], [])):
+                yield Fail(self._message(message))
+            case ast.Raise(ast.expr()):
+                yield Fail((Constant(str, ast.unparse(node)),))
             case _:
                 raise advice.unsupported(node)
 
-    def _failure(self, call: ast.Call) -> Statement:
-        arguments = [self._value(argument) for argument in call.args]
-        if call.keywords or not 1 <= len(arguments) <= 3 or arguments[0].kind is not str:
-            raise Mistake("fail() takes a text and then up to two numbers")
-        return Fail((arguments[0], *(operations.real(number, "fail()") for number in arguments[1:])))
+    def _branch(self, test: Expression, then: Callable[[], Block], otherwise: Callable[[], Block]) -> Block:
+        """A branch that constants rule out is not typed, since it may be meant for other kinds."""
+        if isinstance(test, Constant):
+            return then() if test.value else otherwise()
+        return (If(test, then(), otherwise()),)
+
+    def _message(self, node: ast.expr | None) -> tuple[Expression, ...]:
+        assert node
+        if not texts.is_text((text := self._scope.value(node)).kind) and text.kind is not str:
+            raise Mistake(f"a message is a text, not {describe(text.kind)}")
+        return texts.as_message(text)
+
+    def _effect(self, node: ast.expr) -> Steps:
+        scope = self._scope
+        if scope.is_call_of(node, fail):
+            if node.keywords or not 1 <= len(node.args) <= 3:
+                raise Mistake("fail() takes a text and then up to two numbers")
+            numbers = [conversions.real(scope.value(number), "fail()") for number in node.args[1:]]
+            yield Fail((*self._message(node.args[0]), *numbers)[:3])
+        elif scope.prints(node):
+            yield from texts.printed(scope, *scope.arguments(node))
+        elif isinstance(node, ast.Yield):
+            value = scope.expression(node.value) if node.value else None
+            if value and value.kind not in (None, NONE):
+                raise advice.yields_value(node, value.kind)
+            yield from [Evaluate(value)] if value and not isinstance(value, Constant) else []
+            yield Yield()
+        elif isinstance(node, ast.YieldFrom):
+            yield from self._delegate(scope.expression(node.value), node.value)
+        elif isinstance(node, ast.Call | ast.NamedExpr | ast.ListComp):
+            value = scope.expression(node)
+            if isinstance(value.kind, Paused):
+                raise advice.not_waited_for(node)
+            yield Evaluate(value)
+        else:
+            scope.value(node)
+            raise Mistake(f"`{ast.unparse(node)}` does nothing. Did you mean to assign it, or return it?")
+
+    def _delegate(self, call: Expression, node: ast.expr) -> Generator[Statement, None, Local | None]:
+        if not (isinstance(call, Call) and isinstance(call.kind, Paused)):
+            raise Mistake(f"{ast.unparse(node)} does not wait, so call it without `yield from`")
+        result = call.kind.result and temporary("result", call.kind.result)
+        yield Delegate(call, result)
+        return result
+
+    def _given(self, node: ast.expr) -> Holding:
+        """What is assigned, which may be what a generator returns."""
+        if not isinstance(node, ast.YieldFrom):
+            return self._scope.value_or_none(node)
+        if not (result := (yield from self._delegate(self._scope.expression(node.value), node.value))):
+            raise Mistake(f"{ast.unparse(node.value)} returns nothing, so it cannot be used as a value")
+        return result
 
     def _return(self, node: ast.Return) -> Steps:
-        if node.value and not (isinstance(node.value, ast.Constant) and node.value.value is None):
-            value = self._expressions.expression(node.value)
-            if value.kind is not None:
-                self._result = common([self._result or value.kind, value.kind], f"what {self._node.name}() returns")
-                yield Return(convert(value, self._result))
-                return
-            yield Evaluate(value)
-        self._bare_return = node.lineno
-        yield Return()
+        scope = self._scope
+        value: Expression | None = None
+        if node.value and (scope.prints(node.value) or scope.is_call_of(node.value, fail)):
+            yield from self._effect(node.value)
+        elif isinstance(node.value, ast.YieldFrom):
+            value = yield from self._delegate(scope.expression(node.value.value), node.value.value)
+        elif node.value:
+            value = scope.expression(node.value)
+            if isinstance(value.kind, Paused):
+                if not self._definition.is_made_up:
+                    raise advice.not_waited_for(node.value)
+                self._is_generator = True
+                value = yield from self._delegate(value, node.value)
+        is_bare_none = isinstance(value, Constant) and value.kind == NONE and not self._gives_values()
+        if value and value.kind is not None and not is_bare_none:
+            scope.give(self._result, value.kind)
+            yield Return(scope.convert(value, self._result.kind))
+        elif not (node.value and scope.is_call_of(node.value, fail)):
+            yield from [Evaluate(value)] if value and not is_bare_none else []
+            self._bare_return = node.lineno
+            yield Return()
 
-    def _assign(self, target: ast.expr, value: Expression) -> Steps:
-        if isinstance(target, ast.Name):
-            variable = self._flow.variables[target]
-            variable.kind = common([variable.kind or value.kind, value.kind], variable.name)
-            yield Assign(Local(variable.kind, variable), convert(value, variable.kind))
-        elif isinstance(target, ast.Tuple | ast.List):
-            yield from self._unpack(target.elts, value)
-        else:
-            spot = self._spot(target)
-            # Python works out the value before the place where it goes.
-            if writes(spot) or (writes(value) and _has_index(spot)):
-                value = yield from _held(value, "value")
-            yield Assign(spot, _storable(value, spot, target))
+    def _gives_values(self) -> bool:
+        """Whether `return None` is one answer among others, and not only a way to leave."""
+        values = [node.value for node in self._definition.nodes if isinstance(node, ast.Return) and node.value]
+        is_certain = any(not isinstance(value, ast.Call) and ast.unparse(value) != "None" for value in values)
+        return is_certain or self._result.kind is not None
 
-    def _unpack(self, targets: Sequence[ast.expr], value: Expression) -> Steps:
-        if starred := [target for target in targets if isinstance(target, ast.Starred)]:
-            raise advice.unsupported(starred[0])
-        if not isinstance(value.kind, tuple) or len(value.kind) != len(targets):
-            raise Mistake(f"{len(targets)} values are needed, not {describe(value.kind)}")
-        if isinstance(value, Pack):
-            items = list(value.items)
-            if any(_disturbs(target, items[index + 1 :]) for index, target in enumerate(targets)):
-                for index, item in enumerate(value.items):
-                    items[index] = yield from _held(item, "item", also_locals=True)
-        else:
-            is_reassigned = any(_disturbs(target, [value]) for target in targets)
-            items = list(operations.items_of((yield from _held(value, "items", also_locals=is_reassigned))))
-        for target, item in zip(targets, items, strict=True):
-            yield from self._assign(target, item)
-
-    def _spot(self, target: ast.expr) -> Expression:
-        """The field or item that is assigned to."""
-        spot = self._value(target)
-        if not isinstance(spot, Field | Item):
-            raise advice.cannot_change(ast.unparse(target))
-        if isinstance(spot, Item) and isinstance(spot.items.kind, tuple):
-            raise advice.cannot_change(ast.unparse(target))
-        if (
-            isinstance(spot, Field)
-            and getattr(spot.record.kind, "_read_only", False)
-            and not is_trusted(self._function)
-        ):
-            raise Mistake(f"{ast.unparse(target)} can only be read. Give commands, and keep your own notes in Memory")
-        if spot.kind not in NUMBERS:
-            instead = "Say copy(target, source)" if is_record(spot.kind) else "Set its items one by one"
-            raise Mistake(f"{ast.unparse(target)} is {describe(spot.kind)}, which cannot be assigned. {instead}")
-        return spot
-
-    def _update(self, node: ast.AugAssign) -> Steps:
-        if isinstance(node.target, ast.Name):
-            variable = self._flow.variable_read(node.target)
-            current = Local(variable.kind, variable)
-            yield from self._assign(node.target, self._expressions.arithmetic(current, node.op, node.value))
-            return
-        spot = self._spot(node.target)
-        is_unsteady = writes((spot, self._value(node.value)))
-        if isinstance(spot, Field) and is_unsteady:
-            spot = replace(spot, record=(yield from _held(spot.record, "record")))
-        elif isinstance(spot, Item) and is_unsteady:
-            items = yield from _held(spot.items, "items")
-            spot = replace(spot, items=items, index=(yield from _held(spot.index, "index")))
-        yield Assign(spot, _storable(self._expressions.arithmetic(spot, node.op, node.value), spot, node.target))
-
-    def _match(self, node: ast.Match) -> Steps:
-        subject = yield from _held(self._value(node.subject), "subject")
-        branches = []
-        for case in node.cases:
-            tests = [] if isinstance(case.pattern, ast.MatchAs) and not case.pattern.name else [case.pattern]
-            conditions = [self._pattern(test, subject) for test in tests]
-            conditions += [self._condition(case.guard)] if case.guard else []
-            branches.append((None if matches_all(case) else all_of("and", conditions), self._block(case.body)))
-        rest: Block = ()
-        for test, body in reversed(branches):
-            rest = (If(test, body, rest),) if test else body
-        yield from rest
+    def _cases(self, subject: Expression, cases: Sequence[ast.match_case]) -> Block:
+        if not cases:
+            return ()
+        case, *others = cases
+        test = self._test(lambda: self._pattern(case.pattern, subject))
+        if (guard := case.guard) and test != FALSE:
+            condition = self._test(lambda: self._scope.condition(guard))
+            test = condition if test == TRUE else all_of("and", [test, condition])
+        return self._branch(test, lambda: self._block(case.body), lambda: self._cases(subject, others))
 
     def _pattern(self, pattern: ast.pattern, subject: Expression) -> Expression:
-        if isinstance(pattern, ast.MatchValue):
-            return operations.comparison("==", subject, self._value(pattern.value))
-        if isinstance(pattern, ast.MatchOr):
-            return all_of("or", [self._pattern(option, subject) for option in pattern.patterns])
-        raise Mistake("a case is a number, a text, several joined by |, or _. Otherwise use if", pattern.lineno)
+        with at(pattern):  # type: ignore[arg-type]
+            match pattern:
+                case ast.MatchAs(None, None):
+                    return TRUE
+                case ast.MatchValue(value):
+                    return operators.binary(self._scope, "==", subject, self._scope.value(value))
+                case ast.MatchSingleton(value):
+                    return operators.identical(subject, self._scope.value(ast.Constant(value, lineno=pattern.lineno)))
+                case ast.MatchOr(options):
+                    return all_of("or", [self._pattern(option, subject) for option in options])
+                case ast.MatchSequence(parts) if isinstance(subject.kind, tuple) and len(parts) == len(subject.kind):
+                    return all_of("and", list(map(self._pattern, parts, items_of(subject))))
+            raise Mistake("a case is a constant, a tuple of them, several joined by |, or _. Otherwise use if")
+
+    def _while(self, node: ast.While) -> Steps:
+        test = TRUE if is_endless(node) else self._test(lambda: self._scope.condition(node.test))
+        if isinstance(test, Constant) and not test.value:
+            return
+        loop = While(TRUE if isinstance(test, Constant) else test, self._block(node.body))
+        if not (self._has_failed or self._scope.is_first_version) and _only_waits(loop):
+            raise Mistake("nothing in this loop can end it. To wait for the next turn, put `yield` in it")
+        yield loop
 
     def _for(self, node: ast.For) -> Steps:
-        if not self._calls(node.iter, range):
-            counter = temporary("index", int)
-            item, count = yield from self._sequence(node.iter, counter)
-            body = (*self._assign(node.target, item), *self._block(node.body))
-            yield Count(counter.variable, whole(0), count, whole(1), body)
+        scope = self._scope
+        try:
+            items = yield from _fixed(sequences.uniform(scope.value(node.iter)), "items")
+            count = sequences.length(scope, items) if not is_made_by(items.kind, range) else None
+            rank = temporary("index", int)
+            if count == whole(0) or (getattr(items.kind, "item", True) is None):
+                return
+            start = tuple(assign(scope, node.target, sequences.nth(scope, items, rank))) if count else ()
+        except Mistake as mistake:
+            self._note(mistake)
+            self._block(node.body)
             return
-        start, stop, step = yield from self._range(node.iter)
-        own = self._flow.variables.get(node.target) if isinstance(node.target, ast.Name) else None
+        if count is None:
+            yield from self._count(node, *items_of(items))
+            return
+        body = (*start, *self._block(node.body))
+        if sequences.can_shrink_or_grow(items.kind) and writes(body):
+            yield Assign(rank, whole(-1))
+            advance = Assign(rank, Operation(int, "add64", (rank, whole(1))))
+            yield While(TRUE, (advance, If(Operation(bool, ">=", (rank, count)), (Break(),)), *body))
+        else:
+            yield Count(rank.variable, whole(0), (yield from _fixed(count, "count")), whole(1), body)
+
+    def _count(self, node: ast.For, start: Expression, stop: Expression, step: Expression | None = None) -> Steps:
+        scope, step = self._scope, step or whole(1)
+        _check_is_not_by_place(scope, node)
+        own = scope.flow.variables.get(node.target) if isinstance(node.target, ast.Name) else None
         if own and own.assignments == 1:
-            own.kind = int
+            scope.give(own, int)
             yield Count(own, start, stop, step, self._block(node.body))
         else:
             counter = temporary("count", int)
-            body = (*self._assign(node.target, counter), *self._block(node.body))
+            body = (*assign(scope, node.target, counter), *self._block(node.body))
             yield Count(counter.variable, start, stop, step, body)
 
-    def _calls(self, node: ast.expr, function: object) -> TypeGuard[ast.Call]:
-        return self._expressions.calls(node, function) and not node.keywords
 
-    def _range(self, call: ast.Call) -> Generator[Statement, None, list[Expression]]:
-        limits = [operations.integer(self._value(argument), "range()") for argument in call.args]
-        if not 1 <= len(limits) <= 3:
-            raise Mistake(f"range() takes 1 to 3 arguments, not {len(limits)}")
-        start, stop, step = [whole(0)] * (len(limits) == 1) + limits + [whole(1)] * (len(limits) < 3)
-        if isinstance(step, Constant) and step.value == 0:
-            raise Mistake("the step of a range cannot be 0")
-        if writes((start, stop, step)):
-            start = yield from _held(start, "start")
-        return [start, (yield from _fixed(stop, "stop")), (yield from _fixed(step, "step"))]
+def _check_is_not_by_place(scope: Expressions, node: ast.For) -> None:
+    """In a list with gaps, `len` counts the items and an index means a place, so the two do not go together."""
+    match node.iter:
+        case ast.Call(_, [ast.Call(_, [items]) as counted]) if scope.is_call_of(counted, len):
+            kind, written = scope.value(items).kind, ast.unparse(items)
+            is_indexed = f"{written}[{ast.unparse(node.target)}]" in ast.unparse(node)
+            if isinstance(kind, Filled) and kind.record._partly_filled[kind.field].place and is_indexed:
+                raise Mistake(f"{written} is indexed by number, and has gaps. Write `for item in {written}`")
 
-    def _sequence(self, node: ast.expr, index: Local) -> Generator[Statement, None, tuple[Expression, Expression]]:
-        """What a loop over `node` gets at `index`, and how many items there are."""
-        if self._expressions.calls(node, enumerate):
-            starts = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
-            if not node.args or len(starts) > 1 or any(keyword.arg != "start" for keyword in node.keywords):
-                raise Mistake("enumerate() takes a list or a tuple, and perhaps a start")
-            item, count = yield from self._sequence(node.args[0], index)
-            number: Expression = index
-            for start in starts:
-                first = yield from _fixed(operations.integer(self._value(start), "the start of enumerate()"), "start")
-                number = operations.arithmetic("+", first, index)
-            return Pack((int, item.kind), (number, item)), count
-        if self._expressions.calls(node, zip):
-            if node.keywords or not node.args:
-                raise Mistake("zip() takes lists or tuples here, and no named arguments")
-            items, counts = [], []
-            for argument in node.args:
-                item, count = yield from self._sequence(argument, index)
-                items.append(item)
-                counts.append(count)
-            shortest = operations.built_in(min, counts) if len(counts) > 1 else counts[0]
-            return Pack(tuple(item.kind for item in items), tuple(items)), shortest
-        sequence = yield from _fixed(uniform(self._value(node)), "items")
-        count = yield from _fixed(self._expressions.length(sequence), "count")
-        return self._expressions.nth(sequence, index), count
+
+def _only_waits(loop: While) -> bool:
+    """Whether a loop that has begun can never end, since it changes nothing that its test reads."""
+    inside = list(walk(loop.body))
+    assigned = {node.target.variable for node in inside if isinstance(node, Assign) and isinstance(node.target, Local)}
+    tested = {node.variable for node in walk(loop.test) if isinstance(node, Local | Keep)}
+    leaves = any(isinstance(node, Break | Return | Fail | Yield | Delegate | Count) for node in inside)
+    return not (leaves or assigned & tested or writes(loop))
 
 
 def _check_depth(node: ast.AST, depth: int = 0, line: int | None = None) -> None:
@@ -291,18 +353,14 @@ def _check_depth(node: ast.AST, depth: int = 0, line: int | None = None) -> None
         _check_depth(child, depth + 1 + position * is_chain, line)
 
 
-def _held(value: Expression, name: str, also_locals: bool = False) -> Generator[Statement, None, Expression]:
-    """Evaluate `value` now, and give an expression for it."""
-    if isinstance(value, Constant) or (isinstance(value, Local) and (value.variable.temporary or not also_locals)):
-        return value
-    holder = temporary(name, value.kind)
-    yield Assign(holder, value)
-    return holder
-
-
-def _fixed(value: Expression, name: str) -> Generator[Statement, None, Expression]:
-    """Like `_held`, but leave in place what no loop can change."""
-    return value if _is_fixed(value) else (yield from _held(value, name, also_locals=True))
+def _fixed(value: Expression, name: str) -> Holding:
+    """Like `held`, but leave in place what no loop can change."""
+    if isinstance(value, Cast) and isinstance(value.value, Pack):  # such as a range, whose parts stay apart
+        parts, is_unsteady = [], writes(value)
+        for part, label in zip(value.value.items, getattr(value.kind, "labels", ()), strict=False):
+            parts.append((yield from _fixed(part, str(label)) if not is_unsteady else held(part, str(label), True)))
+        return Cast(value.kind, Pack(value.value.kind, tuple(parts)))
+    return value if _is_fixed(value) else (yield from held(value, name, also_locals=True))
 
 
 def _is_fixed(value: Expression) -> bool:
@@ -311,31 +369,8 @@ def _is_fixed(value: Expression) -> bool:
             return True
         case Field(kind, record):
             return kind not in NUMBERS and _is_fixed(record)
-        case Operation(_, "len" | "+" | "-" | "negative", operands):
+        case Cast(_, inner):
+            return _is_fixed(inner)
+        case Operation(_, "+" | "-" | "negative", operands):
             return all(map(_is_fixed, operands))
     return False
-
-
-def _disturbs(target: ast.expr, later: Sequence[Expression]) -> bool:
-    """Whether it could matter if `target` is assigned before `later` are evaluated, and not after."""
-    nodes = list(walk(tuple(later)))
-    if isinstance(target, ast.Name):
-        return any(isinstance(node, Local) and node.variable.name == target.id for node in nodes)
-    if not isinstance(target, ast.Attribute) or any(isinstance(part, ast.Call) for part in ast.walk(target)):
-        return bool(nodes)
-    arguments = [argument for node in nodes if isinstance(node, Call) for argument in node.arguments]
-    is_read = any(isinstance(node, Field) and node.name == target.attr for node in nodes)
-    return is_read or any(argument.kind not in NUMBERS for argument in arguments)
-
-
-def _has_index(spot: Expression) -> bool:
-    return not all(isinstance(node, Field | Local | Constant) for node in walk(spot))
-
-
-def _storable(value: Expression, spot: Expression, target: ast.expr) -> Expression:
-    written = ast.unparse(target)
-    if value.kind not in NUMBERS:
-        raise Mistake(f"{written} holds {describe(spot.kind)}, not {describe(value.kind)}")
-    if value.kind is float and spot.kind is int:
-        raise Mistake(f"a float is stored in {written}, which holds an int. Say int(...) or round(...)")
-    return convert(value, spot.kind)

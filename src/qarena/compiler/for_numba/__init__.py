@@ -10,7 +10,10 @@ from typing import Any
 
 from qarena.compiler.checker.program import Constant, Function, Operation
 from qarena.compiler.for_numba.cells import with_cells
-from qarena.compiler.for_numba.intrinsics import NAMES, Text, cell_of, maker_of, type_of
+from qarena.compiler.for_numba.intrinsics import NAMES, blank_of, cell_of, finder_of, maker_of, type_of
+from qarena.compiler.for_numba.lists import maker_of_list
+from qarena.compiler.for_numba.scratch import with_scratch
+from qarena.compiler.for_numba.texts import Text
 from qarena.compiler.jit.compiler import dispatcher_of, object_code
 from qarena.compiler.passes import Lowering
 from qarena.compiler.python.functions import calling, definition, named, number, packed
@@ -22,7 +25,7 @@ _dispatchers: dict[str, Any] = {}
 
 def machine_code(function: FunctionType, records: Sequence[type], symbol: str) -> bytes:
     """An object file that defines `symbol`, which takes a pointer to each record. Raises CodeError for mistakes."""
-    key = _Dialect({}).key(Lowering().entry(function, records))
+    key = _Dialect({}).key(Lowering(with_scratch).entry(function, records))
     return object_code(_dispatchers[key], function, records, symbol)
 
 
@@ -61,17 +64,20 @@ class _Dialect:
         return named(self._global(repr(value), _with_texts(value)))
 
     def operation(self, operation: Operation, operands: list[ast.expr]) -> ast.expr | None:
+        def own(make: Any, *given: ast.expr) -> ast.expr:
+            return calling(self._global(f"{operation.name} {type_of(operation.kind)}", make(operation.kind)), *given)
+
         match operation.name:
-            case "new":
-                return calling(self._global(f"new {id(operation.kind)}", maker_of(operation.kind)))
-            case "cell":
-                return calling(self._global(f"cell {type_of(operation.kind)}", cell_of(operation.kind)))
+            case "new" | "cell" | "blank":
+                return own({"new": maker_of, "cell": cell_of, "blank": blank_of}[operation.name])
+            case "list":
+                return own(lambda kind: maker_of_list(type_of(kind)), *operands[:2], packed(operands[2:]))
+            case "hold":
+                return calling("hold", operands[2], packed(operands[3:]))
+            case "held":
+                return own(finder_of, operands[2], packed(operands[3:]))
             case "min" | "max":
-                best, *others = operands
-                return calling(operation.name, best, packed(others))
-            case "==" | "!=" if operation.operands[0].kind is str:
-                is_same = calling("is_same_text", *operands)
-                return is_same if operation.name == "==" else ast.UnaryOp(ast.Not(), is_same)
+                return calling(operation.name, operands[0], packed(operands[1:]))
         return None
 
 

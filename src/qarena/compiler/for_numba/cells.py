@@ -2,8 +2,8 @@
 
 import dataclasses
 
-from qarena.compiler.checker.operations import temporary, whole
 from qarena.compiler.checker.program import Assign, Function, Item, Keep, Local, Node, Operation, rewritten, walk
+from qarena.compiler.checker.values import temporary, whole
 
 
 def with_cells(function: Function) -> Function:

@@ -5,109 +5,36 @@
 
 import ctypes
 import functools
-import hashlib
 import math
-from dataclasses import dataclass
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import lower_constant
-from numba.extending import intrinsic, models, register_model, typeof_impl
+from numba.extending import intrinsic, typeof_impl
 
-from qarena.compiler.checker.kinds import Kind
+from qarena.compiler.checker.kinds import Kind, ListOf
 from qarena.compiler.checker.operations import RULES
-from qarena.compiler.jit.primitives import COMPILED_FORMS, DOUBLE, FAILURE, as_float, return_failure
-from qarena.compiler.jit.records import ADDRESS, BYTE, INT, ListType, numba_type
+from qarena.compiler.for_numba import lists, texts
+from qarena.compiler.for_numba.texts import TEXT, constant_bytes
+from qarena.compiler.jit.primitives import COMPILED_FORMS, as_float
+from qarena.compiler.jit.records import ADDRESS, INT, ListType, numba_type
 from qarena.core.records import SCALARS
 
-LONGEST_TEXT = 1000
-LETTER_BYTES = 4
-
-
-@dataclass(frozen=True)
-class Text:
-    """A constant text. Compiled, it is the address of its length, which its letters follow."""
-
-    letters: str
-
-
-class _TextType(types.Type):  # type: ignore[misc]
-    pass
-
-
-TEXT = _TextType("text")
-register_model(_TextType)(models.OpaqueModel)
-typeof_impl.register(Text)(lambda value, context: TEXT)
 typeof_impl.register(ctypes.Array)(lambda value, context: numba_type(value.__class__))
 
 
 def type_of(kind: Kind) -> Any:
     if isinstance(kind, tuple):
         return types.Tuple(tuple(map(type_of, kind)))
+    if isinstance(kind, ListOf):
+        return lists.MadeList(type_of(kind.item))
     return TEXT if kind is str else numba_type(SCALARS.get(kind, kind))
-
-
-def _constant_bytes(builder: Any, data: bytes) -> Any:
-    """Equal bytes have one address in all of a program."""
-    name = f"bytes_{hashlib.sha256(data).hexdigest()[:32]}"
-    if name not in builder.module.globals:
-        variable = cgutils.global_constant(builder.module, name, cgutils.make_bytearray(data), "linkonce_odr")
-        variable.align = 8
-    return builder.module.globals[name].bitcast(ADDRESS)
-
-
-@lower_constant(_TextType)
-def _text(context: Any, builder: Any, kind: Any, text: Text) -> Any:
-    letters = text.letters[:LONGEST_TEXT].encode("utf-32-le", "replace")
-    return _constant_bytes(builder, bytes(ctypes.c_int64(len(letters))) + letters)
 
 
 @lower_constant(ListType)
 def _table(context: Any, builder: Any, kind: Any, numbers: Any) -> Any:
-    return _constant_bytes(builder, bytes(numbers))
-
-
-@intrinsic
-def _is_same_text(typing: Any, first: Any, second: Any) -> Any:
-    return types.boolean(TEXT, TEXT), lambda context, builder, signature, args: builder.icmp_unsigned("==", *args)
-
-
-def _describer(module: Any) -> Any:
-    """The function that writes down a failure. It stays out of line, so that each check is only a few instructions."""
-    kind = ir.FunctionType(FAILURE.as_pointer(), [ADDRESS, ADDRESS, DOUBLE, DOUBLE])
-    function = cgutils.get_or_insert_function(module, kind, "describe_failure")
-    if function.is_declaration:
-        function.linkage = "linkonce_odr"
-        for attribute in ("cold", "noinline", "nounwind"):
-            function.attributes.add(attribute)
-        builder = ir.IRBuilder(function.append_basic_block())
-        room = _variable(module, ir.ArrayType(BYTE, 2 * LONGEST_TEXT * LETTER_BYTES), "failure_text").bitcast(ADDRESS)
-        size = INT(0)
-        for text in function.args[:2]:
-            length = builder.load(builder.bitcast(text, INT.as_pointer()))
-            cgutils.raw_memcpy(builder, builder.gep(room, [size]), builder.gep(text, [INT(8)]), length, 1)
-            size = builder.add(size, length)
-        parts = [room, builder.udiv(size, INT(LETTER_BYTES)), INT(LETTER_BYTES), *function.args[2:]]
-        failure = _variable(module, FAILURE, "described_failure")
-        builder.store(cgutils.make_anonymous_struct(builder, parts), failure)
-        builder.ret(failure)
-    return function
-
-
-def _variable(module: Any, kind: Any, name: str) -> Any:
-    variable = cgutils.add_global_variable(module, kind, name)
-    variable.linkage, variable.initializer = "linkonce_odr", kind(None)
-    return variable
-
-
-@intrinsic
-def _failure(typing: Any, place: Any, message: Any, first: Any, second: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return_failure(builder, builder.call(_describer(builder.module), args))
-        return context.get_dummy_value()
-
-    return types.none(TEXT, TEXT, types.float64, types.float64), emit
+    return constant_bytes(builder, bytes(numbers))
 
 
 def _extreme(sign: str) -> Any:
@@ -171,15 +98,61 @@ def _keep(typing: Any, cell: Any, value: Any) -> Any:
     return cell.dtype(cell, cell.dtype), emit
 
 
+@functools.cache
+def blank_of(kind: Kind) -> Any:
+    @intrinsic
+    def make(typing: Any) -> Any:
+        return type_of(kind)(), lambda context, builder, signature, args: context.get_constant_null(type_of(kind))
+
+    return make
+
+
+@intrinsic
+def _hold(typing: Any, record: Any, roots: Any) -> Any:
+    """Which of the roots `record` lies in and how far, which stays true if all of them are copied elsewhere."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code, address = INT(-1), builder.ptrtoint(args[0], INT)
+        for number, root in enumerate(cgutils.unpack_tuple(builder, args[1], len(roots))):
+            offset = builder.sub(address, builder.ptrtoint(root, INT))
+            is_inside = builder.icmp_unsigned("<", offset, INT(ctypes.sizeof(roots[number].ctype)))
+            code = builder.select(is_inside, builder.add(builder.mul(offset, INT(len(roots))), INT(number)), code)
+        is_lost = builder.and_(builder.icmp_signed("<", code, INT(0)), builder.icmp_unsigned("!=", address, INT(0)))
+        with cgutils.if_unlikely(builder, is_lost):
+            texts.stop(builder, None, "an item of a buffer cannot be used after a `yield`. Keep its index")
+        return code
+
+    return types.int64(record, roots), emit
+
+
+@functools.cache
+def finder_of(kind: Kind) -> Any:
+    """The reverse of `hold`."""
+
+    @intrinsic
+    def find(typing: Any, code: Any, roots: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            found, count = ADDRESS(None), INT(max(len(roots), 1))
+            for number, root in enumerate(cgutils.unpack_tuple(builder, args[1], len(roots))):
+                is_in_it = builder.icmp_signed("==", builder.srem(args[0], count), INT(number))
+                found = builder.select(is_in_it, builder.gep(root, [builder.sdiv(args[0], count)]), found)
+            return builder.select(builder.icmp_signed("<", args[0], INT(0)), ADDRESS(None), found)
+
+        return type_of(kind)(types.int64, roots), emit
+
+    return find
+
+
 NAMES: dict[str, Any] = {
-    **{function.__name__: COMPILED_FORMS.get(function, function) for function in (*RULES, range)},
+    **{function.__name__: COMPILED_FORMS.get(function, function) for function in (*RULES, range, len)},
     "pow": math.pow,
     "float": as_float,
     "int": _as_int,
     "min": _extreme("<"),
     "max": _extreme(">"),
     "keep": _keep,
-    "failure": _failure,
-    "is_same_text": _is_same_text,
+    "hold": _hold,
+    **texts.NAMES,
+    **lists.NAMES,
 }
 """What the functions of a lowered program may call."""

@@ -2,6 +2,12 @@ package qarena.exported;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringTokenizer;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 
 /** Python's meaning of the operations that Java lacks, or does differently. */
@@ -131,6 +137,54 @@ final class Py {
 
     /** For a value that Python works out and drops. */
     static void ignore(Object value) {}
+
+    /** A list that is made while playing. */
+    @SuppressWarnings("serial")
+    static final class Items extends ArrayList<Object> {
+        Items with(Object item) {
+            add(item);
+            return this;
+        }
+
+        Object pop() {
+            return remove(size() - 1);
+        }
+    }
+
+    /** For each routine, the records that its waiting generator uses. */
+    private static final Map<Object, Map<Long, Object>> HELD = new WeakHashMap<>();
+
+    static long hold(Object routine, long slot, Object record) {
+        HELD.computeIfAbsent(routine, key -> new HashMap<>()).put(slot, record);
+        return 0;
+    }
+
+    static Object held(Object routine, long slot) {
+        return HELD.computeIfAbsent(routine, key -> new HashMap<>()).get(slot);
+    }
+
+    /** Puts the numbers in these texts in an array, which may be one of arrays. */
+    static <T> T fill(T array, String... texts) {
+        fillFrom(array, new StringTokenizer(String.join(" ", texts)));
+        return array;
+    }
+
+    private static void fillFrom(Object array, StringTokenizer numbers) {
+        if (array instanceof double[]) {
+            Arrays.setAll((double[]) array, i -> Double.parseDouble(numbers.nextToken()));
+        } else if (array instanceof long[]) {
+            Arrays.setAll((long[]) array, i -> Long.parseLong(numbers.nextToken()));
+        } else if (array instanceof boolean[]) {
+            boolean[] flags = (boolean[]) array;
+            for (int i = 0; i < flags.length; i++) {
+                flags[i] = Double.parseDouble(numbers.nextToken()) != 0;
+            }
+        } else {
+            for (Object row : (Object[]) array) {
+                fillFrom(row, numbers);
+            }
+        }
+    }
 
     static <T> T[] filled(T[] items, Supplier<T> maker) {
         for (int i = 0; i < items.length; i++) {

@@ -54,7 +54,8 @@ class Translation:
         while pending := [kind for kind, name in catalogue.tuples.items() if name not in classes]:
             classes |= {catalogue.type(kind): tuple_class(catalogue, kind) for kind in pending}
         texts = {name: "\n".join([f"package {PACKAGE};", "", *lines, ""]) for name, lines in classes.items()}
-        return texts | {"Py": resources.files(__name__).joinpath("Py.java").read_text("utf-8")}
+        support = ["Py", "Printer"] if any("Printer.say(" in text for text in texts.values()) else ["Py"]
+        return texts | {name: resources.files(__name__).joinpath(f"{name}.java").read_text("utf-8") for name in support}
 
     def _operations(self) -> dict[type, set[str]]:
         """For each type of record, which of "clear" and "copy" it needs."""

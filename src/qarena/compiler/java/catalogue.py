@@ -4,14 +4,14 @@ import ctypes
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from qarena.compiler.checker.kinds import Kind, element_of, is_list
+from qarena.compiler.checker.kinds import Kind, ListOf, element_of, is_list
 from qarena.compiler.checker.program import Constant, Function
 from qarena.compiler.java.text import OBJECT_METHODS, Names, class_name
 from qarena.core.links import Link
 
 JAVA_CLASSES = (
     *("ByteBuffer", "Double", "IllegalStateException", "Math", "Object", "Runnable", "RuntimeException", "String"),
-    *("Program", "Py"),
+    *("Printer", "Program", "Py"),
 )
 _PLAIN: dict[Kind, str] = {
     **{None: "void", bool: "boolean", int: "long", float: "double", str: "String", Link: "Runnable"},
@@ -81,6 +81,8 @@ class Catalogue:
 
     def type(self, kind: Kind) -> str:
         """The Java type for a kind, or for a ctypes type."""
+        if isinstance(kind, ListOf):
+            return "Py.Items"
         if is_mixed(kind):
             if kind not in self.tuples:
                 self.tuples[kind] = self._class_names.new(f"Tuple{len(kind)}")

@@ -7,9 +7,10 @@ from typing import Any
 
 from qarena.compiler.checker.kinds import Kind, element_of, is_buffer, is_list, is_record, kind_in
 from qarena.compiler.java.catalogue import Catalogue
-from qarena.compiler.java.text import braced, comment, literal, paragraphs
+from qarena.compiler.java.text import braced, comment, filled, literal, paragraphs
 from qarena.core.links import Link
 from qarena.core.records import defaults, fields, offset_of
+from qarena.core.records import starts as declared_starts
 
 _READERS = {ctypes.c_bool: "in.get() != 0", ctypes.c_int64: "in.getLong()", ctypes.c_double: "in.getDouble()"}
 
@@ -36,10 +37,18 @@ class RecordClass:
             if self._fields[name] in _READERS
         }
 
+        self._filled = {
+            name: filled(f"this.{name}", start)
+            for field, name in catalogue.fields[record].items()
+            if isinstance(start := declared_starts(record).get(field), tuple)
+        }
+
     def lines(self, operations: Collection[str]) -> list[str]:
         """`operations` says whether "clear" and "copy" are used on it."""
         name = self._catalogue.type(self._record)
         parts = [[self._declaration(field, memory) for field, memory in self._fields.items()]]
+        if self._filled:
+            parts.append(braced(f"{name}()", [f"{filling};" for filling in self._filled.values()]))
         if "clear" in operations:
             parts.append(self._method("void clear()", self._clear))
         if "copy" in operations:
@@ -82,7 +91,7 @@ class RecordClass:
         if is_buffer(memory) or memory is Link:
             return [f"this.{path} = {'null' if memory is Link else self._new(memory)};"]
         if is_list(memory):
-            return self._each(path, memory, self._clear)
+            return [f"{self._filled[path]};"] if path in self._filled else self._each(path, memory, self._clear)
         return [f"this.{path} = {literal(self._defaults.get(path, kind_in(memory)()))};"]
 
     def _copy(self, path: str, memory: Any) -> list[str]:

@@ -4,8 +4,7 @@ import ctypes
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from qarena.compiler.checker.kinds import element_of, is_list
-from qarena.compiler.checker.operations import items_of
+from qarena.compiler.checker.kinds import NUMBERS, Kind, ListOf, element_of, is_list
 from qarena.compiler.checker.program import (
     Call,
     Choose,
@@ -20,8 +19,9 @@ from qarena.compiler.checker.program import (
     Pack,
     Variable,
 )
+from qarena.compiler.checker.values import items_of
 from qarena.compiler.java.catalogue import Catalogue, Module, is_mixed
-from qarena.compiler.java.text import fits_int, literal
+from qarena.compiler.java.text import filled, fits_int, literal
 
 # How tightly Java binds, from the loosest.
 ASSIGNMENT, CHOICE, UNARY, ATOM = 0, 1, 12, 13
@@ -29,6 +29,8 @@ LEVELS = {
     **{"||": 2, "&&": 3, "|": 4, "^": 5, "&": 6, "==": 7, "!=": 7, "<": 8, "<=": 8, ">": 8, ">=": 8},
     **{"<<": 9, ">>": 9, ">>>": 9, "+": 10, "-": 10, "*": 11, "/": 11, "%": 11},
 }
+LONGEST_ARRAY = 200
+"""A longer one is written as text, since the code that sets up a class may have only 64 kB."""
 _OTHER_SIGNS = {"or": "||", "and": "&&", "add64": "+", "mul64": "*", "shr64": ">>>", "fmod": "%"}
 _PREFIXES = {"not": "!", "negative": "-", "~": "~"}
 _ROUNDINGS = {"round": "Math.rint", "floor": "Math.floor", "ceil": "Math.ceil"}
@@ -63,7 +65,7 @@ class Code(NamedTuple):
 def sign_of(operation: Operation) -> str | None:
     """Java's infix operator for `operation`, if it has one with the same meaning."""
     sign = _OTHER_SIGNS.get(operation.name, operation.name)
-    return sign if sign in LEVELS and operation.name != "%" and operation.operands[0].kind is not str else None
+    return sign if sign in LEVELS and operation.name != "%" else None
 
 
 def holds_singles(value: Expression) -> bool:
@@ -89,6 +91,8 @@ class Expressions:
                 return Code(self._variables[variable])
             case Keep(_, variable, kept):
                 return Code(f"{self._variables[variable]} = {self.code(kept).text}", ASSIGNMENT)
+            case Item(kind, items, index) if isinstance(items.kind, ListOf):
+                return self._taken(kind, f"{self.code(items).at(ATOM)}.get({self.position(index)})")
             case Field() | Item():
                 spot = Code(self.spot(value))
                 return spot.cast("double") if holds_singles(value) else spot
@@ -119,6 +123,8 @@ class Expressions:
         """The initialiser of a constant's field."""
         if not isinstance(constant.kind, tuple):
             return literal(constant.value)
+        if len(constant.kind) > LONGEST_ARRAY and constant.kind[0] in NUMBERS and not is_mixed(constant.kind):
+            return filled(f"new {self._catalogue.type(constant.kind[0])}[{len(constant.kind)}]", constant.value)
         items = ", ".join(self.written_out(item) for item in items_of(constant) if isinstance(item, Constant))
         java_type = self._catalogue.type(constant.kind)
         return f"new {java_type}({items})" if is_mixed(constant.kind) else f"new {java_type} {{{items}}}"
@@ -131,9 +137,45 @@ class Expressions:
             case Item(_, items, Constant(_, position)) if is_mixed(items.kind):
                 return f"{self.code(items).at(ATOM)}.item{position}"
             case Item(_, items, index):
-                code = self.code(index)
-                return f"{self.code(items).at(ATOM)}[{(code if code.narrow else code.cast('int')).text}]"
+                return f"{self.code(items).at(ATOM)}[{self.position(index)}]"
         return self.code(value).text
+
+    def position(self, index: Expression) -> str:
+        code = self.code(index)
+        return (code if code.narrow else code.cast("int")).text
+
+    def boxed(self, value: Expression) -> str:
+        """`value` where Java would make an object of it, which must be of the very type."""
+        return self.code(value).wide().text
+
+    def _taken(self, kind: Kind, text: str) -> Code:
+        return Code(text).cast(self._catalogue.type(kind))
+
+    def _support(self, operation: Operation) -> Code | None:
+        """The operations that are not on numbers."""
+        kind, operands = operation.kind, operation.operands
+        match operation.name:
+            case "new":
+                return Code(f"new {self._catalogue.type(kind)}()")
+            case "blank":
+                return self._taken(kind, "null")
+            case "list":
+                return Code("new Py.Items()" + "".join(f".with({self.boxed(item)})" for item in operands))
+            case "append":
+                return Code(f"{self.code(operands[0]).at(ATOM)}.add({self.boxed(operands[1])})")
+            case "pop":
+                return self._taken(kind, f"{self.code(operands[0]).at(ATOM)}.pop()")
+            case "len" if isinstance(operands[0].kind, ListOf):
+                return Code(f"{self.code(operands[0]).at(ATOM)}.size()", narrow=True)
+            case "is_heard":
+                return Code("true")
+            case "say":
+                return Code(f"Printer.say({self.code(operands[0]).text}, {self.code(operands[1]).text})")
+            case "hold":
+                return Code(f"Py.hold({self.listed(operands[:3])})")
+            case "held":
+                return self._taken(kind, f"Py.held({self.listed(operands[:2])})")
+        return None
 
     def _conversion(self, conversion: Convert) -> Code:
         code = self.code(conversion.value)
@@ -145,8 +187,8 @@ class Expressions:
         return code.cast(self._catalogue.type(conversion.kind))
 
     def _operation(self, operation: Operation) -> Code:
-        if operation.name == "new":
-            return Code(f"new {self._catalogue.type(operation.kind)}()")
+        if code := self._support(operation):
+            return code
         if sign := sign_of(operation):
             return self._infix(sign, operation)
         name, codes = operation.name, [self.code(operand) for operand in operation.operands]
@@ -160,8 +202,6 @@ class Expressions:
                 return first.cast("long")
             case "len":
                 return Code(f"{first.at(ATOM)}.length", narrow=True)
-            case "==" | "!=":  # of texts
-                return Code(f"{'!' * (name == '!=')}{first.at(ATOM)}.equals({codes[1].text})", UNARY)
             case "clear" | "call":
                 return Code(f"{first.at(ATOM)}.{'run' if name == 'call' else name}()")
             case "copy":

@@ -4,7 +4,7 @@ import inspect
 from collections import Counter
 from collections.abc import Iterator
 
-from qarena.compiler.checker.kinds import NUMBERS
+from qarena.compiler.checker.kinds import NUMBERS, ListOf
 from qarena.compiler.checker.program import (
     Assign,
     Block,
@@ -18,6 +18,7 @@ from qarena.compiler.checker.program import (
     Fail,
     Function,
     If,
+    Item,
     Keep,
     Local,
     Node,
@@ -29,7 +30,7 @@ from qarena.compiler.checker.program import (
     walk,
 )
 from qarena.compiler.java.catalogue import Catalogue, Module
-from qarena.compiler.java.expressions import LEVELS, Expressions, holds_singles, sign_of
+from qarena.compiler.java.expressions import ATOM, LEVELS, Expressions, holds_singles, sign_of
 from qarena.compiler.java.text import Names, braced, comment, fits_int, literal, paragraphs
 
 Scope = tuple[Variable, ...]
@@ -79,7 +80,9 @@ class _Method:
         name = self._module.methods[function]
         head = f"static {self._catalogue.type(function.result)} {name}({', '.join(parameters)})"
         body = self._block(function.body, function.parameters)
-        return comment(inspect.getdoc(function.python) or "") + braced(head, body)
+        return comment(
+            inspect.getdoc(function.python) or "" if function.name == function.python.__name__ else ""
+        ) + braced(head, body)
 
     def _declared(self, variable: Variable, scope: Scope) -> str:
         """Give `variable` its name, and return its declaration."""
@@ -144,6 +147,9 @@ class _Method:
 
     def _assignment(self, assignment: Assign) -> str:
         target, value = assignment.target, assignment.value
+        if isinstance(target, Item) and isinstance(target.items.kind, ListOf):
+            items, index = self._expressions.code(target.items).at(ATOM), self._expressions.position(target.index)
+            return f"{items}.set({index}, {self._expressions.boxed(value)});"
         spot = self._expressions.spot(target)
         if holds_singles(target):
             return f"{spot} = {self._expressions.code(value).cast('float').text};"

@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 _KEYWORDS = """
     abstract assert boolean break byte case catch char class const continue default do double else enum extends
@@ -15,6 +16,7 @@ _KEYWORDS = """
 KEYWORDS = frozenset(_KEYWORDS.split())
 OBJECT_METHODS = ("clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait")
 INDENT = "    "
+NUMBERS_IN_A_TEXT = 2000  # a text in a class file has 64 kB at most
 
 
 class Names:
@@ -58,6 +60,17 @@ def literal(value: bool | int | float | str) -> str:
     if math.isfinite(value):
         return repr(float(value))
     return "Double.NaN" if math.isnan(value) else f"Double.{'POSITIVE' if value > 0 else 'NEGATIVE'}_INFINITY"
+
+
+def filled(array: str, numbers: tuple[Any, ...]) -> str:
+    """The Java that puts these numbers, which may be nested, in `array`, and gives that."""
+    words = [repr(number + 0).replace("inf", "Infinity").replace("nan", "NaN") for number in _flat(numbers)]
+    lines = (" ".join(words[start : start + NUMBERS_IN_A_TEXT]) for start in range(0, len(words), NUMBERS_IN_A_TEXT))
+    return f"Py.fill({array}, {', '.join(map(literal, lines))})"
+
+
+def _flat(numbers: Any) -> list[Any]:
+    return [number for item in numbers for number in _flat(item)] if isinstance(numbers, tuple) else [numbers]
 
 
 def comment(text: str) -> list[str]:

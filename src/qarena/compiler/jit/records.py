@@ -96,7 +96,7 @@ def numba_type(ctype: Any) -> Any:
     return ListType(ctype) if issubclass(ctype, ctypes.Array) else RecordType(ctype)
 
 
-def _tagged(builder: Any, access: Any, name: str) -> Any:
+def tagged(builder: Any, access: Any, name: str) -> Any:
     """Tell LLVM that differently named fields never overlap, so that it keeps their values in registers."""
     module = builder.module
     kind = module.add_metadata([name, module.add_metadata(["qarena"]), INT(0)])
@@ -107,7 +107,7 @@ def _tagged(builder: Any, access: Any, name: str) -> Any:
 def _load(context: Any, builder: Any, address: Any, ctype: Any, name: str) -> Any:
     def read(kind: Any, offset: int = 0) -> Any:
         pointer = builder.bitcast(builder.gep(address, [INT(offset)], inbounds=True), kind.as_pointer())
-        return _tagged(builder, builder.load(pointer), name)
+        return tagged(builder, builder.load(pointer), name)
 
     if ctype in STORED:
         model = context.data_model_manager[STORED[ctype]]
@@ -121,7 +121,7 @@ def _load(context: Any, builder: Any, address: Any, ctype: Any, name: str) -> An
 def store(context: Any, builder: Any, address: Any, ctype: Any, name: str, value: Any, kind: Any) -> None:
     model = context.data_model_manager[STORED[ctype]]
     data = model.as_data(builder, context.cast(builder, value, kind, STORED[ctype]))
-    _tagged(builder, builder.store(data, builder.bitcast(address, data.type.as_pointer())), name)
+    tagged(builder, builder.store(data, builder.bitcast(address, data.type.as_pointer())), name)
 
 
 def copy_fields(context: Any, builder: Any, record: RecordType, target: Any, source: Any) -> None:

@@ -22,7 +22,15 @@ from qarena.compiler.checker.program import (
     walk,
 )
 
-_MONOTONIC: dict[str, Any] = {"+": operator.add, "-": operator.sub, "*": operator.mul, "min": min, "max": max}
+_MONOTONIC: dict[str, Any] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "add64": operator.add,
+    "mul64": operator.mul,
+    "min": min,
+    "max": max,
+}
 LONGEST_BUFFER = 2**40
 
 
@@ -81,6 +89,8 @@ class Bounds:
                 return _around(*numbers)
             case Operation(_, "len", (items,)):
                 return Span(length, length) if (length := length_of(items.kind)) else Span(0, LONGEST_BUFFER)
+            case Operation(_, "position", (_, count, _)):
+                return Span(0, max(self.of(count).high - 1, 0))
             case Operation(_, name, operands) if all(operand.kind is int for operand in operands):
                 return _result(name, [self.of(operand) for operand in operands])
         return ANY_INT

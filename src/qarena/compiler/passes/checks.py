@@ -3,8 +3,7 @@
 import dataclasses
 from typing import Any
 
-from qarena.compiler.checker.kinds import length_of
-from qarena.compiler.checker.operations import convert, once, whole
+from qarena.compiler.checker.conversions import convert
 from qarena.compiler.checker.program import (
     Constant,
     Convert,
@@ -14,16 +13,16 @@ from qarena.compiler.checker.program import (
     Fail,
     Function,
     If,
-    Item,
     Local,
     Node,
     Operation,
+    on_line,
     rebuilt,
-    writes,
 )
+from qarena.compiler.checker.values import negated, once
 from qarena.compiler.passes import guards
 from qarena.compiler.passes.bounds import Bounds
-from qarena.compiler.passes.roles import USERS, Guards, Role
+from qarena.compiler.passes.roles import CHECKED, USERS, Guards, Role
 
 _EXACT: dict[str, Any] = {"+": guards.plus, "-": guards.minus, "*": guards.times, "abs": guards.magnitude}
 _WRAPPING = {"+": "add64", "*": "mul64"}
@@ -47,41 +46,34 @@ class _Checks:
         self._parameters = function.parameters
 
     def visit(self, old: Node) -> Any:
-        if isinstance(old, Evaluate) and isinstance(old.value, Operation) and old.value.name == "expect":
-            test, *message = rebuilt(old.value.operands, self.visit)
-            failure = If(Operation(bool, "not", (test,)), (Fail(tuple(message)),), line=old.line)
-            return failure if self._role in (Role.USER, Role.HELPER) else ()
-        new = rebuilt(old, self.visit)
-        if self._role in (Role.LIBRARY, Role.GUARD):
-            return new
         match old:
-            case Item():
-                new = self._item(old, new)
-            case Operation():
+            case Evaluate(Operation(_, "expect", operands)):
+                test, *message = rebuilt(operands, self.visit)
+                return If(negated(test), (Fail(tuple(message)),), line=old.line) if self._role in CHECKED else ()
+            case Operation(_, "quietly", (inner,)):
+                return rebuilt(inner, self.visit)
+            case Operation(_, "position", (index, count, _)) if not self._may_miss(index, count):
+                return self.visit(index)
+        new = rebuilt(old, self.visit)
+        match old:
+            case Operation(_, "position" | "require" as name):
+                new = self._guard(getattr(guards, name), *new.operands)
+            case Operation() if self._role not in (Role.LIBRARY, Role.GUARD):
                 new = self._operation(old, new)
-            case Count(step=step) if self._bounds.of(step).holds(0):
+            case Count(step=step) if self._role in (*CHECKED, *USERS) and self._bounds.of(step).holds(0):
                 check = self._guard(guards.nonzero, new.step, "the step of a range cannot be 0")
                 return Evaluate(check, line=old.line), new
-        return dataclasses.replace(new, line=old.line) if new.line != old.line else new
+        return on_line(new, old.line)
 
-    def _item(self, old: Item, new: Item) -> Expression:
-        is_handed_in = isinstance(old.index, Local) and old.index.variable in self._parameters
-        if not old.written or not (self._role in USERS or is_handed_in):
-            return new
-        items, length = new.items, None if old.length else length_of(old.items.kind)
-        if length and self._bounds.of(old.index).lies_in(0, length - 1):
-            return new
-        count = new.length or whole(length or 0)
-        if not (length or new.length):
-            items, later = once(items, "items") if writes(new) else (items, items)
-            count = Operation(int, "len", (later,))
-        message = f"index {{}} is out of range for {old.written}, which has {{}} items"
-        return Item(new.kind, items, self._guard(guards.position, new.index, count, message))
+    def _may_miss(self, index: Expression, count: Expression) -> bool:
+        is_handed_in = self._role is Role.HELPER and isinstance(index, Local) and index.variable in self._parameters
+        is_checked = is_handed_in or self._role in (*USERS, Role.STAND_IN)
+        return is_checked and not self._bounds.of(index).lies_in(0, self._bounds.of(count).low - 1)
 
     def _operation(self, old: Operation, new: Operation) -> Expression:
         name, operands = new.name, new.operands
-        is_of_ints = new.kind is int and all(operand.kind is int for operand in operands)
-        if self._role is Role.USER and is_of_ints and (exact := self._exact(old, operands)):
+        is_of_ints = new.kind is int and bool(operands) and all(operand.kind is int for operand in operands)
+        if self._role in (Role.USER, Role.STAND_IN) and is_of_ints and (exact := self._exact(old, operands)):
             return exact
         if name in ("/", "//", "%") and self._can_be_zero(old.operands[1]):
             divisor = self._guard(guards.nonzero, operands[1], "division by zero")

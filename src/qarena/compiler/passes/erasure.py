@@ -3,8 +3,27 @@
 import dataclasses
 import functools
 
-from qarena.compiler.checker.kinds import plain
-from qarena.compiler.checker.program import Cast, Count, Expression, Function, Keep, Local, Node, Variable, rewritten
+from qarena.compiler.checker.kinds import NUMBERS, Kind, plain
+from qarena.compiler.checker.program import (
+    Cast,
+    Constant,
+    Count,
+    Expression,
+    Function,
+    Keep,
+    Local,
+    Node,
+    Operation,
+    Pack,
+    Variable,
+    rewritten,
+)
+
+
+def blank_of(kind: Kind) -> Expression:
+    if isinstance(kind, tuple):
+        return Pack(kind, tuple(map(blank_of, kind)))
+    return Constant(kind, kind()) if kind in (*NUMBERS, str) else Operation(kind, "blank", ())
 
 
 def erased(function: Function) -> Function:
@@ -16,6 +35,8 @@ def erased(function: Function) -> Function:
         match node:
             case Cast(_, value):
                 return value
+            case Operation(kind, "blank"):
+                return blank_of(plain(kind))
             case Local(kind, variable) | Keep(kind, variable):
                 return dataclasses.replace(node, kind=plain(kind), variable=twin(variable))
             case Count(counter):

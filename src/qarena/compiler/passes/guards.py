@@ -1,12 +1,15 @@
 """The checks that run with a user's code, in the Python that robots are written in. Each stops where Python raises."""
 
 import math
+from typing import Any
 
 from qarena.core.primitives import add64, add_overflows, fail, mul_overflows, sub_overflows
 from qarena.core.records import Record
+from qarena.core.routines import Routine
 
 TOO_LARGE = "does not fit in 64 bits, as a robot's ints must. Use a float, or take a remainder sooner"
 SUM, DIFFERENCE, PRODUCT, POWER, SHIFT = (f"{{}} {sign} {{}} {TOO_LARGE}" for sign in ("+", "-", "*", "**", "<<"))
+ENDLESS = "this loop has not ended after {} passes in one turn, with those of inner loops. `yield` waits for a turn"
 LEAST = -(2**63)
 BEYOND_INTS = 2.0**63
 
@@ -16,6 +19,17 @@ def position(index: int, count: int, message: str) -> int:
     if index < -count or index >= count:
         fail(message, index, count)
     return index + count if index < 0 else index
+
+
+def require(value: Any, condition: bool, message: str) -> Any:
+    if not condition:
+        fail(message)
+    return value
+
+
+def waits(routine: Routine, step: int) -> bool:
+    routine.step = step
+    return step != 0
 
 
 def nonzero(number: float, message: str) -> float:
@@ -110,5 +124,5 @@ def spend(passes: Passes, start: int, stop: int, limit: int) -> None:
     """Count the passes of a loop over range(start, stop)."""
     count = add64(stop, add64(~start, 1)) if stop > start else 0
     if count < 0 or count > limit - passes.made:
-        fail("this loop has not ended after {} passes in one turn, counting those of the loops in it", limit)
+        fail(ENDLESS, limit)
     passes.made += count

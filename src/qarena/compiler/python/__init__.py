@@ -75,6 +75,14 @@ class Translation:
                 return ast.Call(ast.Attribute(operands[0], f"_{operation.name}", ast.Load()), operands[1:], [])
             case "call":
                 return ast.Call(operands[0], [], [])
+            case "list":
+                return ast.List(operands, ast.Load())
+            case "append" | "pop":
+                return ast.Call(ast.Attribute(operands[0], operation.name, ast.Load()), operands[1:], [])
+            case "blank" | "is_heard":
+                return ast.Constant(None if operation.name == "blank" else True)
+            case "hold" | "held":
+                return calling(operation.name, *operands[: 3 if operation.name == "hold" else 2])
             case "new":
                 return calling(self._classes[operation.kind])
         return None

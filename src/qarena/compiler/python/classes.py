@@ -25,12 +25,13 @@ class RecordClasses:
         first = {name: starts(record).get(name, 0) for name in fields(record)}
         made = [f"self.{name} = {self._new(memory, first[name])}" for name, memory in used.items()]
         cleared = [line for name, memory in used.items() for line in self._clear(name, memory, first[name])]
+        filled = [f"fill(self.{name}, {literal(first[name])})" for name in used if isinstance(first[name], tuple)]
         copied = [line for name, memory in used.items() for line in self._copy(name, memory)]
         layout = "".join(f"({name!r}, {self._layout(memory)}), " for name, memory in used.items())
         body = [
             f"__slots__ = {tuple(used)!r}",
-            *indented("def __init__(self):", made),
-            *indented("def _clear(self):", cleared),
+            *indented("def __init__(self):", made + filled),
+            *indented("def _clear(self):", cleared + filled),
             *indented("def _copy(self, source):", copied),
             *indented("def _layout(self):", [f"return ({layout})"]),
         ]

@@ -13,14 +13,14 @@ ceil, floor, trunc, degrees, radians = math.ceil, math.floor, math.trunc, math.d
 isfinite, isinf, isnan = math.isfinite, math.isinf, math.isnan
 
 
-def _never_raising(function: Callable[..., float]) -> Callable[..., float]:
+def _never_raising(function: Callable[..., float], pole: float | None = None) -> Callable[..., float]:
     """`function`, with NaN or infinity where it would raise. The program checks for those itself, to name its line."""
 
     def quiet(*numbers: float) -> float:
         try:
             return function(*numbers)
         except ValueError:
-            return math.nan
+            return -math.inf if numbers[0] == pole else math.nan
         except OverflowError:
             return math.inf
 
@@ -29,7 +29,8 @@ def _never_raising(function: Callable[..., float]) -> Callable[..., float]:
 
 sin, cos, tan, asin, acos = map(_never_raising, (math.sin, math.cos, math.tan, math.asin, math.acos))
 sinh, cosh, exp, expm1, sqrt = map(_never_raising, (math.sinh, math.cosh, math.exp, math.expm1, math.sqrt))
-log, log2, log10, log1p = map(_never_raising, (math.log, math.log2, math.log10, math.log1p))
+log, log2, log10 = (_never_raising(function, 0.0) for function in (math.log, math.log2, math.log10))
+log1p = _never_raising(math.log1p, -1.0)
 power, fmod = map(_never_raising, (math.pow, math.fmod))
 
 
@@ -65,6 +66,33 @@ def failure(place: str, message: str, *numbers: float) -> RuntimeError:
     for number in numbers:
         message = message.replace("{}", f"{number:.15g}", 1)
     return RuntimeError(place + message)
+
+
+def say(value: Any, spec: str) -> None:
+    if isinstance(value, tuple):  # the words of a text
+        value = struct.pack(f"<{len(value)}q", *value).rstrip(b"\0").decode(errors="replace")
+    print(format(value, spec), end="")
+
+
+_held: dict[tuple[Any, int], Any] = {}
+
+
+def hold(routine: Any, slot: int, record: Any) -> int:
+    """Keep a record that a waiting generator uses."""
+    _held[routine, slot] = record
+    return 0
+
+
+def held(routine: Any, slot: int) -> Any:
+    return _held.get((routine, slot))
+
+
+def fill(items: Any, numbers: Any) -> None:
+    for index, number in enumerate(numbers):
+        if isinstance(number, tuple):
+            fill(items[index], number)
+        else:
+            items[index] = number if isinstance(items, array.array) else bool(number)
 
 
 def read(stream: io.BytesIO, layout: Any) -> Any:

@@ -6,12 +6,13 @@ import dataclasses
 import enum
 import functools
 import importlib
+import inspect
 import keyword
 import math
 import sys
 import typing
 from collections.abc import Callable, Iterator
-from types import FunctionType, ModuleType, NoneType
+from types import FunctionType, ModuleType, NoneType, UnionType
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -94,6 +95,8 @@ def literal(value: Any, write: Writer) -> str | None:
     if dataclasses.is_dataclass(value) and import_of(type(value)):  # a user's may not come back from its fields
         given = (field.name for field in dataclasses.fields(value) if field.init)
         return f"{write(type(value))}({', '.join(f'{name}={write(getattr(value, name))}' for name in given)})"
+    if typing.get_origin(value) in (typing.Union, UnionType):
+        return " | ".join("None" if part is NoneType else write(part) for part in typing.get_args(value))
     if origin := typing.get_origin(value):  # an annotation, such as list[float]
         return f"{write(origin)}[{', '.join('...' if part is ... else write(part) for part in typing.get_args(value))}]"
     return None
@@ -110,12 +113,13 @@ def _type_literal(kind: Any, write: Writer) -> str | None:
 
 
 def class_source(name: str, kind: Any, write: Writer) -> str | None:
-    """The definition of a record, a dataclass, a named tuple or an enum, with all that it inherits."""
+    """The definition of a record, a named tuple, an enum or a class with fields, with all that it inherits."""
     decorator, lines, own = "", list[str](), set[str]()
     bases: list[Any]
     if issubclass(kind, Record):
         bases, own = [Record], {*fields(kind), *vars(Record)}
-        lines = [_field(field, ctype, kind._defaults, write) for field, ctype in fields(kind).items()]
+        starts = {field: start for field, (_, start) in kind._declared.items() if start is not dataclasses.MISSING}
+        lines = [_field(field, annotation, starts, write) for field, (annotation, _) in kind._declared.items()]
     elif issubclass(kind, enum.Enum):
         bases, own = [base for base in kind.__bases__ if import_of(base)] or [enum.Enum], set(kind.__members__)
         lines = [f"{_target(member)} = {write(item.value)}" for member, item in kind.__members__.items()]
@@ -127,6 +131,9 @@ def class_source(name: str, kind: Any, write: Writer) -> str | None:
         decorator = f"@{write(dataclasses.dataclass)}(frozen={kind.__dataclass_params__.frozen})\n"
         bases, own = [], {field.name for field in dataclasses.fields(kind)}
         lines = [_dataclass_field(field, write) for field in dataclasses.fields(kind)]
+    elif kind.__bases__ == (object,) and ("__init__" in vars(kind) or inspect.get_annotations(kind)):
+        bases, lines = [], [_field(field, hint, {}, write) for field, hint in inspect.get_annotations(kind).items()]
+        lines += [f"__init__ = {write(kind.__init__)}"] if "__init__" in vars(kind) else []
     else:
         return None
     lines += [f"{member} = {source}" for member, source in _members(kind, own, write)]

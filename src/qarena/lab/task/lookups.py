@@ -4,6 +4,7 @@ A run then needs only the value. The module, class or object that held it may be
 """
 
 import ast
+import builtins
 import contextlib
 import copy
 import math
@@ -12,8 +13,8 @@ from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
-from qarena.compiler.constants import looked_up
 from qarena.compiler.source import definition, outside_values
+from qarena.core.records import Record
 from qarena.lab.task.literals import import_of
 
 Namer = Callable[[str, Any, str], str]
@@ -61,14 +62,31 @@ class _Replacer(ast.NodeTransformer):
         return None
 
     def _looked_up(self, node: ast.expr) -> Any:
-        if not (isinstance(node, ast.Attribute) and isinstance(module := self._holder(node.value), ModuleType)):
-            return looked_up(self._function, node)
-        value = getattr(module, node.attr)
-        return None if module is math or (import_of(module) and import_of(value)) else value
+        match node:
+            case ast.Attribute(owner) if isinstance(module := self._constant(owner), ModuleType):
+                value = self._constant(node)
+                return None if module is math or (import_of(module) and import_of(value)) else value
+            case ast.Subscript(owner) | ast.Call(_, [owner]) if type(self._constant(owner)) in (list, tuple):
+                return None
+        return self._constant(node)
 
-    def _holder(self, node: ast.expr) -> Any:
-        if isinstance(node, ast.Name):
-            return outside_values(self._function).get(node.id)
-        if isinstance(node, ast.Attribute) and isinstance(module := self._holder(node.value), ModuleType):
-            return getattr(module, node.attr)
-        return looked_up(self._function, node)
+    def _constant(self, node: ast.expr) -> Any:
+        """The value of a chain of look-ups that starts outside the function. It raises for anything else."""
+        match node:
+            case ast.Name(name):
+                return outside_values(self._function)[name]
+            case ast.Attribute(owner, name) if not _is_record(holder := self._constant(owner)):
+                return getattr(holder, name)
+            case ast.Subscript(owner, key):
+                return self._constant(owner)[self._constant(key)]
+            case ast.UnaryOp(ast.USub(), operand):
+                return -self._constant(operand)
+            case ast.Call(ast.Name("len" | "float" as name), [given], []) if name not in outside_values(self._function):
+                return getattr(builtins, name)(self._constant(given))
+            case ast.Call(ast.Attribute(owner, "index"), [item], []) if type(self._constant(owner)) in (list, tuple):
+                return self._constant(owner).index(self._constant(item))
+        return ast.literal_eval(node)
+
+
+def _is_record(value: Any) -> bool:
+    return issubclass(value if isinstance(value, type) else type(value), Record)
