@@ -1,13 +1,15 @@
-"""Finishing runs on a Dask cluster. A run travels there and back as its files, so no disk is shared."""
+"""Working on a Dask cluster. Runs and robots travel there and back as their files, so no disk is shared."""
 
 import importlib.metadata
 import itertools
+import operator
 import pkgutil
 import tempfile
+import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from qarena.errors import InputError, QarenaError
 from qarena.files.disk import write_atomically
@@ -31,13 +33,26 @@ RESULT_FILES = (store.HISTORY, store.HISTORY_TABLE, store.VALUES, store.EVALUATI
 Files = dict[str, bytes]
 
 
+class Errand(NamedTuple):
+    """A call for a worker to make, and what to do here with its outcome."""
+
+    call: Callable[[], Any]
+    on_result: Callable[[Any], None]
+    on_error: Callable[[InputError], None]
+
+
+def write_files(folder: Path, files: Files) -> None:
+    """Write files that are given by their paths inside a folder."""
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+
+
 def finish_packed(name: str, files: Files) -> Files:
     """Finish the run that `files` hold, and return those that changed. A worker does this."""
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         folder = Path(scratch, name)
-        for path, content in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content)
+        write_files(folder, files)
         run = Run(folder)
         try:
             finish(run, Setup.stored(run), Watcher(), jobs=1)
@@ -47,11 +62,13 @@ def finish_packed(name: str, files: Files) -> Files:
         return {path: (folder / path).read_bytes() for path in RESULT_FILES if (folder / path).exists()}
 
 
-def _packed(run: Run) -> Files:
+def packed(run: Run) -> Files:
+    """Return the files of a run."""
     return {path.as_posix(): (run.folder / path).read_bytes() for path in files_in(run)}
 
 
-def _unpack(run: Run, files: Files) -> None:
+def unpack(run: Run, files: Files) -> None:
+    """Store what `finish_packed` has returned."""
     with locked(run.folder):
         for name in (name for name in RESULT_FILES if name in files):
             with write_atomically(run.folder / name) as file:
@@ -79,10 +96,8 @@ def _check_workers(client: Any, addresses: set[str]) -> None:
             _check_version(f"worker {address}", answer)
 
 
-def run_on_cluster(
-    address: str, unfinished: Iterator[Run], watcher: Watcher, on_error: Callable[[str, InputError], None]
-) -> None:
-    """Finish each run. Dask gives a lost worker's runs to another, and they come out the same."""
+def run_on_cluster(address: str, errands: Iterator[Errand], watcher: Watcher) -> None:
+    """Have each errand done. Dask gives a lost worker's errands to another, and they come out the same."""
     try:
         import distributed
     except ImportError:
@@ -94,27 +109,27 @@ def run_on_cluster(
         raise InputError(f"No Dask scheduler answers at {address} ({error}).") from None
     with client:
         _check_scheduler(client, address)
-        sent: dict[Any, Run] = {}
+        sent: dict[Any, Errand] = {}
         checked: set[str] = set()
         if not client.nthreads():
-            warnings.warn(f"The scheduler at {address} has no workers yet. The sweep waits for them.", stacklevel=1)
+            warnings.warn(f"The scheduler at {address} has no workers yet. The work waits for them.", stacklevel=1)
         while not watcher.stop.is_set():
             threads = client.nthreads()
             if joined := threads.keys() - checked:
                 _check_workers(client, joined)
                 checked |= joined
             room = sum(threads.values()) + SPARE_JOBS - len(sent)
-            for run in itertools.islice(unfinished, max(room, 0)):
-                sent[client.submit(finish_packed, run.name, _packed(run), pure=False)] = run
+            for errand in itertools.islice(errands, max(room, 0)):
+                sent[client.submit(operator.call, errand.call, key=f"qarena-{uuid.uuid4().hex}")] = errand
             if not sent:
                 return
             watcher.stop.wait(0 if any(future.done() for future in sent) else POLL_SECONDS)
             for future in [future for future in sent if future.done()]:
-                run = sent.pop(future)
+                errand = sent.pop(future)
                 try:
-                    _unpack(run, future.result())
+                    errand.on_result(future.result())
                 except InputError as error:
-                    on_error(run.name, error)
+                    errand.on_error(error)
                 except (dask.KilledWorker, dask.CancelledError) as error:
                     raise QarenaError(f"The cluster lost a run ({error}). Repeat the command to go on.") from None
                 else:

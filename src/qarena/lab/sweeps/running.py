@@ -3,6 +3,7 @@
 import itertools
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from qarena.errors import InputError, Interrupted, has_diverged
 from qarena.lab.runs import store
 from qarena.lab.runs.folders import check_no_part_of_a_run, is_taken, locked
 from qarena.lab.runs.run import Run
+from qarena.lab.sweeps.cluster import Errand, finish_packed, packed, run_on_cluster, unpack
 from qarena.lab.sweeps.planning import Job
 from qarena.lab.sweeps.sweep import Listed, Sweep, described, is_sweep, read_index, write_index
 from qarena.lab.training.trainer import finish, is_finished
@@ -48,12 +50,16 @@ class _Work:
         self.diverged[name] = str(error).splitlines()[0]
         self.watcher.advance(1)
 
-    def opened(self, names: Sequence[str]) -> Iterator[Run]:
+    def errands(self, names: Sequence[str]) -> Iterator[Errand]:
         for name in names:
             try:
-                yield self.jobs[name].open(self.folder / name)
+                run = self.jobs[name].open(self.folder / name)
             except InputError as error:  # fitting its first values may diverge too
                 self.failed(name, error)
+            else:
+                yield Errand(
+                    partial(finish_packed, name, packed(run)), partial(unpack, run), partial(self.failed, name)
+                )
 
     def run_here(self, names: Sequence[str], threads: int | None) -> None:
         quiet = self.watcher.silenced()
@@ -111,9 +117,7 @@ def run_sweep(jobs: Sequence[Job], folder: Path, threads: int | None, cluster: s
         watcher.begin("Runs", len(missing))
         try:
             if cluster:
-                from qarena.lab.sweeps.cluster import run_on_cluster
-
-                run_on_cluster(cluster, work.opened(missing), watcher, work.failed)
+                run_on_cluster(cluster, work.errands(missing), watcher)
             else:
                 work.run_here(missing, threads)
         finally:
