@@ -15,6 +15,7 @@ from qarena.engines.engine import ExportOptions
 from qarena.errors import InputError, explaining_files, unknown
 from qarena.lab import recipes
 from qarena.lab.arena import playing
+from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.opponents.lookup import Who, named_settings, stored_player
 from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.runs.folders import check_free, free_folder, own_copy_if_shipped
@@ -38,6 +39,7 @@ Settings = Mapping[str, Any]
 
 
 @explaining_files()
+@keeping_engines_warm()
 def train(
     recipe: str | Path | None = None,
     *,
@@ -51,6 +53,8 @@ def train(
     settings: Settings | None = None,
     out: str | Path | None = None,
     resume: str | Path | Run | None = None,
+    jobs: int | None = None,
+    trust_robots: bool = False,
     debug: bool = False,
     watcher: Watcher | None = None,
 ) -> Run:
@@ -60,24 +64,27 @@ def train(
     `settings` changes any other, as in {"learner.alpha": 0.05}. `task` replaces its task with a .py file, or with a
     module, a class or `globals()`. The run is stored in `out`, or else in a new folder under runs/.
 
+    An opponent may be a real game's robot, such as a jar, or a folder of them. That game then plays the battles, with
+    an engine on each of `jobs` cores, or on all. Where Java cannot confine a robot, it runs only with `trust_robots`.
+
     `resume` goes on with a run, for `rounds` more or else to its goal. `debug` leaves the task uncompiled.
     Ctrl-C saves what was learned and then raises KeyboardInterrupt.
     """
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
-    jobs = 1 if debug else None
+    jobs = 1 if debug else _count("jobs", jobs)
     if resume is not None:
         if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs, game):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
         more = None if rounds is None else validated(recipes.Recipe, {"rounds": rounds}).rounds
         run = own_copy_if_shipped(Run(resume))
-        return trainer.finish(run, Setup.stored(run, debug), watcher, more, jobs)
+        return trainer.finish(run, Setup.stored(run, debug, trust_robots), watcher, more, jobs)
     if out is not None:
         check_free(Path(out))
     asked = named_settings(settings, rounds, seed, field, cooling, vs, game)
     if task is None and (fitted := fit_without_task(recipe, asked, None if out is None else Path(out))):
         return fitted
-    setup = Setup.of(recipe or recipes.DEFAULT, asked, task, debug)
+    setup = Setup.of(recipe or recipes.DEFAULT, asked, task, debug, trust_robots)
     learner = setup.first_learner()
     setup.try_out(learner)
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
@@ -190,6 +197,7 @@ def _check_apart(verb: str, given: Sequence[Any]) -> None:
 
 
 @explaining_files()
+@keeping_engines_warm()
 def sweep(
     recipe: str | Path,
     grid: Mapping[str, Sequence[Any]] | None = None,
@@ -203,6 +211,7 @@ def sweep(
     settings: Settings | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
+    trust_robots: bool = False,
     out: str | Path | None = None,
     watcher: Watcher | None = None,
 ) -> Sweep:
@@ -213,7 +222,12 @@ def sweep(
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
     runs = plan(
-        recipe, grid or {}, named_settings(settings, rounds, seed, vs=vs, game=game), _count("seeds", seeds), task
+        recipe,
+        grid or {},
+        named_settings(settings, rounds, seed, vs=vs, game=game),
+        _count("seeds", seeds),
+        task,
+        trust_robots,
     )
     folder = default_folder(runs) if out is None else Path(out)
     return run_sweep(runs, folder, _count("jobs", jobs), cluster, watcher)

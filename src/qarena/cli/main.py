@@ -65,6 +65,8 @@ def train(
     assignments: options.Assignments = None,
     out: options.Out = None,
     resume: Annotated[str | None, Option(metavar="RUN", help="Go on with a run, for --rounds more.")] = None,
+    jobs: options.Jobs = None,
+    trust_robots: options.Trust = False,
     debug: options.Debug = False,
     as_json: options.Json = False,
 ) -> None:
@@ -84,6 +86,8 @@ def train(
             settings=settings,
             out=out,
             resume=resume,
+            jobs=jobs,
+            trust_robots=trust_robots,
             debug=debug,
             watcher=watcher,
         )
@@ -192,6 +196,7 @@ def sweep(
     game: options.Game = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
+    trust_robots: options.Trust = False,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
@@ -210,6 +215,7 @@ def sweep(
             game=game,
             jobs=jobs,
             cluster=cluster,
+            trust_robots=trust_robots,
             out=out,
             watcher=watcher,
         )

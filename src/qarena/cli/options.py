@@ -12,7 +12,7 @@ Players = Annotated[
 ]
 Opponents = Annotated[
     list[str] | None,
-    Option("--vs", metavar="NAME", help='A name, run or .py file, "samples", "league" or "self". Repeat for a pool.'),
+    Option("--vs", metavar="NAME", help='A name, run, .py or jar, "samples", "league" or "self". Repeat for a pool.'),
 ]
 Rivals = Annotated[
     list[str] | None,

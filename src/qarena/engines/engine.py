@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from qarena.errors import QarenaError
 
 if TYPE_CHECKING:
+    from qarena.lab.arena.real_robots import Sparring
     from qarena.lab.opponents.lookup import Who
     from qarena.lab.opponents.robot_file import RobotFile
     from qarena.lab.runs.run import Run
@@ -63,6 +64,8 @@ class Engine:
     """Given a folder, a number of rounds and a seed, it records fresh rounds there and returns their traces."""
     fresh_rounds: int
     """How many rounds `verify` records unless it is told."""
+    sparring: "Sparring | None" = None
+    """It lets a robot train against the game's own. The simulated game finds it by its `engine`."""
     install: Callable[[], str] | None = None
     """It downloads the game, and returns words that say what it did."""
     keeping: Callable[[Path], Play] | None = None

@@ -78,3 +78,6 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def render(self) -> Any:
         return self.worlds.render()[0]
+
+    def close(self) -> None:
+        self.worlds.close()

@@ -54,3 +54,6 @@ class Env(gymnasium.Env[Any, Any], EzPickle):
 
     def render(self) -> Any:
         return self.worlds.render()[0]
+
+    def close(self) -> None:
+        self.worlds.close()

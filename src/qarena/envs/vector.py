@@ -98,3 +98,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def render(self) -> tuple[Any, ...]:
         return tuple(self.worlds.render())
+
+    def close_extras(self, **options: Any) -> None:
+        self.worlds.close()

@@ -4,7 +4,9 @@ import functools
 import inspect
 import numbers
 import pkgutil
+import weakref
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,8 +25,10 @@ from qarena.envs import stepping
 from qarena.envs.controls import Command, Controls
 from qarena.envs.observations import Observations
 from qarena.errors import InputError, unknown
-from qarena.lab.arena.arena import Arena, Seated
+from qarena.lab.arena.arena import Seated
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.real_arena import arena_for
+from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.opponents.lookup import SELF, Who, named_settings
 from qarena.lab.recipes import Recipe
 from qarena.lab.training.setup import Setup
@@ -73,6 +77,7 @@ class Worlds:
         info_features: int = 0,
         render_mode: str | None = None,
         game: str | None = None,
+        trust_robots: bool = False,
         **strange: Any,
     ) -> None:
         if strange:
@@ -86,11 +91,20 @@ class Worlds:
             asked |= {"melee": True, "opponents": [SELF] * (learners - 1) + others}
         elif melee is not None:
             asked["melee"] = melee
-        self.setup = setup = Setup.of(recipe, asked, task)
+        self.setup = setup = Setup.of(recipe, asked, task, trust=trust_robots)
         if setup.opponents.count(None) >= learners:
             raise InputError('"self" is no opponent here. For self-play, use qarena.envs.parallel_env(learners=2).')
+        if setup.meets_real_robots and render_mode:
+            raise InputError("A real game tells only what the robot senses, so its battles cannot be rendered here.")
         self.lineups = setup.lineups(_Outsider("learner", setup.task))
-        self.arena = Arena(setup.game, setup.game_settings, self.lineups, 0, count)
+        self.arena = arena_for(setup.game, setup.game_settings, self.lineups, 0, count)
+        self._engines = ExitStack()
+        if setup.meets_real_robots:
+            self._engines.enter_context(keeping_engines_warm())
+            self._engines.callback(self.arena.warn_of_trouble)
+            self._engines.callback(self.arena.close)
+        self.close = weakref.finalize(self, self._engines.close)
+        """Ends the engines of any real robots. It also runs when the worlds are dropped, or Python ends."""
         self.team_size = len(self.arena.stages[0].bodies[0])
         self.render_mode, self.seeded = render_mode, False
 

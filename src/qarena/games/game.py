@@ -141,6 +141,8 @@ class Game:
     counterpart: Counterpart | None = None
     league: str = ""
     """The module whose `MEMBERS` are its sparring partners, which are written as tasks."""
+    engine: str = ""
+    """The "module:name" of the real game that it simulates, in which robots can train too. It is imported on use."""
     starter: str = ""
     """The path, less .py and .toml, of the task and recipe that `qarena new` copies. It may start in tasks/starters."""
     traces: Traces | None = None

@@ -13,7 +13,10 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from qarena.games.game import Game
 from qarena.games.measures import WINS, Measure
+from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.opponents.lookup import SELF, stored_player
+from qarena.lab.opponents.real import real_robots
+from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.run import Run
 from qarena.lab.statistics import mean_and_reach
 
@@ -51,7 +54,12 @@ def estimate_of(result: dict[str, Any], measure: Measure, player: int = 0) -> Es
 def opponent_identities(run: Run) -> dict[str, str]:
     """Return, for each of the run's different opponents, a text that is equal only for opponents that play alike."""
     names = dict.fromkeys(run.recipe.opponents)
-    return {name: name if Path(name).name == name else stored_player(run.folder / name).identity() for name in names}
+    return {name: name if Path(name).name == name else _kept_opponent(run, name).identity() for name in names}
+
+
+def _kept_opponent(run: Run, name: str) -> Run | RobotFile | RealRobot:
+    real = real_robots(name, run.recipe.game_and_settings()[0], run.folder)
+    return real[0] if real else stored_player(run.folder / name)
 
 
 def _by_conditions(run: Run) -> dict[Conditions, dict[str, Any]]:
@@ -62,7 +70,8 @@ def _by_conditions(run: Run) -> dict[Conditions, dict[str, Any]]:
         lineups = [tuple(identities[name] for name in run.recipe.opponents)]
     else:
         lineups = [(identity,) for identity in identities.values()]
-    return {Conditions(rules, lineup): each for lineup, each in zip(lineups, run.evaluations, strict=False)}
+    numbered = {each.get("lineup", number): each for number, each in enumerate(run.evaluations)}
+    return {Conditions(rules, lineup): numbered[number] for number, lineup in enumerate(lineups) if number in numbered}
 
 
 @dataclass(eq=False)

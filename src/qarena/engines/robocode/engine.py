@@ -8,6 +8,7 @@ from qarena.engines.robocode.install import install
 from qarena.engines.robocode.packing import robots_at
 from qarena.engines.robocode.playing import RobocodeVenue, play_in_engine
 from qarena.engines.robocode.recorder import record
+from qarena.engines.robocode.sparring import SPARRING
 
 ENGINE = Engine(
     play=play_in_engine,
@@ -17,6 +18,7 @@ ENGINE = Engine(
     suffix=".jar",
     record=record,
     fresh_rounds=36,  # a third of them are against samples, so each of the twelve plays once
+    sparring=SPARRING,
     install=install,
     keeping=lambda folder: partial(play_in_engine, keep=folder),
     describe=describe,

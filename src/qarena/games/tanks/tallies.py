@@ -2,6 +2,8 @@
 
 from qarena.core.records import Record
 from qarena.games.game import Result
+from qarena.games.tanks.events import BULLET_HIT, DEATH, HIT_ROBOT, HIT_WALL
+from qarena.games.tanks.robot import Robot
 
 TALLIES = ("wall_hits", "collisions", "shots", "hits")
 
@@ -11,6 +13,24 @@ class Tallies(Record):
     collisions: int
     shots: int
     hits: int
+
+
+def tally_senses(tallies: Tallies, robot: Robot) -> bool:
+    """Count one turn from a robot's own senses, since a real game counts nothing. Return whether the robot died."""
+    if robot.last_turn.fire_power > 0.0:
+        tallies.shots += 1
+    died = False
+    for index in range(robot.event_count):
+        kind = robot.events[index].kind
+        if kind == HIT_WALL:
+            tallies.wall_hits += 1
+        elif kind == HIT_ROBOT:
+            tallies.collisions += 1
+        elif kind == BULLET_HIT:
+            tallies.hits += 1
+        elif kind == DEATH:
+            died = True
+    return died
 
 
 def hand_in(tallies: Tallies, result: Result) -> None:

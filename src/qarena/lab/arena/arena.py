@@ -1,7 +1,7 @@
 """Setting up worlds for the loop, and running it in stints short enough to show progress and to stop."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -16,6 +16,7 @@ from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena import loop
+from qarena.lab.arena.conduct import Conduct
 from qarena.lab.arena.room import check_worlds
 from qarena.lab.arena.snapshot import Snapshot
 from qarena.learn.learner import Learner, Procedure
@@ -96,6 +97,9 @@ def set_stage(world: loop.World, game: Game, settings: GameSettings, lineups: Se
 class Arena:
     """Worlds of one game, ready to run. Setting it up compiles whatever is not cached."""
 
+    can_be_restored = True
+    """Whether its `records` hold all of the rounds in progress."""
+
     def __init__(
         self,
         game: Game,
@@ -144,6 +148,16 @@ class Arena:
             before = self.seconds
             yield self.run(rounds, steps)
             steps = max(1, int(min(8 * steps, 2**24, steps * STINT_SECONDS / max(self.seconds - before, 1e-6))))
+
+    def close(self) -> None:
+        """Let go of whatever runs outside this process."""
+
+    def conduct(self) -> Mapping[str, Conduct]:
+        """Return how each robot that a real game runs has behaved, by its name."""
+        return {}
+
+    def warn_of_trouble(self) -> None:
+        """Tell the user what has gone wrong in a real game."""
 
     def records(self) -> list[Record]:
         """Every record that the loop changes."""

@@ -1,10 +1,12 @@
-"""Playing in the simulator without learning, on all cores."""
+"""Playing without learning, on all cores."""
 
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,12 @@ import numpy as np
 from qarena.core.machine import cores
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import LOG_ROUNDS, Arena, Lineup
+from qarena.lab.arena.conduct import Conduct
+from qarena.lab.arena.real_arena import arena_for
+from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.arena.totals import Totals
 from qarena.lab.ctrl_c import ending_at_second_ctrl_c
+from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.statistics import FEWEST_ROUNDS, OTHER_SAMPLES
 from qarena.lab.waiting import result_of
 
@@ -39,9 +45,15 @@ def play(
     batch_rounds = batch_battles * settings.battle_rounds
     remembered = any(player.remembers for player in lineup)
     abandoned = threading.Event()
+    conducts: list[Mapping[str, Conduct]] = []
 
     def play_batch(first: int, battles_later: int = 0) -> Totals:
-        arena = Arena(game, settings, [lineup], seed)
+        with closing(arena_for(game, settings, [lineup], seed)) as arena:
+            totals = played_in(arena, first, battles_later)
+        conducts.append(arena.conduct())
+        return totals
+
+    def played_in(arena: Arena, first: int, battles_later: int) -> Totals:
         arena.record.worlds[0].rounds = first + battles_later * settings.battle_rounds
         totals, count = Totals(game, settings, rounds, remembered), min(batch_rounds, rounds - first)
         # Added up in fixed blocks, since a sum of floats depends on how it is grouped.
@@ -55,10 +67,10 @@ def play(
             totals.add_log(first + done, np.concatenate(logs), len(lineup))
         return totals
 
-    Arena(game, settings, [lineup], seed)  # compiles, before the clock starts
+    arena_for(game, settings, [lineup], seed)  # compiles, before the clock starts
     started, firsts = time.perf_counter(), range(0, rounds, batch_rounds)
     totals = Totals(game, settings, rounds, remembered)
-    with ThreadPoolExecutor(jobs or cores()) as pool:
+    with keeping_engines_warm(), ThreadPoolExecutor(jobs or cores()) as pool:
 
         def played(batches: list[tuple[int, int]]) -> Iterable[Totals]:
             if jobs == 1:  # it stays on this thread, where a debugger expects it
@@ -73,4 +85,18 @@ def play(
                 totals.other_battles += played([(0, later + 1) for later in range(OTHER_SAMPLES)])
         finally:
             abandoned.set()
-    return totals.summary([player.name for player in lineup], seconds)
+    summary = totals.summary([player.name for player in lineup], seconds)
+    for player, figures in zip(lineup, summary["players"], strict=True):
+        if isinstance(player, RealRobot):
+            _describe_real(figures, game, [each[player.name] for each in conducts if player.name in each])
+    return summary
+
+
+def _describe_real(figures: dict[str, Any], game: Game, conducts: Iterable[Conduct]) -> None:
+    """Nobody counts the tallies of a robot that a real game runs. Its figures tell of its conduct in their place."""
+    whole = Conduct()
+    for conduct in conducts:
+        whole.add(conduct)
+    for tally in game.tallies:
+        del figures[tally]
+    figures |= asdict(whole)

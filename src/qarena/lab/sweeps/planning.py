@@ -61,7 +61,12 @@ def _digest(facts: Any) -> str:
 
 
 def plan(
-    recipe: str | Path, grid: Mapping[str, Sequence[Any]], fixed: Mapping[str, Any], seeds: int, task: Any
+    recipe: str | Path,
+    grid: Mapping[str, Sequence[Any]],
+    fixed: Mapping[str, Any],
+    seeds: int,
+    task: Any,
+    trust: bool = False,
 ) -> list[Job]:
     """Return a job for each combination of the values in `grid` and each seed."""
     if (count := seeds * math.prod(operator.length_hint(values, 1) for values in grid.values())) > MAX_RUNS:
@@ -76,7 +81,7 @@ def plan(
     jobs: list[Job] = []
     firsts: dict[str, Job] = {}
     for settings, joined in zip(swept, sweep_settings(locate(recipe), fixed, swept), strict=True):
-        setup = Setup.of(recipe, joined, task)
+        setup = Setup.of(recipe, joined, task, trust=trust)
         _refuse_idle(setup, varied)
         first = setup.recipe.seed
         own = [Job({**settings, "seed": seed}, setup.with_seed(seed)) for seed in range(first, first + seeds)]
@@ -102,6 +107,8 @@ def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
     for key in varied:
         if key in NOT_IN_TRAINING:
             raise InputError(f"{key} does nothing in training, so it cannot be swept.")
+        if key == "worlds" and setup.meets_real_robots:
+            raise InputError("worlds does nothing against real robots, so it cannot be swept.")
         if key == "melee" and len(setup.opponents) < 2:
             raise InputError("melee does nothing with fewer than two opponents, so it cannot be swept.")
         if key in owners:

@@ -1,10 +1,13 @@
 """Judging a trained run beside its untrained control."""
 
+import warnings
 from typing import Any
 
 from qarena.core.random import derive
 from qarena.errors import Interrupted
 from qarena.lab.arena.arena import Lineup
+from qarena.lab.arena.bout import UnplayableError
+from qarena.lab.arena.conduct import Conduct, faults_of
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import play
 from qarena.lab.opponents.request import requested
@@ -36,13 +39,24 @@ def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list
         watcher.advance(count)
 
     def result(lineup: Lineup) -> dict[str, Any]:
-        return play(setup.game, settings, lineup, rounds, seed, jobs, advance)
+        played = play(setup.game, settings, lineup, rounds, seed, jobs, advance)
+        for robot in (player for player in played["players"] if player.get("errors")):
+            conduct = Conduct(robot["skipped_turns"], robot["errors"], robot["messages"])
+            warnings.warn(f"In the evaluation of {lineup[0].name}, {faults_of(robot['name'], conduct)}", stacklevel=1)
+        return played
 
     watcher.begin("Evaluating", 2 * rounds * len(lineups))
-    return [
-        {"opponent": opponents_name(lineup), "trained": result(lineup), "control": result([control, *lineup[1:]])}
-        for lineup in lineups
-    ]
+    evaluations = []
+    for number, lineup in enumerate(lineups):
+        try:
+            results = {"trained": result(lineup), "control": result([control, *lineup[1:]])}
+        except UnplayableError as error:
+            if len(lineups) == 1:
+                raise
+            warnings.warn(f"The evaluation leaves out {opponents_name(lineup)}. {error}", stacklevel=1)
+        else:
+            evaluations.append({"opponent": opponents_name(lineup), "lineup": number, **results})
+    return evaluations
 
 
 def raise_if_stopped(run: Run, watcher: Watcher) -> None:

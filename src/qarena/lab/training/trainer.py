@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import math
 import time
 import warnings
 from collections.abc import Mapping
@@ -9,11 +10,14 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from qarena.core.machine import cores
 from qarena.errors import InputError, QarenaError
 from qarena.files.disk import FileHeldError
-from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.bout import UnplayableError
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.real_arena import MAX_ENGINES, arena_for
 from qarena.lab.arena.snapshot import Snapshot
+from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.runs import store
 from qarena.lab.runs.folders import locked, resume_command
 from qarena.lab.runs.history import HistoryWriter, is_shown
@@ -32,18 +36,23 @@ CHECKPOINT_PATIENCE = 50
 
 
 class _Trainer:
-    def __init__(self, run: Run, setup: Setup, more_rounds: int | None) -> None:
+    def __init__(self, run: Run, setup: Setup, more_rounds: int | None, jobs: int | None) -> None:
         self.run, self.start, recipe = run, run.checkpoint, setup.recipe
         self.goal = self.start.goal if more_rounds is None else self.start.rounds + more_rounds
         self.saved_rounds, self.learner = self.start.rounds, run.learner
         self.learner.debug = setup.task.kernel.interpreted
         player = TaskPlayer(run.name, setup.task, self.learner, Mode.LEARN)
         lineups = setup.lineups(player, dataclasses.replace(player, name="self"))
-        self.arena = Arena(setup.game, setup.game_settings, lineups, recipe.seed, recipe.worlds, self.learner)
+        worlds = recipe.worlds
+        if setup.meets_real_robots:  # each world has an engine, and each engine keeps a core busy
+            battles = math.ceil((self.goal - self.start.rounds) / setup.game_settings.battle_rounds)
+            worlds = max(1, min(jobs or cores(), battles, MAX_ENGINES))
+        self.arena = arena_for(setup.game, setup.game_settings, lineups, recipe.seed, worlds, self.learner)
         self.experience = self.learner.experience()
         learners = [other.learner for lineup in lineups for other in lineup if isinstance(other, TaskPlayer)]
         apart = [array for learner in learners if learner for array in learner.arrays.values()]
-        self.snapshot = Snapshot(self.arena.records(), [*apart, *self.experience.values()])
+        records = self.arena.records() if self.arena.can_be_restored else []
+        self.snapshot = Snapshot(records, [*apart, *self.experience.values()])
         with open_values(run.folder) as values:
             if self.start.steps:
                 self._restore_experience(experience_in(values, run.description["recipe"], self.experience))
@@ -65,9 +74,9 @@ class _Trainer:
                 rest[:] = 0
 
     def _restore_worlds(self, values: Values) -> None:
-        if self.start.layout == self.snapshot.layout:
+        if self.arena.can_be_restored and self.start.layout == self.snapshot.layout:
             values.read_snapshot(self.snapshot.parts)
-        else:  # a new run, or another version's: all that is lost is the battle in progress
+        else:  # a new run, another version's or a real game's: all that is lost is the battle in progress
             self.arena.record.rounds, self.arena.record.steps = self.start.rounds, self.start.steps
             for world in self.arena.record.worlds:
                 world.rounds = -(-self.start.rounds // world.battle_rounds) * world.battle_rounds
@@ -97,10 +106,15 @@ class _Trainer:
         try:
             self._train(watcher)
         except InputError as error:
+            if isinstance(error, UnplayableError):  # unlike a mistake in a task, this has spoilt no value
+                self.save()
             raise type(error)(f"{error}\n{self.where_it_stands()}") from None
         except OSError as error:
             file = error.filename or self.run.folder
             raise QarenaError(f"{file}: {error.strerror}. {self.where_it_stands()}") from None
+        finally:
+            self.arena.close()
+            self.arena.warn_of_trouble()
         if self.history.table_is_behind:
             warnings.warn(
                 f"{self.run.folder / store.HISTORY_TABLE} is open in another program, so it lacks the latest rounds. "
@@ -131,10 +145,10 @@ def is_finished(run: Run) -> bool:
 
 def finish(run: Run, setup: Setup, watcher: Watcher, more_rounds: int | None = None, jobs: int | None = None) -> Run:
     """Train to the run's goal, or for `more_rounds`, and evaluate. Raises Interrupted if the watcher stops it."""
-    with locked(run.folder), watcher.catching_ctrl_c():
+    with locked(run.folder), watcher.catching_ctrl_c(), keeping_engines_warm():
         run = Run(run.folder)  # training changes its learner, which the caller's must not show unsaved
         if more_rounds or run.checkpoint.rounds < run.checkpoint.goal or not is_shown(run.folder, run.checkpoint):
-            _Trainer(run, setup, more_rounds).train(watcher)
+            _Trainer(run, setup, more_rounds, jobs).train(watcher)
         raise_if_stopped(run, watcher)
         if not is_finished(run):
             run.store_evaluations(evaluate(run, setup, watcher, jobs))

@@ -70,6 +70,7 @@ GAMES = {
         tallies=TALLIES,
         totals=("score",),
         picture=picture_of,
+        engine="qarena.engines.robocode.engine:ENGINE",
         starter="tanks",
         traces=Traces("gun_cooling_rate", "qarena.games.tanks.classic.recordings.verify:verify_trace"),
     )

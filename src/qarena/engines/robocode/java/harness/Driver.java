@@ -60,10 +60,15 @@ public final class Driver extends BattleAdaptor {
         request.clear();
         request.load(new ByteArrayInputStream(text.array(), 0, text.limit()));
         Internals.forgetRobots();
-        if (request.getProperty("program").equals("record")) {
-            Record.record(this);
-        } else {
-            Play.play(this);
+        switch (request.getProperty("program")) {
+            case "record":
+                Record.record(this);
+                break;
+            case "spar":
+                Play.play(this, robots -> new Spar(this, robots));
+                break;
+            default:
+                Play.play(this, robots -> new Play(this, robots));
         }
         channel.signal(Channel.DONE);
     }
@@ -116,5 +121,6 @@ public final class Driver extends BattleAdaptor {
     public void onBattleError(BattleErrorEvent event) {
         String withoutFrames = event.getError().replaceAll("\\R\\t.*", "");
         send(Json.typed("engine_error").put("text", withoutFrames.trim()));
+        flush();
     }
 }

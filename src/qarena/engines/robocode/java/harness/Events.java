@@ -45,7 +45,7 @@ final class Events {
     }
 
     /** One robot's events of one turn, in the order in which its handlers get them. */
-    List<Json> sorted(List<Event> raised, long turn) {
+    static List<Event> inOrder(List<Event> raised, long turn) {
         // Scans compare inconsistently, so their order depends on all that is sorted with them: the status too.
         List<Event> queue = new ArrayList<>();
         queue.add(new StatusEvent(null));
@@ -55,9 +55,12 @@ final class Events {
             HiddenAccess.setEventTime(event, turn);
         }
         Collections.sort(queue);
+        return queue;
+    }
 
+    List<Json> sorted(List<Event> raised, long turn) {
         List<Json> written = new ArrayList<>();
-        for (Event event : queue) {
+        for (Event event : inOrder(raised, turn)) {
             Json json = write(event);
             if (json != null) {
                 written.add(json);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
 import robocode.control.RobotSpecification;
@@ -17,21 +18,22 @@ import robocode.control.events.TurnEndedEvent;
 import robocode.control.snapshot.IRobotSnapshot;
 
 /** Plays the requested battle, and reports its rounds and the robots' consoles. */
-final class Play extends BattleAdaptor {
+class Play extends BattleAdaptor {
     private static final int MAX_SKIPPED_TURNS = 30;
     private static final long LAST_TURN_NANOS = 200_000_000L;
     private static final long POLL_NANOS = 200_000L;
 
-    private final Driver driver;
+    final Driver driver;
+    List<Object> peers;
+
     private final StringBuilder[] consoles;
     private final boolean[] done;
-    private List<Object> peers;
     private RoundStarts roundStarts;
     private Json decision;
     private long turns;
     private long startNanos;
 
-    private Play(Driver driver, int robots) {
+    Play(Driver driver, int robots) {
         this.driver = driver;
         done = new boolean[robots];
         consoles = new StringBuilder[robots];
@@ -40,19 +42,19 @@ final class Play extends BattleAdaptor {
         }
     }
 
-    static void play(Driver driver) {
+    static void play(Driver driver, IntFunction<Play> listenerFor) {
         int rounds = Integer.parseInt(driver.request.getProperty("rounds"));
         int battleRounds = Integer.parseInt(driver.request.getProperty("battle_rounds"));
         long seed = Long.parseLong(driver.request.getProperty("seed"));
         Random laterSeeds = new Random(seed);
-        while (rounds > 0 && playBattle(driver, Math.min(rounds, battleRounds), seed)) {
+        while (rounds > 0 && playBattle(driver, listenerFor, Math.min(rounds, battleRounds), seed)) {
             rounds -= battleRounds;
             seed = laterSeeds.nextLong();
         }
     }
 
     /** Returns false if a robot was not found. */
-    private static boolean playBattle(Driver driver, int rounds, long seed) {
+    private static boolean playBattle(Driver driver, IntFunction<Play> listenerFor, int rounds, long seed) {
         Properties request = driver.request;
         String[] names = request.getProperty("robots").split(" ");
         RobotSpecification[] robots = new RobotSpecification[names.length];
@@ -73,11 +75,15 @@ final class Play extends BattleAdaptor {
                 robots);
         System.setProperty("RANDOMSEED", Long.toString(seed));
 
-        Play play = new Play(driver, robots.length);
+        Play play = listenerFor.apply(robots.length);
         driver.run(battle, request.getProperty("starts"), play);
         double seconds = (System.nanoTime() - play.startNanos) / 1e9;
         driver.send(Json.typed("end").put("turns", play.turns).put("seconds", seconds));
         return true;
+    }
+
+    boolean isDecided() {
+        return decision != null;
     }
 
     @Override

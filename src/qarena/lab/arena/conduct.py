@@ -1,0 +1,26 @@
+"""How a robot in a real game has behaved."""
+
+from dataclasses import dataclass, field
+
+MESSAGES_KEPT, MESSAGES_SHOWN = 10, 3
+
+
+@dataclass
+class Conduct:
+    """How a real robot has behaved. `messages` has the first few different errors."""
+
+    skipped_turns: int = 0
+    errors: int = 0
+    messages: list[str] = field(default_factory=list)
+
+    def add(self, other: "Conduct") -> None:
+        """Count the other's faults too."""
+        self.skipped_turns += other.skipped_turns
+        self.errors += other.errors
+        self.messages = list(dict.fromkeys([*self.messages, *other.messages]))[:MESSAGES_KEPT]
+
+
+def faults_of(name: str, conduct: Conduct) -> str:
+    """Return words that tell users how a robot has misbehaved."""
+    counts = f"errors: {conduct.errors:,}; skipped turns: {conduct.skipped_turns:,}"
+    return "\n  ".join([f"{name} did not always play as it should ({counts}).", *conduct.messages[:MESSAGES_SHOWN]])

@@ -1,0 +1,41 @@
+"""From what users call an opponent to the robots of a real game."""
+
+import pkgutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from qarena.games.game import Game, GameSettings
+from qarena.lab.arena.arena import Lineup
+from qarena.lab.arena.real_robots import RealRobot, Sparring, real_robots_in
+from qarena.lab.opponents.lookup import SAMPLES, find, is_java, is_path, is_stored, player_for
+
+MARK = "real:"
+"""Before the name of a built-in opponent, this asks for the original in the real game."""
+
+
+def _sparring(game: Game) -> Sparring:
+    sparring: Sparring = pkgutil.resolve_name(game.engine).sparring
+    return sparring
+
+
+def real_robots(name: str, game: Game, beside: Path) -> list[RealRobot]:
+    """Return the real robots that a name or a path stands for, which may be none."""
+    if not game.engine:
+        return []
+    if name.lower().startswith(MARK):
+        wanted = name[len(MARK) :]
+        names = list(game.scripts) if wanted.lower() == SAMPLES else [wanted]
+        return [_sparring(game).counterpart(player_for(find(each, game), game)) for each in names]
+    path = beside / name if (beside / name).exists() else Path(name)
+    is_ours = is_stored(path) or path.suffix.lower() == ".py" or not is_path(name, game)
+    return _sparring(game).robots_at(path) if (path.exists() or is_java(path)) and not is_ours else []
+
+
+def made_playable(lineup: Lineup, settings: GameSettings) -> Lineup:
+    """Return the line-up as it can be played: if a real game runs one of the opponents, it must run them all."""
+    if not (real := real_robots_in(lineup)):
+        return lineup
+    sparring = real[0].sparring
+    others: Sequence[RealRobot] = [p if isinstance(p, RealRobot) else sparring.counterpart(p) for p in lineup[1:]]
+    sparring.check(others, settings)
+    return [lineup[0], *others]
