@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -231,11 +232,46 @@ def test_a_sweep_leaves_nothing_among_the_parts_of_a_run():
     assert not Path("run/opponents").exists()
 
 
+class Walk:
+    """A task as a script or a notebook gives it, without a file of its own."""
+
+    STATE: ClassVar = {"row": qarena.Choice(2)}
+    ACTIONS = ("up", "right", "down", "left")
+
+    class Settings(qarena.Record):
+        prize: float = 1.0
+        unread: float = 1.0
+
+    def state(walker):
+        return walker.row
+
+    def act(walker, action):
+        walker.move = action
+
+    def reward(walker, settings):
+        return settings.prize
+
+
+def test_the_settings_of_a_task_from_a_script_can_be_swept():
+    Path("grid.toml").write_text("game.name = 'grid'\nrounds = 2\nevaluation_rounds = 0")
+    assert len(qarena.sweep("grid.toml", {"task.prize": [1, 2]}, task=Walk, seeds=1).runs) == 2
+    with pytest.raises(InputError, match="never reads it"):
+        qarena.sweep("grid.toml", {"task.unread": [1, 2]}, task=Walk, seeds=1)
+
+
+def test_a_task_that_differs_each_time_it_loads_is_not_swept():
+    source = Path(qarena.__file__).with_name("tasks").joinpath("gridworld.py").read_text()
+    Path("mine.py").write_text(f"{source}import random\nLUCK = random.random()\ndef reward(walker):\n    return LUCK\n")
+    with pytest.raises(InputError, match="other constants each time"):
+        qarena.sweep("gridworld", {"learner.gamma": [0.5, 0.9]}, task="mine.py")
+
+
 def test_the_folders_of_runs_have_short_names():
     grid = {"learner.exploration": ["epsilon-greedy"], "learner.rule": ["expected-sarsa"], "learner.decay_rounds": [10]}
     assert len(qarena.sweep("gridworld", grid, seeds=1, rounds=1).runs[0].name) <= 43
 
 
+@pytest.mark.filterwarnings("ignore:.*may have been edited")  # it stored no checksums of its tables
 def test_repeating_a_sweep_of_the_first_release_loses_nothing():
     old = shutil.copytree(Path(__file__).parents[1] / "data/runs/format-1/sweep", Path("old"))
     before, files = qarena.load(old), {path: path.read_bytes() for path in old.glob("*/**/*") if path.is_file()}

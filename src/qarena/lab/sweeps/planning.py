@@ -80,9 +80,16 @@ def plan(
     varied = [key for key in grid if any(each[key] != swept[0][key] for each in swept)]
     jobs: list[Job] = []
     firsts: dict[str, Job] = {}
+    loaded: dict[tuple[str, str], dict[str, str]] = {}
     for settings, joined in zip(swept, sweep_settings(locate(recipe), fixed, swept), strict=True):
         setup = Setup.of(recipe, joined, task, trust=trust)
         _refuse_idle(setup, varied)
+        task_name, texts = (setup.game.name, repr(setup.task.files)), setup.task.stored_files.texts
+        if loaded.setdefault(task_name, texts) != texts:
+            raise InputError(
+                f"{setup.task.files.main} gets other constants each time that it loads, so a sweep would compare "
+                "different robots. If it draws random numbers, give them a seed."
+            )
         first = setup.recipe.seed
         own = [Job({**settings, "seed": seed}, setup.with_seed(seed)) for seed in range(first, first + seeds)]
         if (twin := firsts.setdefault(own[0].digest, own[0])) is not own[0]:
@@ -101,9 +108,9 @@ def _why_equal(first: Mapping[str, Any], second: Mapping[str, Any]) -> str:
 
 def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
     """Refuse to vary what cannot change a robot, since the rows would look like a finding."""
-    owners: dict[str, Source] = {f"task.{name}": setup.task.files for name in setup.task.numbers}
-    if code := setup.learners_code:
-        owners |= {f"learner.{name}": code.source for name in fields(code.settings_record)}
+    owners: dict[str, Source] = {f"task.{name}": setup.task.stored_files for name in setup.task.numbers}
+    if (code := setup.learners_code) and (files := setup.learners_files()):
+        owners |= {f"learner.{name}": files for name in fields(code.settings_record)}
     for key in varied:
         if key in NOT_IN_TRAINING:
             raise InputError(f"{key} does nothing in training, so it cannot be swept.")
