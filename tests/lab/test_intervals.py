@@ -43,6 +43,7 @@ def test_equal_seeds_have_no_interval(values):
     [
         (["Tracker", "RamFire"], {}, 200, 105, "rounds", ["win_share", "score_share"]),
         (["Tracker", "RamFire"], DRAWN, 500, 1015, "battles", ["score_share"]),
+        (["Tracker", "RamFire"], DRAWN, 500, 2800, "battles", ["win_share"]),
         (["Corners", "Fire"], {}, 150, 350, "battles", ["win_share", "score_share"]),
     ],
 )

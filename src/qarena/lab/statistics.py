@@ -83,7 +83,7 @@ def independent_unit(battle_rounds: int, shared_start: bool, remembered: bool) -
         return Unit("rounds", 1, FEWEST_ROUNDS, FEWEST_ROUNDS_FOR_WINS)
     enough = math.ceil(FEWEST_ROUNDS / battle_rounds)
     if shared_start:  # one start can decide a whole battle, so battles differ almost as much as single rounds do
-        return Unit("battles", battle_rounds, max(25, enough), max(50, enough))
+        return Unit("battles", battle_rounds, max(25, enough), max(80, enough))
     return Unit("battles", battle_rounds, max(5, enough), max(5, enough))
 
 
