@@ -1,5 +1,6 @@
 """Measuring how long a translated bot takes over a turn, by letting it play a simulated round."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -23,6 +24,8 @@ TURNS = 400
 TRIES = 3
 HOPELESS = 10
 """A try ends at a turn that takes so many times the limit."""
+clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+"""It leaves out the time that other programs take. Windows counts a thread's own time only in steps of 16 ms."""
 
 
 def slowest_turn(new_program: Callable[[], Any], limit: float) -> float:
@@ -49,11 +52,11 @@ def _turn_times(program: Any, limit: float) -> Iterator[float]:
         _copy_numbers(program.client, bot, but=("direct", "overshooting"))
         for index in range(bot.event_count):
             _copy_numbers(program.client.events[index], bot.events[index])
-        started = time.perf_counter()
+        started = clock()
         if turn == 0:
             program.begin_round()
         program.take_tick()
-        yield (seconds := time.perf_counter() - started)
+        yield (seconds := clock() - started)
         if status.over or seconds > HOPELESS * limit:
             return
         bot.direct = True
