@@ -185,10 +185,10 @@ def _tally_of(event: Message) -> tuple[int, str] | None:
 def _conduct(program: Program) -> dict[str, Any]:
     """What the end of a bot's output tells. Only a bot that qarena exported counts the turns that it skips."""
     lines = list(program.lines.copy())
-    skipped = [int(found[1]) for line in lines if (found := re.fullmatch(r"Turns skipped: (\d{1,9})", line))]
+    skipped = [int(found[1]) for line in lines if (found := re.fullmatch(r"Turns skipped so far: (\d{1,9})", line))]
     starts = [number for number, line in enumerate(lines) if line.startswith(ERROR_MARKS)]
     messages = []
     if starts:  # an error's first line is followed by indented ones, and in Python then by its cause
         cause = next((line for line in lines[starts[0] + 1 :] if not line[:1].isspace()), "")
         messages = [cause if lines[starts[0]].startswith(ERROR_MARKS[0]) else lines[starts[0]]]
-    return {"skipped_turns": sum(skipped) if skipped else None, "errors": len(starts), "messages": messages}
+    return {"skipped_turns": skipped[-1] if skipped else None, "errors": len(starts), "messages": messages}

@@ -30,7 +30,9 @@ class Program:
     def _read(self, output: IO[bytes]) -> None:
         with output:
             while line := output.readline(LONGEST_LINE):
-                self.lines.append(line.decode(errors="replace").rstrip())
+                text = line.decode(errors="replace").rstrip()
+                if not self.lines or text != self.lines[-1]:  # the library repeats one warning for a hung bot
+                    self.lines.append(text)
 
     def last_words(self) -> str:
         """Return the end of its output, to follow a sentence."""

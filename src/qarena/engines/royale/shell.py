@@ -49,7 +49,7 @@ class Shell(Bot):  # type: ignore[misc]
         client.arena_width, client.arena_height = float(self.arena_width), float(self.arena_height)
         client.gun_cooling_rate = self.gun_cooling_rate
         host.seed, host.playing = random.getrandbits(62), False
-        self.round_begun, self.skipped_turns = 0, 0
+        self.round_begun = 0
 
     def on_tick(self, tick: Any) -> None:
         if tick.round_number != self.round_begun:
@@ -74,7 +74,7 @@ class Shell(Bot):  # type: ignore[misc]
     def on_game_ended(self, event: Any) -> None:
         self.finish_round()
         self.save()
-        print(f"Turns skipped: {self.skipped_turns}", flush=True)
+        print(f"Turns skipped so far: {self.skipped_turns}", flush=True)
 
     def on_game_aborted(self, event: Any = None) -> None:
         self.save()
