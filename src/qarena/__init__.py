@@ -14,7 +14,9 @@ if TYPE_CHECKING:
         load,
         new,
         play,
+        record,
         report,
+        run_over,
         sweep,
         train,
         verify,
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from qarena.core.primitives import clear, copy, fail
     from qarena.core.random import Rng, below, normal, uniform
     from qarena.core.records import Record
+    from qarena.lab.recordings.playback import Findings
     from qarena.lab.runs.run import Run
     from qarena.lab.sweeps.sweep import Sweep
     from qarena.lab.watcher import Watcher
@@ -37,9 +40,9 @@ if TYPE_CHECKING:
 __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # The verbs, which the commands call
     "train", "play", "sweep", "report", "watch", "export", "import_table", "load", "new", "catalogue", "verify",
-    "install",
+    "install", "record", "run_over",
     # What they take and return
-    "Run", "Sweep", "Report", "Figure", "Replay", "Watcher", "QarenaError", "InputError", "CodeError",
+    "Run", "Sweep", "Report", "Figure", "Replay", "Findings", "Watcher", "QarenaError", "InputError", "CodeError",
     # For writing tasks
     "Range", "Angle", "Choice", "Flag", "Record", "copy", "clear", "fail", "Rng", "uniform", "below", "normal", "clamp",
     "relative_angle", "absolute_angle",
@@ -50,7 +53,7 @@ __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
 _CORE = ("core.axes", "core.geometry", "core.records", "core.random", "core.primitives")
 _LEARNERS = ("learn.own.choices", "learn.own.code")
 # The quickest to import come first.
-_HOMES = (*_CORE, *_LEARNERS, "api", "views.replay", "views.report.figure", "views.report")
+_HOMES = (*_CORE, *_LEARNERS, "api", "lab.recordings.playback", "views.replay", "views.report.figure", "views.report")
 
 
 def __getattr__(name: str) -> Any:

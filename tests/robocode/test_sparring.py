@@ -146,6 +146,19 @@ def test_a_driven_run_and_its_exported_jar_play_the_very_same_battles(jars, tmp_
         assert log["results"]["tallies"][:, 0, :4].sum(axis=0).all()
 
 
+def test_a_recording_of_a_real_battle_has_every_turn_and_event(jars, tmp_path):
+    run = train(tmp_path / "run", jars["Rammer"], 0)
+    rules = {"game.battle_rounds": 2}
+    (path,) = qarena.record(run, vs=jars["Rammer"], settings=rules, out=tmp_path / "tapes", trust_robots=True)
+    found = qarena.run_over(run, path, each_turn=["robot.time", "robot.died", "robot.won", "robot.enemy.seen"])
+    assert (path.name, found.battles["opponent"][0]) == ("Rammer-0001.senses.npz", "Rammer.jar")
+    for number in range(2):
+        turns = {name: column[found.turns["round"] == number] for name, column in found.turns.items()}
+        assert turns["robot.time"].tolist() == list(range(len(turns["round"])))
+        assert np.flatnonzero(turns["robot.died"] | turns["robot.won"]).tolist() == [turns["robot.time"][-1]]
+        assert turns["robot.enemy.seen"].any()
+
+
 def test_a_pool_mixes_jars_with_simulated_opponents_and_the_run_keeps_its_jars(jars, tmp_path):
     (folder := tmp_path / "pool").mkdir()
     shutil.copy(jars["Rammer"], folder)

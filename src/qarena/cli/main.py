@@ -223,6 +223,38 @@ def sweep(
 
 
 @app.command()
+def record(
+    player: Annotated[str, Argument(help="A run, or a .py robot.")],
+    vs: options.Opponents = None,
+    rounds: Annotated[int | None, Option(metavar="N", help="Against each opponent. [default: one battle]")] = None,
+    seed: options.Seed = None,
+    game: options.Game = None,
+    assignments: options.Assignments = None,
+    trust_robots: options.Trust = False,
+    jobs: options.Jobs = None,
+    out: Annotated[Path, Option(metavar="FOLDER", help="Where to add a file for each battle.")] = Path("recordings"),
+) -> None:
+    """Keep what a robot senses in its battles, so that other tasks can run over that later."""
+    from qarena.cli import progress
+
+    with progress.shown() as watcher:
+        paths = qarena.record(
+            player,
+            vs=vs or [],
+            out=out,
+            rounds=rounds,
+            seed=seed,
+            game=game,
+            settings=options.settings_from(assignments),
+            trust_robots=trust_robots,
+            jobs=jobs,
+            watcher=watcher,
+        )
+    size = sum(path.stat().st_size for path in paths)
+    _say(f"Battles added to {out}: {len(paths):,}, with {size / 10**6:,.1f} MB in all.")
+
+
+@app.command()
 def new(
     name: Annotated[str, Argument(help="The files are NAME.py and NAME.toml.")] = "mine",
     game: Annotated[str, Option(metavar="tanks|royale|soccer", help="The game that it plays.")] = "tanks",

@@ -11,6 +11,7 @@ from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.core.settings import Settings
 from qarena.games.measures import Measure
+from qarena.games.tape import Taping
 from qarena.pictures.shapes import Picture
 
 MAX_SEATS = 10
@@ -145,6 +146,8 @@ class Game:
     """The "module:name" of the real game that it simulates, in which robots can train too. It is imported on use."""
     starter: str = ""
     """The path, less .py and .toml, of the task and recipe that `qarena new` copies. It may start in tasks/starters."""
+    taping: Taping | None = None
+    """How the senses of its `body` are recorded, and played back to a task."""
     traces: Traces | None = None
     unseen_distance: UnseenDistance | None = None
 

@@ -171,7 +171,7 @@ def _start(command: list[str], home: Path, errors: IO[bytes]) -> subprocess.Pope
             stdout=subprocess.PIPE,
             stderr=errors,
             # Ctrl-C is for Python alone, which would otherwise take it for a crash of the engine.
-            start_new_session=True,
+            process_group=0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 

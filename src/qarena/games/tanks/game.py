@@ -13,6 +13,7 @@ from qarena.games.tanks.events import HANDLERS
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import HALF_SIZE, MAX_POWER, MAX_ROBOTS, bullet_speed
 from qarena.games.tanks.senses import perceive, tell_round
+from qarena.games.tanks.tape import TAPING
 
 MIN_SIDE, MAX_SIDE = 400, 5000
 
@@ -25,6 +26,7 @@ tank_game = functools.partial(
     perceive=perceive,
     tell_round=tell_round,
     events=HANDLERS,
+    taping=TAPING,
     judged_by=(SCORE_SHARE, WINS),
     plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),
     league="qarena.tasks.league",

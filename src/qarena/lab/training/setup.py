@@ -82,7 +82,7 @@ class Setup:
                 f"{files.main}: the task has no ACTIONS, so there is nothing to learn. "
                 f"It plays as it is: {command('play', files.folder / files.main, *read.opponents[:1])}"
             )
-        opponents = _opponents(read.opponents, game, base("opponents"), trust)
+        opponents = opponents_named(read.opponents, game, base("opponents"), trust)
         evaluation_rounds = game.evaluation_rounds
         if any(isinstance(opponent, RealRobot) for opponent in opponents):
             usual = game.settings().battle_rounds
@@ -113,7 +113,7 @@ class Setup:
     def stored(cls, run: Run, debug: bool = False, trust: bool = False) -> "Setup":
         game, game_settings = run.recipe.game_and_settings()
         names = [name if Path(name).name == name else str(run.folder / name) for name in run.recipe.opponents]
-        opponents = _opponents(names, game, Path(), trust)
+        opponents = opponents_named(names, game, Path(), trust)
         return cls(run.recipe, game, game_settings, run.task(debug), opponents, run.learners_code())
 
     @property
@@ -203,7 +203,8 @@ class Setup:
         )
 
 
-def _opponents(names: list[str], game: Game, beside: Path, trust: bool) -> list[Opponent]:
+def opponents_named(names: list[str], game: Game, beside: Path, trust: bool) -> list[Opponent]:
+    """Return each opponent that these names, paths and groups stand for."""
     found: list[Opponent] = []
     for name in names:
         if name.lower() == SAMPLES:
