@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +20,14 @@ import qarena
 from qarena.core.links import call
 from qarena.core.primitives import copy
 from qarena.engines.engine import EngineError
-from qarena.engines.royale import battle, export, playing, recorder, server
+from qarena.engines.royale import battle, connection, export, playing, recorder, server, sparring
 from qarena.engines.royale.aboard import go_aboard
 from qarena.errors import InputError
 from qarena.games.tanks.royale.recordings.reenactment import Reenactment
 from qarena.games.tanks.royale.recordings.traces import RecordedIntent, read_trace
 from qarena.games.tanks.royale.world import client_of
+from qarena.lab.arena.real_arena import arena_for
+from qarena.lab.training.setup import Setup
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the server is not started on Windows")
 
@@ -46,7 +49,7 @@ def playback(here, monkeypatch):
     def choose(name):
         trace = TRACES / f"{name}.jsonl.gz"
         command = [sys.executable, str(Path(__file__).with_name("playback.py")), str(trace), str(here / "intents")]
-        for module in (server, playing):
+        for module in (server, playing, connection, sparring):
             monkeypatch.setattr(module, "server_command", lambda: command)
         return read_trace(trace)
 
@@ -75,11 +78,8 @@ def foreign_bot(name, body):
     return name
 
 
-def test_an_export_answers_each_real_tick_as_the_compiled_task_answers_the_simulators(run, playback):
-    trace = playback("12_three_rounds")
-    qarena.export(run, "Mine", to="royale")
-    result = play("Mine", "Target", trace=trace)
-
+def check_intents(run, trace):
+    """The first bot must have answered each tick as the compiled task answers the simulator's."""
     sent, aboard, simulator = intents_of(0), go_aboard(run.player(), compiled=True), Reenactment(trace.header)
     for turn in trace.turns:
         simulator.play(turn)
@@ -95,6 +95,13 @@ def test_an_export_answers_each_real_tick_as_the_compiled_task_answers_the_simul
             assert sent[turn.round, turn.turn] == pytest.approx(own, abs=1e-9), (turn.round, turn.turn)
     assert sum(intent["firepower"] > 0 for intent in sent.values()) > 3
 
+
+def test_an_export_answers_each_real_tick_as_the_compiled_task_answers_the_simulators(run, playback):
+    trace = playback("12_three_rounds")
+    qarena.export(run, "Mine", to="royale")
+    result = play("Mine", "Target", trace=trace)
+    check_intents(run, trace)
+
     published = {row["id"]: row for row in trace.turns[-1].ending.results}
     for player, bot in zip(result["players"], trace.header.bots, strict=True):
         row = published[bot.id]
@@ -102,6 +109,24 @@ def test_an_export_answers_each_real_tick_as_the_compiled_task_answers_the_simul
         assert (player["wins"], player["skipped_turns"], player["errors"]) == (row["survival"] // 50, 0, 0)
     shots = sum(event["type"] == "BulletFiredEvent" for turn in trace.turns for event in turn.events)
     assert (result["steps"], sum(player["shots"] for player in result["players"])) == (len(trace.turns) - 3, shots)
+
+
+def test_a_driven_seat_answers_as_an_export_does_and_gets_the_servers_results(run, playback, monkeypatch):
+    trace = playback("12_three_rounds")
+    monkeypatch.setattr(connection, "TURN_LIMIT", PATIENT)
+    monkeypatch.setattr(connection, "REMINDER_SECONDS", PATIENT)
+    field = [trace.header.arena_width, trace.header.arena_height]
+    idle = foreign_bot("Idle", "while self.running: self.go()")
+    setup = Setup.of("tank-classic", {"opponents": [idle], "game.battle_rounds": 3, "game.field": field})
+    assert setup.game.name == "royale"
+    with closing(arena_for(setup.game, setup.game_settings, setup.lineups(run.player()), seed=0)) as arena:
+        log = np.concatenate(list(arena.stints(3)))
+    check_intents(run, trace)
+    published = {row["id"]: row["totalScore"] for row in trace.turns[-1].ending.results}
+    assert log["results"]["score"].sum(axis=0)[:2].tolist() == [published[bot.id] for bot in trace.header.bots]
+    assert log["length"].tolist() == [turn.turn - 1 for turn in trace.turns if turn.ending]
+    kept = setup.create(Path("kept"), setup.new_learner())
+    assert Setup.stored(kept).opponents[0].identity() == setup.opponents[0].identity()
 
 
 def test_an_exported_sample_gives_the_intents_of_the_real_one(playback):

@@ -137,6 +137,10 @@ class RobocodeConnection:
         for result, score in zip(self._status.results, played.scores, strict=False):
             result.score = score
 
+    def round_length(self) -> int:
+        """Return the turn that decided the last round."""
+        return self._keeper.rounds[-1].turns
+
     def end_battle(self) -> list[Conduct]:
         """Let the engine finish, so that it can be used again."""
         harness, self._harness, robots = self._harness, None, self._keeper.robots

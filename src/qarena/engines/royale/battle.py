@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from qarena.engines.engine import EngineError
 from qarena.engines.royale.bots import running_bot
-from qarena.engines.royale.controller import STARTED, TICK, Controller
+from qarena.engines.royale.controller import TICK, Controller
 from qarena.engines.royale.processes import Program
 from qarena.engines.royale.server import Message, serving
 from qarena.games.tanks.royale.game import RoyaleSettings
@@ -39,9 +39,7 @@ class Table:
         self.controller.start(self.sessions, settings, rounds, self.turn_limit)
         late_turns, last_time = 0, time.monotonic()
         for message in self.controller.follow():
-            if message["type"] == STARTED:
-                message["participants"].sort(key=lambda bot: self.sessions.index(bot["sessionId"]))
-            elif message["type"] == TICK:
+            if message["type"] == TICK:
                 now = time.monotonic()
                 # Ticks do not arrive evenly, so a quick turn lowers the count and does not end it.
                 late_turns = late_turns + 1 if now - last_time > 0.9 * self.turn_limit else max(late_turns - 2, 0)

@@ -21,6 +21,7 @@ class Controller:
         self.server = server
         self._connection, _ = server.join("Controller", "qarena")
         self._addresses: dict[str, Message] = {}
+        self._playing: list[str] = []
         self._spare, session = server.join("Bot", "Spare")
         self.wait_for_bot(session)
 
@@ -51,19 +52,22 @@ class Controller:
             "defaultTurnsPerSecond": -1,
             **{f"is{setting}Locked": False for setting in _LOCKS},
         }
+        self._playing = list(sessions)
         addresses = [self._addresses[session] for session in sessions]
         self.server.send(self._connection, "StartGame", gameSetup=setup, botAddresses=addresses)
 
     def follow(self) -> Iterator[Message]:
-        """Yield the battle's start, its ticks and the end of each round."""
+        """Yield the battle's start, its ticks and the end of each round. The start lists the bots in their order."""
         kinds = (STARTED, TICK, ROUND_ENDED, ENDED, ABORTED)
-        while (message := self.server.receive(self._connection, kinds, self._nudge))["type"] != ENDED:
+        while (message := self.server.receive(self._connection, kinds, self.nudge))["type"] != ENDED:
             if message["type"] == ABORTED:
                 printed = "".join(program.last_words() for program in self.server.programs[1:])
                 raise EngineError(f"The server gave up the battle, as a bot did not get ready or left.{printed}")
+            if message["type"] == STARTED:
+                message["participants"].sort(key=lambda bot: self._playing.index(bot["sessionId"]))
             yield message
 
-    def _nudge(self) -> None:
+    def nudge(self) -> None:
         """The server can miss that a quick answer was the last one, and then waits out the turn's time limit.
 
         An intent from a bot that is not in the battle changes nothing, but makes the server look again.

@@ -7,6 +7,7 @@ from qarena.engines.royale.export import export_bot
 from qarena.engines.royale.playing import bots_at, play_on_server
 from qarena.engines.royale.recorder import record
 from qarena.engines.royale.server import install
+from qarena.engines.royale.sparring import SPARRING
 from qarena.engines.royale.watching import open_recording, watch_on_server
 from qarena.engines.venue import RealVenue
 
@@ -18,6 +19,7 @@ ENGINE = Engine(
     suffix=None,
     record=record,
     fresh_rounds=30,
+    sparring=SPARRING,
     install=install,
     watch=watch_on_server,
     open_recording=open_recording,

@@ -128,7 +128,7 @@ def play_on_server(
         watcher.begin("Playing in Tank Royale", request.rounds)
         started = time.perf_counter()
         while left := request.rounds - len(played):
-            for result in _rounds_in(table.battle(request.settings, min(left, request.settings.battle_rounds))):
+            for result in rounds_in(table.battle(request.settings, min(left, request.settings.battle_rounds))):
                 played.append(result)
                 watcher.advance(1)
         seconds = time.perf_counter() - started
@@ -137,7 +137,7 @@ def play_on_server(
     totals.add(0, *map(np.array, zip(*played, strict=True)))
     summary = totals.summary([entrant.name for entrant in table.entrants], seconds)
     for player, program in zip(summary["players"], table.programs, strict=True):
-        player |= _conduct(program)
+        player |= conduct_of(program)
     if skipped := sum(player["skipped_turns"] or 0 for player in summary["players"]):
         warnings.warn(
             f"Bots overran the server's limit of {1000 * turn_limit:g} ms and skipped turns ({skipped:,}), "
@@ -147,8 +147,8 @@ def play_on_server(
     return summary | {"turn_limit": turn_limit, "engine_version": table.controller.server.version}
 
 
-def _rounds_in(battle: Iterable[Message]) -> Iterator[Round]:
-    """The server publishes running totals, rounded to whole points."""
+def rounds_in(battle: Iterable[Message]) -> Iterator[Round]:
+    """Yield each round's result. The server publishes running totals, rounded to whole points."""
     ids: list[int] = []
     living: list[int] = []
     counts: Counter[tuple[int, str]] = Counter()
@@ -182,8 +182,8 @@ def _tally_of(event: Message) -> tuple[int, str] | None:
     return None
 
 
-def _conduct(program: Program) -> dict[str, Any]:
-    """What the end of a bot's output tells. Only a bot that qarena exported counts the turns that it skips."""
+def conduct_of(program: Program) -> dict[str, Any]:
+    """Return what the end of a bot's output tells. Only a bot that qarena exported counts its skipped turns."""
     lines = list(program.lines.copy())
     skipped = [int(found[1]) for line in lines if (found := re.fullmatch(r"Turns skipped so far: (\d{1,9})", line))]
     starts = [number for number, line in enumerate(lines) if line.startswith(ERROR_MARKS)]

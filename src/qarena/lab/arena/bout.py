@@ -153,6 +153,7 @@ class Bout:
             self._lose_round()
         else:
             if self._status.over:
+                self.world.steps = self.connection.round_length() - 1  # the loop has yet to count this turn
                 self._is_between_rounds, card.failures[self.world.lineup] = True, 0
             elif card.is_stopping:
                 self._lose_round()

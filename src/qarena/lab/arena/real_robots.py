@@ -38,6 +38,9 @@ class Connection(Protocol):
     def exchange(self) -> None:
         """Have the game play one turn. If that decides the round, fill in the status."""
 
+    def round_length(self) -> int:
+        """Return the turns of the round that has just been decided. An exchange may have covered several."""
+
     def end_battle(self) -> Sequence[Conduct]:
         """Leave the battle in whatever state it is, and return how each of the others behaved. This never fails."""
 

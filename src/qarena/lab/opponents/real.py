@@ -2,8 +2,10 @@
 
 import pkgutil
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
+from qarena.games import all_games
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Lineup
 from qarena.lab.arena.real_robots import RealRobot, Sparring, real_robots_in
@@ -26,9 +28,23 @@ def real_robots(name: str, game: Game, beside: Path) -> list[RealRobot]:
         wanted = name[len(MARK) :]
         names = list(game.scripts) if wanted.lower() == SAMPLES else [wanted]
         return [_sparring(game).counterpart(player_for(find(each, game), game)) for each in names]
+    path = _strangers_path(name, game, beside)
+    return _sparring(game).robots_at(path) if path else []
+
+
+def _strangers_path(name: str, game: Game, beside: Path) -> Path | None:
+    """Return the path that a name stands for, unless it is one of qarena's own players."""
     path = beside / name if (beside / name).exists() else Path(name)
-    is_ours = is_stored(path) or path.suffix.lower() == ".py" or not is_path(name, game)
-    return _sparring(game).robots_at(path) if (path.exists() or is_java(path)) and not is_ours else []
+    if not (path.exists() or is_java(path)) or is_stored(path) or path.suffix.lower() == ".py":
+        return None
+    return path if is_path(name, game) else None
+
+
+def game_of_robots(names: Sequence[str], game: Game, beside: Path) -> Game:
+    """Return `game`, unless the first real robot among the opponents belongs to another with the same body."""
+    path = next(filter(None, (_strangers_path(name, game, beside) for name in names)), None) if game.engine else None
+    kin = (other for other in chain([game], all_games()) if other.engine and other.admits(game))
+    return next((other for other in kin if pkgutil.resolve_name(other.engine).robots_at(path)), game) if path else game
 
 
 def made_playable(lineup: Lineup, settings: GameSettings) -> Lineup:

@@ -18,7 +18,7 @@ from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.arena.room import check_free_memory
 from qarena.lab.opponents.league import league
 from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, Found, built_in, find, player_for
-from qarena.lab.opponents.real import made_playable, real_robots
+from qarena.lab.opponents.real import game_of_robots, made_playable, real_robots
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
 from qarena.lab.runs import store
@@ -68,6 +68,8 @@ class Setup:
             return Path() if key in asked else path.parent
 
         game, game_settings = read.game_and_settings()
+        if "game.name" not in asked and (home := game_of_robots(read.opponents, game, base("opponents"))) is not game:
+            return cls.of(recipe, {**settings, "game.name": home.name}, task, debug, trust)
         if task is not None:
             files = TaskFiles(Path(), "task.py", {})
             names = task if isinstance(task, Mapping) else dict(inspect.getmembers(task))

@@ -68,6 +68,7 @@ GAMES = {
         step=step,
         scripts=SAMPLES,
         aliases={"MyFirstRobot": "MyFirstBot", "VelociRobot": "VelociBot"},
+        engine="qarena.engines.royale.engine:ENGINE",
         starter="tanks",
         tallies=TALLIES,
         totals=("score", "first_places"),
