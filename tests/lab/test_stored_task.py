@@ -59,6 +59,12 @@ OUTSIDE = {
     "a converted field": "import dataclasses\n@dataclasses.dataclass\nclass Config:\n    prize: float\n"
     f"    def __post_init__(self):\n        self.prize *= 2\nconfig = Config({FROM_FILE} / 2)\n"
     + PAYING.format("config.prize"),
+    "a list of objects": "class Gun:\n    def __init__(self, half):\n        self.prize = 2 * half\n"
+    f"    def pay(self):\n        return self.prize\nGUNS = [Gun({FROM_FILE} / 2)] * 2\n"
+    + PAYING.format("GUNS[walker.row].pay()"),
+    "an enum with members": "import enum\nclass Gun(enum.Enum):\n"
+    f"    A, B = ({FROM_FILE}, 1), (3.0, 2)\n    def __init__(self, prize, _):\n        self.prize = prize\n"
+    + PAYING.format("(Gun.A if walker.row else Gun.B).prize"),
     "a property": f"class Config:\n    @property\n    def prize(self):\n        return {FROM_FILE}\nconfig = Config()\n"
     + PAYING.format("config.prize"),
     "a function's member": f"def prize():\n    return prize.amount\nprize.amount = {FROM_FILE}\n"

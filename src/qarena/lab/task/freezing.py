@@ -17,7 +17,7 @@ from typing import Any
 from qarena.compiler.source import definition, module_source, outside_values, place
 from qarena.errors import CodeError
 from qarena.lab.task.files import MAX_SOURCE_BYTES, TaskFiles
-from qarena.lab.task.literals import NotStorableError, class_source, import_of, literal
+from qarena.lab.task.literals import NotStorableError, class_source, import_of, literal, object_source
 from qarena.lab.task.lookups import names_in, without_lookups
 from qarena.lab.task.self_contained import is_self_contained
 
@@ -117,6 +117,8 @@ class _Writer:
             return source
         if callable(value) and not isinstance(value, type):
             raise NotStorableError(f"a {type(value).__name__} is not a plain function")
+        if not isinstance(value, type) and (source := object_source(name, value, self.expression)):
+            return source
         raise NotStorableError(f"a {type(value).__name__} is not stored whole. Read its members by their names")
 
     def _function(self, name: str, function: FunctionType) -> str:
@@ -158,6 +160,7 @@ class _Writer:
 
 
 def _variants(wish: str) -> Iterator[str]:
+    wish = wish.strip("_") if wish.startswith("__") else wish  # inside a class, Python would change such a name
     wish = wish if wish.isidentifier() and not keyword.iskeyword(wish) else "unnamed"
     return (f"{wish}_{number}" if number > 1 else wish for number in itertools.count(1))
 

@@ -1,5 +1,6 @@
 """Source for the constants and the classes that a task reads, and the public names of what it imports."""
 
+import argparse
 import collections
 import ctypes
 import dataclasses
@@ -12,7 +13,7 @@ import math
 import sys
 import typing
 from collections.abc import Callable, Iterator
-from types import FunctionType, ModuleType, NoneType, UnionType
+from types import FunctionType, MemberDescriptorType, ModuleType, NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -88,11 +89,15 @@ def literal(value: Any, write: Writer) -> str | None:
             return f"[{', '.join(map(write, value))}]"
         case collections.deque():
             return f"{write(collections.deque)}({write(list(value))}, {value.maxlen})"
-        case dict() if type(value) in (dict, collections.OrderedDict):  # other kinds answer for keys that they lack
+        case collections.defaultdict():
+            return f"{write(collections.defaultdict)}({write(value.default_factory)}, {write(dict(value))})"
+        case collections.Counter():
+            return f"{write(collections.Counter)}({write(dict(value))})"
+        case dict() if type(value) in (dict, collections.OrderedDict):  # other kinds may answer in their own way
             return "{" + ", ".join(f"{write(key)}: {write(item)}" for key, item in value.items()) + "}"
         case type():
             return _type_literal(value, write)
-    if dataclasses.is_dataclass(value) and import_of(type(value)):  # a user's may not come back from its fields
+    if dataclasses.is_dataclass(value) and import_of(type(value)):  # such as an axis
         given = (field.name for field in dataclasses.fields(value) if field.init)
         return f"{write(type(value))}({', '.join(f'{name}={write(getattr(value, name))}' for name in given)})"
     if typing.get_origin(value) in (typing.Union, UnionType):
@@ -131,14 +136,34 @@ def class_source(name: str, kind: Any, write: Writer) -> str | None:
         decorator = f"@{write(dataclasses.dataclass)}(frozen={kind.__dataclass_params__.frozen})\n"
         bases, own = [], {field.name for field in dataclasses.fields(kind)}
         lines = [_dataclass_field(field, write) for field in dataclasses.fields(kind)]
-    elif kind.__bases__ == (object,) and ("__init__" in vars(kind) or inspect.get_annotations(kind)):
-        bases, lines = [], [_field(field, hint, {}, write) for field, hint in inspect.get_annotations(kind).items()]
-        lines += [f"__init__ = {write(kind.__init__)}"] if "__init__" in vars(kind) else []
+    elif _is_plain_class(kind):
+        hints = {field: hint for base in kind.__mro__[::-1] for field, hint in inspect.get_annotations(base).items()}
+        bases, lines = [], [_field(field, hint, {}, write) for field, hint in hints.items()]
+        own = {name for name in dir(kind) if isinstance(getattr(kind, name, None), MemberDescriptorType)}  # its slots
     else:
         return None
     lines += [f"{member} = {source}" for member, source in _members(kind, own, write)]
     heading = f"class {name}({', '.join(map(write, bases))}):" if bases else f"class {name}:"
     return decorator + "\n    ".join([heading, *(lines or ["pass"])])
+
+
+def _is_plain_class(kind: type) -> bool:
+    """Whether it inherits from nothing but classes that are written out."""
+    return not any(map(import_of, kind.__mro__[:-1]))
+
+
+def object_source(name: str, value: Any, write: Writer) -> str | None:
+    """Statements that make an object with its present members. Its `__init__` might give it others."""
+    if isinstance(value, SimpleNamespace | argparse.Namespace):
+        made, members = f"{write(SimpleNamespace)}()", vars(value)
+    elif _is_plain_class(type(value)):
+        state: Any = object.__getstate__(value)
+        parts = state if isinstance(state, tuple) else (state,)  # its dictionary, and its slots
+        made = f"{write(object)}.__new__({write(type(value))})"
+        members = {member: item for part in parts for member, item in (part or {}).items()}
+    else:
+        return None
+    return f"{name} = {made}\n{write(vars)}({name}).update({write(dict(members))})"
 
 
 def _target(name: str) -> str:
@@ -158,9 +183,11 @@ def _dataclass_field(field: dataclasses.Field[Any], write: Writer) -> str:
 
 def _members(kind: type, skipped: set[str], write: Writer) -> Iterator[tuple[str, str]]:
     """The methods and constants that users wrote in a class."""
+    is_generated = issubclass(kind, Record | tuple) or dataclasses.is_dataclass(kind)
+    starters = ("__post_init__",) if is_generated else ("__init__",)
     written = [base for base in reversed(kind.__mro__) if not import_of(base) and base not in Record.__mro__]
     for name, member in {name: member for base in written for name, member in vars(base).items()}.items():
-        if name in skipped or (name.startswith("_") and name.endswith("_") and name != "__post_init__"):
+        if name in skipped or (name.startswith("_") and name.endswith("_") and name not in starters):
             continue
         if isinstance(member, staticmethod | classmethod | property):
             function = member.fget if isinstance(member, property) else member.__func__
