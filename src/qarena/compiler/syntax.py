@@ -7,26 +7,40 @@ other libraries' threads. So on those versions `ast.parse` itself is made to pau
 """
 
 import ast
+import contextlib
 import functools
 import gc
 import sys
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 _lock = threading.RLock()
+_pauses, _was_collecting = 0, True
 _interruptible_parse = ast.parse
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """No garbage is collected while any thread has this open."""
+    global _pauses, _was_collecting
+    with _lock:
+        _was_collecting = gc.isenabled() if _pauses == 0 else _was_collecting
+        _pauses += 1
+        gc.disable()
+    try:
+        yield
+    finally:
+        with _lock:
+            _pauses -= 1
+            if _pauses == 0 and _was_collecting:
+                gc.enable()
 
 
 @functools.wraps(_interruptible_parse)
 def _uninterrupted_parse(*arguments: Any, **named: Any) -> Any:
-    with _lock:
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return _interruptible_parse(*arguments, **named)
-        finally:
-            if was_collecting:
-                gc.enable()
+    with _lock, collector_paused():
+        return _interruptible_parse(*arguments, **named)
 
 
 if (3, 11, 5) <= sys.version_info < (3, 11, 8):

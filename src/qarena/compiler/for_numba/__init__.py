@@ -15,10 +15,16 @@ from qarena.compiler.for_numba.lists import maker_of_list
 from qarena.compiler.for_numba.scratch import with_scratch
 from qarena.compiler.for_numba.texts import Text
 from qarena.compiler.jit.compiler import dispatcher_of, object_code
+from qarena.compiler.jit.pipeline import LoweringOnly
 from qarena.compiler.passes import Lowering
 from qarena.compiler.python.functions import calling, definition, named, number, packed
 
 _TABLES: dict[Any, Any] = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
+_NEEDLESS_PASSES = (
+    *("with_lifting", "inline_closure_likes", "rewrite_semantic_constants", "dead_branch_prune", "inline_inlinables"),
+    *("find_literally", "literal_unroll", "inline_overloads", "nopython_rewrites"),
+)
+"""Numba's passes for what a lowered program never has."""
 _dispatchers: dict[str, Any] = {}
 """By a digest of their code, so that the tasks of one process share the library's functions."""
 
@@ -44,7 +50,7 @@ class _Dialect:
             names = {"__name__": __name__, **NAMES, **dict(self._outside.values())}
             module = ast.fix_missing_locations(_Failures().visit(ast.Module([node], [])))
             exec(compile(module, f"<{function.name}>", "exec"), names)
-            _dispatchers[key] = dispatcher_of(names["function"])
+            _dispatchers[key] = dispatcher_of(names["function"], _Pipeline)
         return key
 
     def _global(self, identity: str, value: Any) -> str:
@@ -79,6 +85,14 @@ class _Dialect:
             case "min" | "max":
                 return calling(operation.name, operands[0], packed(operands[1:]))
         return None
+
+
+class _Pipeline(LoweringOnly):
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [step for step in pipeline.passes if step[0].name() not in _NEEDLESS_PASSES]
+        pipeline.finalize()
+        return [pipeline]
 
 
 class _Failures(ast.NodeTransformer):

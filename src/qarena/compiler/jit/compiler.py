@@ -18,6 +18,7 @@ from qarena.compiler.jit.primitives import COMPILED_FORMS, as_float
 from qarena.compiler.jit.records import numba_type
 from qarena.compiler.loader import object_file, target_machine
 from qarena.compiler.source import frozen, is_foreign, members_used, outside_values, place
+from qarena.compiler.syntax import collector_paused
 from qarena.errors import CodeError
 
 OPTIONS = {
@@ -39,8 +40,8 @@ class _Function(CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(types.unliteral, args)), keywords)
 
 
-def dispatcher_of(function: FunctionType) -> _Function:
-    return _Function(function, targetoptions=OPTIONS, pipeline_class=LoweringOnly)
+def dispatcher_of(function: FunctionType, pipeline: type = LoweringOnly) -> _Function:
+    return _Function(function, targetoptions=OPTIONS, pipeline_class=pipeline)
 
 
 _functions: dict[str, _Function] = {}
@@ -83,7 +84,8 @@ def machine_code(function: FunctionType, records: Sequence[type], symbol: str, p
 def object_code(dispatcher: _Function, function: FunctionType, records: Sequence[type], symbol: str) -> bytes:
     """The same from what Numba was given for `function`."""
     signature = tuple(map(numba_type, records))
-    dispatcher.compile(signature)
+    with collector_paused():  # Numba makes many objects and frees few, so a fifth of its time went to looking for them
+        dispatcher.compile(signature)
     result = dispatcher.overloads[signature]
     module = llvm.parse_assembly(result.library.get_llvm_str())
     for value in (*module.functions, *module.global_variables):
