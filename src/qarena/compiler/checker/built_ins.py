@@ -47,7 +47,7 @@ def built_in(scope: Scope, function: Any, positional: Sequence[Expression], name
     """The call of `function`, or None if it is not one of these."""
     if isinstance(function, enum.EnumMeta) and len(positional) == 1:
         return _member(scope, function, *positional)
-    if not callable(function) or getattr(function, "__hash__", None) is None:
+    if not callable(function) or getattr(type(function), "__hash__", None) is None:
         return None
     is_elementwise = function in (abs, *_QUIET, *arrays.ELEMENTWISE)
     if is_elementwise and not named and any(sequences.is_sequence(value.kind) for value in positional):

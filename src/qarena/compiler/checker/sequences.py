@@ -174,6 +174,8 @@ def subscript(scope: Scope, items: Expression, index: Expression, written: str) 
     """`items[index]`. A field or an item comes as the place that holds it, so that it can be assigned to."""
     if is_mapping(items.kind):
         return looked_up(scope, items, index, written)
+    if isinstance(index, Constant) and isinstance(items.kind, OneOf):
+        return each(lambda option: option[known(index)], items, written=f"{written}[{known(index)!r}]")
     if isinstance(index.kind, tuple):  # as in an array of several dimensions
         return functools.reduce(lambda rows, part: subscript(scope, rows, part, written), items_of(index), items)
     if isinstance(items.kind, OneOf) and items.kind.all_are(type) and is_finite(index):
@@ -188,8 +190,6 @@ def subscript(scope: Scope, items: Expression, index: Expression, written: str) 
             raise Mistake(f"index {index.value} is out of range for {written}, which has {count} items")
         place = index if index.value >= 0 else whole(index.value + count)
         return item_of(items, place.value) if isinstance(items.kind, tuple) else _spot(items, place)
-    if isinstance(index, Constant) and isinstance(items.kind, OneOf):
-        return each(lambda option: option[index.value], items, written=f"{written}[{index.value}]")
     return _checked_item(scope, uniform(items), index, written)
 
 
