@@ -91,6 +91,15 @@ def test_a_change_to_a_method_or_an_enum_is_noticed():
     assert key(source) not in (key(source.replace("3", "4")), key(source.replace("'B': 2", "'B': 5")))
 
 
+def test_an_edit_compiles_only_the_function_that_changed_and_its_callers(tmp_path, monkeypatch):
+    monkeypatch.setenv("QARENA_CACHE", str(tmp_path))
+    assert compiled_result(run_source(SOURCE.replace("2.0", "9.0"), "robot.py")["outer"]) == 45.0
+    parts = set((tmp_path / "parts").iterdir())
+    edited = SOURCE.replace("2.0", "9.0").replace("+ extra", "+ 1 + extra")
+    assert compiled_result(run_source(edited, "robot.py")["outer"]) == 46.0
+    assert len(parts) > 1 and len(set((tmp_path / "parts").iterdir()) - parts) == 1
+
+
 def test_a_global_changed_after_compiling_is_noticed():
     names = run_source(SOURCE, "robot.py")
     assert compiled_result(names["outer"]) == 10.0

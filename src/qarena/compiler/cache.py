@@ -26,6 +26,7 @@ from qarena.compiler.fingerprint import Fingerprints
 from qarena.compiler.loader import load
 from qarena.core.links import Link
 from qarena.core.machine import cache_folder, cores
+from qarena.core.records import layout
 from qarena.files import expiring
 from qarena.files.disk import write_atomically
 
@@ -97,13 +98,34 @@ def _write(path: Path, code: bytes) -> None:
             file.write(hashlib.sha256(code).digest() + code)
 
 
+class _Parts:
+    """Users' programs function by function, not yet optimised, so that an edit sends only what it changed to Numba."""
+
+    def __init__(self) -> None:
+        self._folder = cache_folder() / "parts"
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            expiring.remove_unused(self._folder)
+
+    def name(self, facts: Any, types: Sequence[type]) -> str:
+        layouts = [(layout(kind), _offsets(kind)) for kind in types]
+        return expiring.entry_name("part", _digest(facts, layouts, _toolchain(True)))
+
+    def read(self, name: str) -> bytes | None:
+        return _read(self._folder / name)
+
+    def write(self, name: str, code: bytes) -> None:
+        with contextlib.suppress(OSError):  # there are too many to wait for the disk; the checksum tells a torn one
+            (self._folder / name).write_bytes(hashlib.sha256(code).digest() + code)
+
+
 def _compile(
     function: FunctionType, records: Sequence[type], symbol: str, prints: Fingerprints, checked: bool
 ) -> bytes:
     if checked and prints.met_untrusted_code:
         from qarena.compiler import for_numba
 
-        return for_numba.machine_code(function, records, symbol)
+        return for_numba.machine_code(function, records, symbol, _Parts())
 
     from qarena.compiler.jit.compiler import machine_code
 

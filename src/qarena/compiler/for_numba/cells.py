@@ -2,8 +2,8 @@
 
 import dataclasses
 
-from qarena.compiler.checker.program import Assign, Function, Item, Keep, Local, Node, Operation, rewritten, walk
-from qarena.compiler.checker.values import temporary, whole
+from qarena.compiler.checker.program import Assign, Evaluate, Function, Keep, Local, Node, Operation, rewritten, walk
+from qarena.compiler.checker.values import temporary
 
 
 def with_cells(function: Function) -> Function:
@@ -15,10 +15,12 @@ def with_cells(function: Function) -> Function:
             case Keep(kind, variable, value):
                 return Operation(kind, "keep", (cells[variable], value))
             case Local(kind, variable) if variable in cells:
-                return Item(kind, cells[variable], whole(0))
+                return Operation(kind, "kept", (cells[variable],))
+            case Assign(Operation(kind, "kept", (cell,)), value):
+                return Evaluate(Operation(kind, "keep", (cell, value)))
         return node
 
     made = [Assign(cell, Operation(cell.kind, "cell", ())) for cell in cells.values()]
     given = [Local(parameter.kind, parameter) for parameter in function.parameters if parameter in cells]
-    filled = [Assign(Item(local.kind, cells[local.variable], whole(0)), local) for local in given]
+    filled = [Evaluate(Operation(local.kind, "keep", (cells[local.variable], local))) for local in given]
     return dataclasses.replace(function, body=(*made, *filled, *rewritten(function.body, through_cell)))

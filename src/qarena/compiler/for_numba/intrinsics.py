@@ -15,6 +15,7 @@ from numba.extending import intrinsic, typeof_impl
 
 from qarena.compiler.checker.kinds import Kind, ListOf
 from qarena.compiler.checker.operations import RULES
+from qarena.compiler.checker.program import Function
 from qarena.compiler.for_numba import lists, texts
 from qarena.compiler.for_numba.texts import TEXT, constant_bytes
 from qarena.compiler.jit.primitives import COMPILED_FORMS, as_float
@@ -30,6 +31,32 @@ def type_of(kind: Kind) -> Any:
     if isinstance(kind, ListOf):
         return lists.MadeList(type_of(kind.item))
     return TEXT if kind is str else numba_type(SCALARS.get(kind, kind))
+
+
+def signature_of(function: Function) -> Any:
+    result = types.none if function.result is None else type_of(function.result)
+    return result(*(type_of(parameter.kind) for parameter in function.parameters))
+
+
+@functools.cache
+def caller_of(symbol: str, callee: Any) -> Any:
+    """What calls a function that is compiled apart, with a tuple of its arguments."""
+
+    @intrinsic
+    def call(typing: Any, arguments: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            convention, result = context.call_conv, callee.return_type
+            kind = convention.get_function_type(result, callee.args)
+            function = cgutils.get_or_insert_function(builder.module, kind, symbol)
+            given = cgutils.unpack_tuple(builder, args[0], len(callee.args))
+            status, value = convention.call_function(builder, function, result, callee.args, given)
+            with cgutils.if_unlikely(builder, status.is_error):
+                convention.return_status_propagate(builder, status)
+            return value
+
+        return callee.return_type(types.Tuple(callee.args)), emit
+
+    return call
 
 
 @lower_constant(ListType)
@@ -98,6 +125,11 @@ def _keep(typing: Any, cell: Any, value: Any) -> Any:
     return cell.dtype(cell, cell.dtype), emit
 
 
+@intrinsic
+def _kept(typing: Any, cell: Any) -> Any:
+    return cell.dtype(cell), lambda context, builder, signature, args: context.unpack_value(builder, cell.dtype, *args)
+
+
 @functools.cache
 def blank_of(kind: Kind) -> Any:
     @intrinsic
@@ -151,6 +183,7 @@ NAMES: dict[str, Any] = {
     "min": _extreme("<"),
     "max": _extreme(">"),
     "keep": _keep,
+    "kept": _kept,
     "hold": _hold,
     **texts.NAMES,
     **lists.NAMES,

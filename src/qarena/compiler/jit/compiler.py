@@ -78,21 +78,31 @@ def _dispatcher(function: FunctionType, prints: Fingerprints) -> _Function:
 
 def machine_code(function: FunctionType, records: Sequence[type], symbol: str, prints: Fingerprints) -> bytes:
     """An object file that defines `symbol`, which takes a pointer to each record."""
-    return object_code(_dispatcher(function, prints), function, records, symbol)
+    module = lowered(_dispatcher(function, prints), tuple(map(numba_type, records)), symbol)
+    return object_code(module, function, symbol)
 
 
-def object_code(dispatcher: _Function, function: FunctionType, records: Sequence[type], symbol: str) -> bytes:
-    """The same from what Numba was given for `function`."""
-    signature = tuple(map(numba_type, records))
+def lowered(dispatcher: _Function, signature: Any, symbol: str) -> Any:
+    """The LLVM module that Numba makes of a function, which is called `symbol` in it."""
     with collector_paused():  # Numba makes many objects and frees few, so a fifth of its time went to looking for them
         dispatcher.compile(signature)
-    result = dispatcher.overloads[signature]
+    result = dispatcher.overloads[getattr(signature, "args", signature)]
     module = llvm.parse_assembly(result.library.get_llvm_str())
+    own = module.get_function(result.fndesc.llvm_func_name)
+    own.name, own.linkage = symbol, "external"
+    return module
+
+
+def hide(module: Any, shown: tuple[str, ...]) -> None:
+    """Let nothing outside `module` see what it defines, but for the names that start like these."""
     for value in (*module.functions, *module.global_variables):
-        if value.name == result.fndesc.llvm_func_name:
-            value.name, value.linkage = symbol, "external"
-        elif not value.is_declaration and not value.name.startswith("llvm."):
+        if not value.is_declaration and not value.name.startswith(("llvm.", *shown)):
             value.linkage = "internal"
+
+
+def object_code(module: Any, function: FunctionType, symbol: str) -> bytes:
+    """Optimise the module of `function`, and make an object file of it."""
+    hide(module, (symbol,))
     machine = target_machine()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_interleaving = False  # most loops make too few passes to gain

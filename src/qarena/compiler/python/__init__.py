@@ -57,8 +57,8 @@ class Translation:
         ]
         return "\n\n\n".join(filter(None, parts)) + "\n"
 
-    def callee(self, function: Function) -> str:
-        return self._functions[function]
+    def call(self, function: Function, arguments: list[ast.expr]) -> ast.expr:
+        return calling(self._functions[function], *arguments)
 
     def constant(self, constant: Constant, is_indexed: bool) -> ast.expr:
         if isinstance(constant.value, tuple):

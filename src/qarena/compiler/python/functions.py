@@ -44,7 +44,7 @@ LONGEST_DISPLAY = 30
 class Dialect(Protocol):
     """What differs between the two kinds of Python: the names of all that lies outside a function."""
 
-    def callee(self, function: Function) -> str: ...
+    def call(self, function: Function, arguments: list[ast.expr]) -> ast.expr: ...
 
     def constant(self, constant: Constant, is_indexed: bool) -> ast.expr: ...
 
@@ -155,7 +155,7 @@ class _Writer:
             case Choose(_, test, then, otherwise):
                 return ast.IfExp(code(test), code(then), code(otherwise))
             case Call(_, function, arguments):
-                return calling(self._dialect.callee(function), *map(code, arguments))
+                return self._dialect.call(function, [code(argument) for argument in arguments])
         assert isinstance(value, Operation)
         operands = [code(operand) for operand in value.operands]
         return self._dialect.operation(value, operands) or _operation(value.name, operands)
