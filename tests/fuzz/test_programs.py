@@ -4,6 +4,9 @@ import ast
 import re
 
 import pytest
+from compiler import ordinary
+from compiler.back_ends import STOPPED, Programs
+from fuzz import ordinary_programs
 from fuzz.fuzzing import capped, dice
 from fuzz.programs import HEADER, defined_seeds, pick, program
 from robocode.constructs import Case
@@ -74,6 +77,31 @@ def test_random_programs_mean_the_same_compiled():
     for turn, seeds in programs(2, statements=3).items():
         found, expected = (results_of(turn, seeds, interpreted) for interpreted in (False, True))
         assert_same(found, expected, module_source(turn))
+
+
+@pytest.fixture(scope="module")
+def ordinary_ones():
+    """25 programs, each of which has every construct, with what they print as plain Python."""
+    chosen = Programs(ordinary.HEADER, [ordinary_programs.program(draws) for draws in dice(25)])
+    expected = chosen.in_python()
+    assert all(len(lines) > 5 and not any(line.startswith(STOPPED) for line in lines) for lines in expected)
+    return chosen, expected
+
+
+def test_random_ordinary_programs_mean_the_same_compiled(ordinary_ones):
+    chosen, expected = ordinary_ones
+    chosen.assert_same(chosen.compiled(), expected)
+
+
+def test_random_ordinary_programs_mean_the_same_standing_alone(ordinary_ones):
+    chosen, expected = ordinary_ones
+    chosen.assert_same(chosen.standing_alone(), expected)
+
+
+@needs_robocode
+def test_random_ordinary_programs_mean_the_same_in_java(ordinary_ones, tmp_path):
+    chosen, expected = ordinary_ones
+    chosen.assert_same(chosen.in_java(tmp_path), expected)
 
 
 def mutated(source, draws):
