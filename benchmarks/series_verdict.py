@@ -2,10 +2,13 @@
 
     python benchmarks/series_verdict.py
 
-Three versions of one robot play many paired battles in the simulator. `twin` only draws other random numbers, so it
-is exactly as strong as `old`. `closer` keeps another distance. Thousands of short series are then drawn from those
-battles, and judged by the command's own code. In the simulator a battle starts alike against every opponent. In a real
-engine it does not, which is imitated by drawing each opponent's battles apart.
+Three versions of one robot play many paired battles in the simulator. `closer` keeps another distance than `old`.
+`twin` only draws other random numbers, so it is exactly as strong as `old`. Those two are swapped at random, or the
+luck of the pool would count as a difference. Thousands of short series are drawn from the pool, and judged by the
+command's own code.
+
+In the simulator a battle starts alike against every opponent. In a real engine it does not, which is imitated by
+drawing each opponent's battles apart.
 """
 
 import tempfile
@@ -41,6 +44,11 @@ def main():
     def showing(name, picks):
         return Showing(schedule, [[row[n] for n in own] for row, own in zip(played[name], picks, strict=False)])
 
+    def either(picks, sides):
+        rows = enumerate(zip(picks, sides, strict=True))
+        equals = (played["old"], played["twin"])
+        return Showing(schedule, [[equals[side][row][n] for n, side in zip(*own, strict=True)] for row, own in rows])
+
     print("| Starts | Opponents | Battles | False alarms | Mean covered | Better one named | Worse one named |")
     print("|---|---|---|---|---|---|---|")
     for venue.shares_starts in (True, False):
@@ -55,7 +63,9 @@ def main():
                 old = showing("old", picks)
                 named = compared(old, showing("closer", picks))["better"]
                 low, high = old.spread(SCORE_SHARE).interval
-                is_false_alarm = compared(old, showing("twin", picks))["beyond_noise"]
+                swaps = dice.integers(2, size=picks.shape)
+                swaps = swaps[[0] * opponents] if venue.shares_starts else swaps
+                is_false_alarm = compared(either(picks, swaps), either(picks, 1 - swaps))["beyond_noise"]
                 counts += [is_false_alarm, low <= whole["old"] <= high, named == better, named not in (None, better)]
             alarm, covered, found, wrong = (f"{count / SERIES:.1%}" for count in counts)
             gap = f"{100 * abs(whole['closer'] - whole['old']):.1f} points"

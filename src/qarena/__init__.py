@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         run_over,
         sweep,
         train,
+        tune,
         verify,
         watch,
     )
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 
 __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # The verbs, which the commands call
-    "train", "play", "sweep", "report", "watch", "export", "import_table", "load", "new", "catalogue", "verify",
+    "train", "play", "sweep", "tune", "report", "watch", "export", "import_table", "load", "new", "catalogue", "verify",
     "install", "record", "run_over",
     # What they take and return
     "Run", "Sweep", "Report", "Figure", "Replay", "Findings", "Watcher", "QarenaError", "InputError", "CodeError",

@@ -130,7 +130,7 @@ def play(
     if opponents := _listed(vs):
         if keep is not None:
             raise InputError("Every battle of a series starts afresh, so --keep cannot be given with --vs.")
-        engine = _checked_engine(engine or engines.engine_for_robots([*players, *opponents]), debug)
+        engine = _checked_engine(engine or engines.engine_for_robots([*players, *opponents], game), debug)
         with engines.venue_named(engine, trust_robots, debug) as venue:
             versions, schedule = plan_series(
                 venue, players, opponents, asked, _count("battles", battles), _count("melee", melee)
@@ -232,6 +232,46 @@ def sweep(
     )
     folder = default_folder(runs) if out is None else Path(out)
     return run_sweep(runs, folder, _count("jobs", jobs), cluster, watcher)
+
+
+@explaining_files()
+def tune(
+    recipe: str | Path,
+    ranges: Mapping[str, Sequence[float]],
+    *,
+    trials: int | None = None,
+    population: int | None = None,
+    battles: int | None = None,
+    seeds: int = 10,
+    vs: Who | Sequence[Who] | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    game: str | None = None,
+    settings: Settings | None = None,
+    engine: str | None = None,
+    trust_robots: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    out: str | Path | None = None,
+    watcher: Watcher | None = None,
+) -> dict[str, Any]:
+    """Search for the best values in `ranges`, such as {"learner.alpha": (0.01, 0.5)}, and return what was found.
+
+    `recipe` may also be the .py file of a robot with nothing to learn. Each of the `trials` plays `battles` against
+    each opponent, in generations of `population`. The winner is then judged beside the start on `seeds` fresh seeds.
+    It runs on `jobs` cores, or all, or on the Dask scheduler at `cluster`. Trials already in `out` are kept.
+    """
+    from qarena.lab.tuning import tuning
+    from qarena.lab.tuning.subjects import subject_of
+
+    watcher = watcher or Watcher()
+    watcher.begin("Compiling")
+    asked = {"trials": trials, "population": population, "battles": battles, "seeds": seeds, "jobs": jobs}
+    effort = validated(tuning.Effort, asked | {"cluster": cluster})
+    subject = subject_of(recipe, named_settings(settings, rounds, seed, vs=vs, game=game), trust_robots)
+    engine = _checked_engine(engine or engines.engine_for_robots(subject.opponents, subject.game.name))
+    open_venue = partial(engines.venue_named, engine, trust_robots)
+    return tuning.tune(subject, ranges, effort, open_venue, trust_robots, None if out is None else Path(out), watcher)
 
 
 @explaining_files()

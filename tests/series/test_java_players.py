@@ -82,7 +82,12 @@ def test_two_versions_meet_each_with_its_own_data_and_keep_what_they_save(made, 
 
 
 def test_a_series_finds_its_engine_and_resumes(made, here):
-    options = {"vs": [made, "SittingDuck"], "battles": 2, "settings": {"game.battle_rounds": 2}, "trust_robots": True}
+    options = {
+        "vs": [made, "real:SittingDuck"],
+        "battles": 2,
+        "settings": {"game.battle_rounds": 2},
+        "trust_robots": True,
+    }
     result = qarena.play("TrackFire", jobs=2, **options)
     names = [pairing["players"][1]["name"] for pairing in result["pairings"]]
     assert names == ["armed.jar", "SittingDuck"]

@@ -255,6 +255,54 @@ def record(
 
 
 @app.command()
+def tune(
+    recipe: Annotated[str, Argument(help="A built-in name, a .toml file, or a .py robot with nothing to learn.")],
+    assignments: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=LOW..HIGH", help="A range to search, or else a fixed value.")
+    ] = None,
+    trials: Annotated[int | None, Option(metavar="N", help="How many trials. [default: ten generations]")] = None,
+    population: Annotated[int | None, Option(metavar="N", help="Trials in a generation. [default: 8 or more]")] = None,
+    battles: Annotated[int | None, Option(metavar="N", help="Battles against each opponent in a trial.")] = None,
+    seeds: Annotated[int, Option(metavar="N", help="Fresh seeds on which the winner is judged.")] = 10,
+    vs: options.Rivals = None,
+    rounds: options.Rounds = None,
+    seed: options.Seed = None,
+    game: options.Game = None,
+    engine: Annotated[str | None, ENGINE] = None,
+    trust_robots: options.Trust = False,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Search ranges of settings for the best values, and judge the winner afresh."""
+    from qarena.cli import progress, show_tuning
+
+    ranges, settings = options.ranges_from(assignments)
+    with progress.shown() as watcher:
+        result = qarena.tune(
+            recipe,
+            ranges,
+            trials=trials,
+            population=population,
+            battles=battles,
+            seeds=seeds,
+            vs=vs,
+            rounds=rounds,
+            seed=seed,
+            game=game,
+            settings=settings,
+            engine=engine,
+            trust_robots=trust_robots,
+            jobs=jobs,
+            cluster=cluster,
+            out=out,
+            watcher=watcher,
+        )
+    (_print_json if as_json else show_tuning.tuned)(result)
+
+
+@app.command()
 def new(
     name: Annotated[str, Argument(help="The files are NAME.py and NAME.toml.")] = "mine",
     game: Annotated[str, Option(metavar="tanks|royale|soccer", help="The game that it plays.")] = "tanks",

@@ -1,11 +1,14 @@
 """Options that several commands share, and the text forms of their values."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from qarena.errors import InputError
+
+NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 
 Players = Annotated[
     list[str], Argument(metavar="PLAYER...", help="Names, runs, .py files, Java robots, or a .battle file.")
@@ -61,6 +64,26 @@ def grid_from(assignments: list[str] | None) -> dict[str, list[Any]]:
         whole = parse_value(f"[{text}]")
         grid[key] = whole if isinstance(whole, list) else [parse_value(part) for part in text.split(",")]
     return grid
+
+
+def ranges_from(assignments: list[str] | None) -> tuple[dict[str, tuple[Any, Any]], dict[str, Any]]:
+    """Return the ranges that are given as KEY=LOW..HIGH, and the other settings."""
+    from qarena.lab.recipes import parse_value
+
+    ranges, fixed = {}, {}
+    for key, text in _split(assignments).items():
+        ends = re.fullmatch(rf"\s*({NUMBER})\s*\.\.\s*({NUMBER})\s*", text)
+        if ends and "..." not in text:  # 1...3 might end at 3 or at 0.3
+            ranges[key] = _number(ends[1]), _number(ends[2])
+        elif re.fullmatch(r"[-+\d\s.,]*\.\.[-+\d\s.,]*", text):
+            raise InputError(f"--set {key}={text}: write a range as LOW..HIGH with two dots, such as 0.1..3.")
+        else:
+            fixed[key] = parse_value(text)
+    return ranges, fixed
+
+
+def _number(text: str) -> float:
+    return int(text) if re.fullmatch(r"[-+]?\d{1,18}", text) else float(text)
 
 
 def shape_from(text: str | None) -> list[int] | None:

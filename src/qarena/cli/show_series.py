@@ -9,7 +9,8 @@ from qarena.games.measures import Measure
 from qarena.lab.ranking import Estimate, estimate_of
 
 
-def _pooled(showing: dict[str, Any], measure: Measure) -> str:
+def pooled(showing: dict[str, Any], measure: Measure) -> str:
+    """Write a mean with its interval."""
     return with_interval(measure, Estimate(showing[measure.key], showing[f"{measure.key}_interval"]))
 
 
@@ -50,7 +51,7 @@ def series(result: dict[str, Any]) -> None:
             [_opponent(each), f"{each['rounds']:,}", *(with_interval(m, estimate_of(each, m)) for m in measures)]
             for each in result["pairings"]
         ]
-        rows.append([last, "", *(_pooled(result, measure) for measure in measures)])
+        rows.append([last, "", *(pooled(result, measure) for measure in measures)])
         headers = ("opponent", "rounds", *(measure.unit for measure in measures))
         table(f"{result['player']}, with 95% intervals over battles", headers, rows, numbers_from=1)
     if result["melee"]:
@@ -70,7 +71,7 @@ def _comparison(result: dict[str, Any], measure: Measure, last: str) -> None:
         [_opponent(old), *(with_interval(measure, estimate_of(each, measure)) for each in (old, new)), gain]
         for old, new, gain in zip(result["pairings"], second["pairings"], gains, strict=True)
     ]
-    rows.append([last, _pooled(result, measure), _pooled(second, measure), signed(measure, comparison)])
+    rows.append([last, pooled(result, measure), pooled(second, measure), signed(measure, comparison)])
     headers = ("opponent", result["player"], second["player"], "difference")
     table(f"{measure.title} on paired battles, with 95% intervals", headers, rows, numbers_from=1)
     say_verdict(measure, comparison, "More --battles would narrow it.")

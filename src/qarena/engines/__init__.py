@@ -1,7 +1,7 @@
 """The real games: playing in them, exporting to them and recording them. Each is imported only when it is asked for."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,11 +47,15 @@ def engine_for_export(path: Path, name: str | None) -> Engine | None:
     return engine
 
 
-def engine_for_robots(players: Iterable["Who"]) -> str:
+def engine_for_robots(players: Sequence["Who"], game: str | None = None) -> str:
     """Return the name of the engine that has one of these players as a robot of its own, or else the simulator's."""
     from qarena.games import game_named
     from qarena.lab.opponents.lookup import is_java, is_path, is_stored
+    from qarena.lab.opponents.real import MARK
 
+    if any(str(who).lower().startswith(MARK) for who in players):
+        wanted = game_named(game or "tanks").engine.partition(":")[0]
+        return next((name for name, module in MODULES.items() if module == wanted), SIMULATOR)
     paths = [Path(who) for who in players if is_path(who, game_named("tanks"))]
     foreign = [path for path in paths if is_java(path) or (path.is_dir() and not is_stored(path))]
     return next((name for path in foreign for name in MODULES if engine_named(name).robots_at(path)), SIMULATOR)

@@ -10,6 +10,7 @@ from qarena.errors import InputError
 from qarena.games import game_named
 from qarena.games.game import Game
 from qarena.lab.opponents.lookup import Who, find, is_path
+from qarena.lab.opponents.real import MARK
 from qarena.lab.recipes import Recipe, flattened
 from qarena.lab.series.venue import Contestant, OnRounds, Venue, identity_of, seated
 from qarena.lab.watcher import Watcher
@@ -39,6 +40,9 @@ class RealVenue(Venue):
 
     def usual_rounds(self, rules: Recipe, battles: int) -> int:
         return battles * rules.game_and_settings()[1].battle_rounds
+
+    def unmarked(self, who: Who) -> Who:
+        return who[len(MARK) :] if isinstance(who, str) and who.lower().startswith(MARK) else who
 
     def own_robots(self, path: Path) -> list[Path]:
         return self.robots_at(path)

@@ -62,6 +62,11 @@ class Battle(Line):
             engine={name: result[name] for name in ENGINE_FACTS if name in result},
         )
 
+    def troubled(self) -> list[str]:
+        """Return the players that had errors or skipped turns."""
+        pairs = zip(self.players, self.conduct, strict=False)
+        return [name for name, conduct in pairs if conduct.errors or conduct.skipped_turns]
+
     def between(self, *seats: int) -> "Battle":
         """Return the part of a melee that concerns the players in these seats."""
         return self.model_copy(

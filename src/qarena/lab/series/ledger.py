@@ -9,8 +9,8 @@ from typing import Generic, TypeVar
 import pydantic
 
 from qarena.errors import InputError
-from qarena.files.disk import check_outside_runs, read_limited
-from qarena.lab.runs.folders import is_taken
+from qarena.files.disk import read_limited
+from qarena.lab.runs.folders import check_no_part_of_a_run, is_taken
 
 MAX_BYTES = 200_000_000
 
@@ -35,7 +35,7 @@ class Ledger(Generic[L]):
     """A file with a line of JSON for each result, to which any thread may add. It is made with the first result."""
 
     def __init__(self, path: Path, kind: type[L]) -> None:
-        check_outside_runs(path)
+        check_no_part_of_a_run(path.parent)
         if not path.is_file() and is_taken(path.parent):
             raise InputError(f"{path.parent} is in use for something else. Choose a new or empty folder with --out.")
         self.path, self._lock = path, threading.Lock()

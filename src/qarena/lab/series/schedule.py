@@ -63,6 +63,13 @@ class Schedule:
     def settings(self) -> GameSettings:
         return self.rules.game_and_settings()[1]
 
+    @functools.cached_property
+    def identity(self) -> str:
+        """It differs between two schedules whose battles may come out differently for the same player."""
+        who = [(each.name, each.identity) for each in self.opponents]
+        rules = (self.game.name, self.game.rules, self.settings.model_dump_json(), self.rules.seed, self.rules.rounds)
+        return key_of(self.venue.label, who, self.melee, rules)
+
     def fixtures(self, player: Contestant) -> list[list[Fixture]]:
         """Return a list of battles for each opponent, or a single list of melees."""
         firsts = range(0, self.rules.rounds, self.settings.battle_rounds)
@@ -116,13 +123,13 @@ def check_length(battles: int) -> None:
         raise InputError(f"That series has {battles:,} battles, and the limit is {MAX_BATTLES:,}.")
 
 
-def entered(venue: Venue, vs: Sequence[Who], game: Game) -> list[Contestant]:
-    """Return each different opponent that `vs` stands for, ready to play."""
-    found = (venue.enter(member, game) for who in vs for member in _members(venue, who, game))
+def entered(venue: Venue, vs: Sequence[Who], game: Game, repeats: bool = False) -> list[Contestant]:
+    """Return the opponents that `vs` stands for, ready to play. Each comes once, unless `repeats` are wanted."""
+    found = [venue.enter(member, game) for who in map(venue.unmarked, vs) for member in _members(venue, who, game)]
     different: dict[str, Contestant] = {}
     for each in found:
         different.setdefault(each.identity, each)
-    return named_apart(list(different.values()))
+    return named_apart(found if repeats else list(different.values()))
 
 
 def _is_group(who: Who) -> bool:

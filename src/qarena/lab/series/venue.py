@@ -60,6 +60,10 @@ class Venue(ExitStack, ABC):
     def battle(self, lineup: Sequence[Contestant], rules: Recipe, first: int, on_rounds: OnRounds) -> dict[str, Any]:
         """Play one battle, and return what `play` does. `first` is the number of its first round, counted from 0."""
 
+    def unmarked(self, who: Who) -> Who:
+        """Return a player without the mark that asks for the real game's original, if this is that game."""
+        return who
+
     def own_robots(self, path: Path) -> list[Path]:
         """Return the real game's own robots that a path stands for, if any."""
         return []

@@ -119,9 +119,14 @@ def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
         if key == "melee" and len(setup.opponents) < 2:
             raise InputError("melee does nothing with fewer than two opponents, so it cannot be swept.")
         if key in owners:
-            source, name = "\n".join(owners[key].texts.values()), re.escape(key.partition(".")[2])
-            if "qarena.tasks" not in source and not re.search(rf"\. *{name}\b", source):
-                raise InputError(f"{key} does nothing, since {owners[key].main} never reads it.")
+            refuse_unread(key, owners[key])
+
+
+def refuse_unread(key: str, owner: Source) -> None:
+    """Refuse to vary one of a file's own settings if its code never mentions it."""
+    source, name = "\n".join(owner.texts.values()), re.escape(key.partition(".")[2])
+    if "qarena.tasks" not in source and not re.search(rf"\.\s*{name}\b", source):
+        raise InputError(f"{key} does nothing, since {owner.main} never reads it.")
 
 
 def default_folder(jobs: Sequence[Job]) -> Path:
