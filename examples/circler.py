@@ -11,7 +11,6 @@ STATE = {
     "centre_distance": Range(0, 500, bins=5, unit="px"),
 }
 ACTIONS = ["circle", "retreat", "advance", "fire", "centre"]
-CIRCLE, RETREAT, ADVANCE, FIRE, CENTRE = range(5)
 
 
 def state(robot):
@@ -21,13 +20,13 @@ def state(robot):
 def steer(robot, action):
     tanks.lock_radar(robot)
     tanks.point_gun(robot, robot.enemy.direction)
-    if action == CIRCLE:
+    if action == "circle":
         tanks.orbit(robot, 1.0, 0.0)
-    elif action == RETREAT:
+    elif action == "retreat":
         tanks.drive_towards(robot, robot.enemy.direction + math.pi)
-    elif action == ADVANCE:
+    elif action == "advance":
         tanks.drive_towards(robot, robot.enemy.direction)
-    elif action == CENTRE:
+    elif action == "centre":
         tanks.drive_towards(robot, tanks.direction_to(robot, robot.field_width / 2, robot.field_height / 2))
     else:
         tanks.set_ahead(robot, 0)

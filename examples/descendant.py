@@ -6,10 +6,9 @@ from qarena import Angle, Flag, Range, Record, tanks
 
 STATE = {"heading": Angle(4), "distance": Range(0, 1000, bins=10, unit="px"), "bearing": Angle(4)}
 STATE |= {"hit_wall": Flag, "hit_by_bullet": Flag}
-ACTIONS = ["ahead", "back", "ahead-left", "ahead-right", "back-left", "back-right", "fire"]
-DRIVE = [300, -300, 300, 300, -300, -300, 0]
-TURN = [0, 0, -30, 30, -30, 30, 0]
-FIRE = 6
+MOVES = {"ahead": (300, 0), "back": (-300, 0), "ahead-left": (300, -30), "ahead-right": (300, 30)}
+MOVES |= {"back-left": (-300, -30), "back-right": (-300, 30)}
+ACTIONS = [*MOVES, "fire"]
 
 
 class Memory(Record):
@@ -17,9 +16,12 @@ class Memory(Record):
     hit_by_bullet: bool
 
 
-def observe(robot, memory):
-    memory.hit_wall = memory.hit_wall or robot.hit_wall
-    memory.hit_by_bullet = memory.hit_by_bullet or robot.hit_by > 0
+def on_hit_wall(robot, memory):
+    memory.hit_wall = True
+
+
+def on_hit_by_bullet(robot, memory):
+    memory.hit_by_bullet = True
 
 
 def state(robot, memory):
@@ -28,11 +30,12 @@ def state(robot, memory):
 
 def act(robot, action, memory):
     memory.hit_wall = memory.hit_by_bullet = False
-    if action == FIRE:
+    if action == "fire":
         tanks.set_fire(robot, 2)
     else:
-        tanks.set_ahead(robot, DRIVE[action])
-        tanks.set_turn(robot, math.radians(TURN[action]))
+        distance, degrees = MOVES[action]
+        tanks.set_ahead(robot, distance)
+        tanks.set_turn(robot, math.radians(degrees))
 
 
 def steer(robot):

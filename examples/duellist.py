@@ -11,7 +11,6 @@ STATE = {
     "enemy_energy": Range(0, 100, bins=[30, 70]),
 }
 ACTIONS = ["forward", "back", "left", "right", "fire", "face"]
-FORWARD, BACK, LEFT, RIGHT, FIRE, FACE = range(6)
 
 
 class Settings(Record):
@@ -23,11 +22,11 @@ def state(robot):
 
 
 def act(robot, action):
-    if action in (FORWARD, BACK):
-        tanks.set_ahead(robot, 100 if action == FORWARD else -100)
-    elif action in (LEFT, RIGHT):
-        tanks.set_turn(robot, math.radians(45 if action == RIGHT else -45))
-    elif action == FIRE:
+    if action in ("forward", "back"):
+        tanks.set_ahead(robot, 100 if action == "forward" else -100)
+    elif action in ("left", "right"):
+        tanks.set_turn(robot, math.radians(45 if action == "right" else -45))
+    elif action == "fire":
         tanks.set_fire(robot, 3)
     else:
         tanks.set_turn(robot, robot.enemy.bearing)

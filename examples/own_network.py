@@ -4,13 +4,15 @@ The state goes in, and a value for each action comes out. The last weight of eac
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
-from qarena import Record, any_action, below, best_action, uniform
+from qarena import any_action, below, best_action, uniform
 
 
-class Settings(Record):
+@dataclass
+class Settings:
     hidden: int = 16  # The number of hidden units.
     rate: float = 0.002  # The learning rate.
     momentum: float = 0.5  # The share of each change of a weight that is repeated in the next.

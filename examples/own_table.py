@@ -1,11 +1,14 @@
 """A Q table with its update rule: Q-learning or SARSA, with epsilon-greedy exploration."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from qarena import Record, any_action, best_action, uniform
+from qarena import any_action, best_action, uniform
 
 
-class Settings(Record):
+@dataclass
+class Settings:
     alpha: float = 0.1  # The learning rate.
     gamma: float = 0.9  # The discount from one decision to the next.
     epsilon: float = 0.1  # The chance of a random action, at the start.

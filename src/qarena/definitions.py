@@ -6,16 +6,18 @@ import inspect
 import math
 import re
 import types
+import typing
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import FunctionType
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 
 from qarena.compiler.source import definition, place, run_source
 from qarena.compiler.syntax import parse
+from qarena.core.codings import TextCoding, text_of, words_of
 from qarena.core.primitives import fail
-from qarena.core.records import SCALARS, Record, fields
+from qarena.core.records import SCALARS, Record, fields, record_of
 from qarena.core.settings import validated
 from qarena.errors import CodeError, most_similar, unknown
 
@@ -26,6 +28,8 @@ SETTING_TYPES = {
     SCALARS[int]: Annotated[int, pydantic.Field(gt=-(2**63), lt=2**63)],
     SCALARS[float]: float,
 }
+Text = Annotated[str, pydantic.AfterValidator(lambda text: text_of(words_of(text)))]
+"""A text that fits in a field."""
 _PLACE = re.compile(r"(.*?\.\w+)(?::(\d+))?[:,]")
 
 
@@ -133,23 +137,35 @@ def extended(base: type[R], annotations: dict[str, Any], name: str) -> type[R]:
 
     It is no subclass, since ctypes would let a subclass's field free the memory behind a buffer of the base.
     """
-    body = {"__annotations__": (inspect.get_annotations(base) if fields(base) else {}) | annotations}
+    inherited = inspect.get_annotations(base) if fields(base) else {}
+    body = {"__module__": __name__, "__annotations__": inherited | annotations}
     return types.new_class(name, (Record,), {}, lambda namespace: namespace.update(body))
 
 
-def record_from(name: str, declared: Any, where: str) -> type[Record]:
-    """Return the record that a file declares under this name."""
-    if not (isinstance(declared, type) and issubclass(declared, Record)):
-        raise CodeError(f"{where}: {name} must be declared as `class {name}(Record):`.")
-    return declared
+def record_from(name: str, declared: Any, where: str, names: Mapping[str, Any]) -> type[Record]:
+    """Return the record for the class that a file with these `names` declares as `name`."""
+    if not isinstance(declared, type):
+        raise CodeError(f"{where}: {name} must be a class, such as a dataclass or `class {name}(Record):`.")
+    try:
+        return record_of(declared, names)
+    except TypeError as error:
+        raise CodeError(f"{where}: {error}.") from None
+
+
+def _setting_type(record: type[Record], name: str) -> Any:
+    """Return what a recipe's value for a field must be, or None if no recipe could give one."""
+    kind, annotation = fields(record)[name], record._declared[name][0]
+    if not isinstance(getattr(kind, "_coding", None), TextCoding):
+        return SETTING_TYPES.get(kind)
+    return annotation if typing.get_origin(annotation) is Literal else Text
 
 
 def check_settings(record: type[Record], taken: Collection[str], where: str) -> None:
     """Refuse the fields of a Settings that no recipe could set."""
     mistakes = Mistakes()
-    for name, ctype in fields(record).items():
-        if ctype not in SETTING_TYPES:
-            mistakes.add(f"{where}: Settings.{name} must be an int, a float or a bool.")
+    for name in fields(record):
+        if _setting_type(record, name) is None:
+            mistakes.add(f"{where}: Settings.{name} must be an int, a float, a bool or a text.")
         elif name in taken:
             mistakes.add(f"{where}: Settings.{name} needs another name, since qarena uses {', '.join(taken)}.")
     mistakes.report()
@@ -167,5 +183,5 @@ def setting_values(
     for name, value in given.items():
         if name not in declared:
             raise unknown("setting", f"{section}.{name}", [f"{section}.{known}" for known in (*declared, *others)])
-        values[name] = validated(SETTING_TYPES[declared[name]], value, f"{section}.{name}")
+        values[name] = validated(_setting_type(record, name), value, f"{section}.{name}")
     return values

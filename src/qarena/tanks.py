@@ -27,6 +27,7 @@ from qarena.games.tanks.robot import (
     set_adjust_radar_for_body,
     set_adjust_radar_for_gun,
     set_ahead,
+    set_back,
     set_fire,
     set_gun_turn,
     set_max_turn_rate,
@@ -72,6 +73,7 @@ from qarena.games.tanks.skills.common import (
     shoot,
     wall_distance,
 )
+from qarena.games.tanks.skills.moves import ahead, back, fire, turn, turn_gun, turn_radar
 from qarena.games.tanks.skills.prediction import Motion, advance, orbit_course, set_motion, skirt_walls, turned
 from qarena.games.tanks.skills.trails import Sighting, Trail, Trails, keep_trails, launch_enemy_wave, sighting
 from qarena.games.tanks.skills.waves import (
@@ -95,8 +97,11 @@ __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     "Robot", "Enemy", "Event", "Shot", "WIN", "ROBOT_DEATH", "BULLET_MISSED", "BULLET_HIT_BULLET", "BULLET_HIT",
     "HIT_ROBOT", "HIT_WALL", "HIT_BY_BULLET", "SCANNED_ROBOT", "DEATH",
     # Commands
-    "set_ahead", "set_turn", "set_gun_turn", "set_radar_turn", "set_fire", "set_max_velocity", "set_max_turn_rate",
-    "set_adjust_gun_for_body", "set_adjust_radar_for_body", "set_adjust_radar_for_gun", "stop", "resume", "scan",
+    "set_ahead", "set_back", "set_turn", "set_gun_turn", "set_radar_turn", "set_fire", "set_max_velocity",
+    "set_max_turn_rate", "set_adjust_gun_for_body", "set_adjust_radar_for_body", "set_adjust_radar_for_gun", "stop",
+    "resume", "scan",
+    # Moves that wait
+    "ahead", "back", "turn", "turn_gun", "turn_radar", "fire",
     # Skills
     "lock_radar", "point_gun", "shoot", "linear_aim", "circular_aim", "drive_towards", "orbit", "along_walls",
     "direction_to", "centre_distance", "wall_distance", "room", "enemy_sideways", "enemy_closing",

@@ -93,7 +93,7 @@ def test_learn_is_told_each_transition_once():
 
 
 def test_a_run_keeps_the_learner_with_its_constants_and_resumes_exactly():
-    source = NETWORK.replace("class Settings", "LOW = float(open('low').read())\nclass Settings").replace("-0.5", "LOW")
+    source = NETWORK.replace("@dataclass", "LOW = float(open('low').read())\n@dataclass").replace("-0.5", "LOW")
     Path("low").write_text("-0.4")
     whole, half = trained(source, rounds=40), trained(source, rounds=25)
     Path("low").unlink()
@@ -189,18 +189,18 @@ def test_a_setting_that_it_lacks_is_refused(settings, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("sizes.states", "sizes.rows", r"mine.py:18: AttributeError"),
-        ('{"q": np.zeros((sizes.states, sizes.actions))}', "[0]", r"mine.py:16: arrays\(\) must return a dictionary"),
-        ("np.zeros((sizes.states, sizes.actions))", "0.0", r"mine.py:16: 'q' must be an array"),
-        ('"q"', '"reward"', r"mine.py:16: the array 'reward' needs another name"),
-        ("sizes.states,", "10**7,", r"mine.py:16: .* limit is 25,000,000"),
-        ("def learn", "def lern", r"no learn\(\). Is lern misspelt\?\nmine.py:36: nothing calls lern"),
-        ("values(q, state)", "values(Q, stat)", r"mine.py:21: Unknown parameter 'Q'.*\nmine.py:21: .* mean 'state'"),
-        ("settings.gamma", "settings.gama", r"mine.py:39: .*Did you mean 'gamma'"),
-        ("sizes.actions))", "5))", r"mine.py:23: values\(\) gave 5 numbers, but there are 4 actions"),
-        ("return any_action(values, rng)", "return 4", r"mine.py:26: choose\(\) gave 4, which is not"),
-        ("return any_action(values, rng)", "return 0", r"mine.py:26: choose\(\) gave action 0, which allowed"),
-        ("q[state][action] +=", "q[state + 6][action] +=", r"mine.py:40: index \d+ is out of range for q"),
+        ("sizes.states", "sizes.rows", r"mine.py:21: AttributeError"),
+        ('{"q": np.zeros((sizes.states, sizes.actions))}', "[0]", r"mine.py:19: arrays\(\) must return a dictionary"),
+        ("np.zeros((sizes.states, sizes.actions))", "0.0", r"mine.py:19: 'q' must be an array"),
+        ('"q"', '"reward"', r"mine.py:19: the array 'reward' needs another name"),
+        ("sizes.states,", "10**7,", r"mine.py:19: .* limit is 25,000,000"),
+        ("def learn", "def lern", r"no learn\(\). Is lern misspelt\?\nmine.py:39: nothing calls lern"),
+        ("values(q, state)", "values(Q, stat)", r"mine.py:24: Unknown parameter 'Q'.*\nmine.py:24: .* mean 'state'"),
+        ("settings.gamma", "settings.gama", r"mine.py:42: .*Did you mean 'gamma'"),
+        ("sizes.actions))", "5))", r"mine.py:26: values\(\) gave 5 numbers, but there are 4 actions"),
+        ("return any_action(values, rng)", "return 4", r"mine.py:29: choose\(\) gave 4, which is not"),
+        ("return any_action(values, rng)", "return 0", r"mine.py:29: choose\(\) gave action 0, which allowed"),
+        ("q[state][action] +=", "q[state + 6][action] +=", r"mine.py:43: index \d+ is out of range for q"),
     ],
 )
 def test_a_mistake_names_its_line_and_leaves_no_run(old, new, message):

@@ -90,6 +90,19 @@ def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(visit, tank):
     assert (page.inner_text("#call"), page.inner_text("#play")) == (replay.recording.outcome, "Play")
 
 
+def test_printed_lines_appear_at_their_step_and_stay_text(visit, tmp_path):
+    (tmp_path / "talker.py").write_text(
+        "def steer(robot):\n    if robot.time % 10 == 5:\n        print('<b>', robot.time)"
+    )
+    page = watched(visit, qarena.watch(tmp_path / "talker.py", "Fire"))
+    assert column(page, "printed", 3) == []
+    page.fill("#scrub", "15")
+    assert column(page, "printed", 3) == ["<b> 5", "<b> 15"]
+    assert page.locator("#printed .chosen td").all_inner_texts() == ["15", "talker", "<b> 15"]
+    page.fill("#scrub", "86")
+    assert column(page, "printed", 1) == ["35", "45", "55", "65", "75", "85"]
+
+
 def test_the_panel_shows_the_runs_own_values(visit, tank):
     replay = qarena.watch(tank, "Fire")
     page, decisions = watched(visit, replay), replay.recording.logs[0].decisions

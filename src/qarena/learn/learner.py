@@ -63,8 +63,8 @@ class Procedure(NamedTuple):
     records: tuple[Record, ...]
     inner: "Procedure | None" = None
     """The procedure that it calls through a link."""
-    is_users: bool = False
-    """Whether the function calls a user's code."""
+    to_debug: Callable[[], Callable[..., None]] | None = None
+    """If the function calls a user's code, this gives the same function for running as ordinary Python."""
 
     def all_records(self) -> tuple[Record, ...]:
         """Return its records, and those of the procedure that it calls."""
@@ -72,13 +72,15 @@ class Procedure(NamedTuple):
 
     def link(self, debug: bool = False) -> Link:
         """Compile the function, and bind it to the records. With `debug`, a user's code stays uncompiled."""
-        kernel = _users_kernel(self.function, debug) if self.is_users else library_kernel(self.function)
+        if self.to_debug is None:
+            return library_kernel(self.function).bind(*self.records)
+        kernel = Kernel(self.to_debug(), interpreted=True) if debug else _users_kernel(self.function)
         return kernel.bind(*self.records)
 
 
 @functools.lru_cache(maxsize=64)
-def _users_kernel(function: Callable[..., None], debug: bool) -> Kernel:
-    return Kernel(function, interpreted=debug, checked=True)
+def _users_kernel(function: Callable[..., None]) -> Kernel:
+    return Kernel(function, checked=True)
 
 
 class QTable(NamedTuple):

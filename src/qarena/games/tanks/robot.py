@@ -163,6 +163,11 @@ def set_ahead(robot: Robot, distance: float) -> None:
         robot.last_turn.distance = distance
 
 
+def set_back(robot: Robot, distance: float) -> None:
+    """Drive this far backwards."""
+    set_ahead(robot, -distance)
+
+
 def set_turn(robot: Robot, angle: float) -> None:
     """Turn the body clockwise. The gun and the radar turn with it unless they are adjusted. This needs energy."""
     if robot.energy > 0.0 and not math.isnan(angle):

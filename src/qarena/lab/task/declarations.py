@@ -1,12 +1,13 @@
 """What a task declares, checked: its features, its actions, its records and its functions."""
 
 import ctypes
+import enum
 from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
 from qarena.core.axes import Axis
-from qarena.core.records import Record
+from qarena.core.records import Record, fields
 from qarena.core.seat import MAX_AXES
 from qarena.definitions import Mistakes, Nothing, check_settings, missing, record_from
 from qarena.errors import CodeError
@@ -28,7 +29,8 @@ class Declarations:
     def __init__(self, game: Game, files: TaskFiles, names: Mapping[str, Any], mistakes: Mistakes) -> None:
         self.values = _taken(game, files, names)
         """Each definition as the task gives it."""
-        self.events = game.events
+        self.interface, self.events, self._names = files.interface, game.events, names
+        self.event_type = fields(game.body)["events"]._type_ if game.body and game.events else None
         self.functions: dict[str, FunctionType] = {}
         for name in (name for name in (*Hooks._fields, *HANDLERS) if name in self.values):
             if isinstance(names[name], FunctionType):
@@ -46,15 +48,24 @@ class Declarations:
 
         self.faulty: set[str] = set()
         self.axes: dict[str, Axis] = read("STATE", _axes, {})
-        self.factors: dict[str, Sequence[str]] = read("ACTIONS", _factors, {})
-        """For each part of an action, the names of its choices."""
+        self.factors: dict[str, tuple[str | enum.Enum, ...]] = read("ACTIONS", _factors, {})
+        """For each part of an action, its choices."""
         self.records: dict[str, type[Record]] = {
-            "settings": read("Settings", _settings, Nothing),
-            "memory": read("Memory", lambda kind, where: _notes("Memory", kind, where), Nothing),
-            "battle": read("Battle", lambda kind, where: _notes("Battle", kind, where), Nothing),
+            "settings": read("Settings", lambda kind, where: _settings(kind, where, names), Nothing),
+            "memory": read("Memory", lambda kind, where: _notes("Memory", kind, where, names), Nothing),
+            "battle": read("Battle", lambda kind, where: _notes("Battle", kind, where, names), Nothing),
         }
         if any(name in names for name in NEEDED_TO_LEARN):
             self.faulty |= {"STATE", "ACTIONS"} - names.keys()
+
+    def has_a_dictionary_of(self, choices: Sequence[Any]) -> bool:
+        """Return whether the task looks anything up by the names of these choices."""
+        own = (value for name, value in self._names.items() if name not in self.values and name[0] != "_")
+        return any(choice in holder for holder in own if isinstance(holder, dict | set) for choice in choices)
+
+
+def label_of(choice: str | enum.Enum) -> str:
+    return choice.name if isinstance(choice, enum.Enum) else choice
 
 
 def reached_from(starts: Sequence[str], names: Mapping[str, Any]) -> list[str]:
@@ -93,24 +104,27 @@ def _axes(axes: Any, where: str) -> dict[str, Axis]:
     return dict(axes)
 
 
-def _factors(actions: Any, where: str) -> dict[str, Sequence[str]]:
-    factors = actions if isinstance(actions, dict) else {"action": actions}
-    for name, choices in factors.items():
-        if not (isinstance(choices, list | tuple) and choices and all(isinstance(c, str) for c in choices)):
-            raise CodeError(f"{where}: ACTIONS must be a list of names, or a dictionary of such lists.")
+def _factors(actions: Any, where: str) -> dict[str, tuple[Any, ...]]:
+    factors = {}
+    for name, given in (actions if isinstance(actions, dict) else {"action": actions}).items():
+        choices = factors[name] = tuple(given) if isinstance(given, list | tuple | enum.EnumType) else ()
+        is_of_one_enum = len(set(map(type, choices))) == 1 and isinstance(choices[0], enum.Enum)
+        if not (is_of_one_enum or (choices and all(isinstance(choice, str) for choice in choices))):
+            raise CodeError(f"{where}: ACTIONS must be a list of names, an enum, or a dictionary of those.")
         if name in GIVEN or len(set(choices)) < len(choices):
             raise CodeError(f"{where}: in ACTIONS, {name!r} repeats a name or takes one of {', '.join(GIVEN)}.")
+        factors[name] = choices if is_of_one_enum else tuple(map(str, choices))
     return factors
 
 
-def _settings(declared: Any, where: str) -> type[Record]:
-    record = record_from("Settings", declared, where)
+def _settings(declared: Any, where: str, names: Mapping[str, Any]) -> type[Record]:
+    record = record_from("Settings", declared, where, names)
     check_settings(record, TaskSettings.model_fields, where)
     return record
 
 
-def _notes(name: str, declared: Any, where: str) -> type[Record]:
-    record: Any = record_from(name, declared, where)
+def _notes(name: str, declared: Any, where: str, names: Mapping[str, Any]) -> type[Record]:
+    record: Any = record_from(name, declared, where, names)
     if ctypes.sizeof(record) > MAX_MEMORY_BYTES:
         raise CodeError(f"{where}: {name} takes more than the limit of {MAX_MEMORY_BYTES:,} bytes.")
     return record  # type: ignore[no-any-return]

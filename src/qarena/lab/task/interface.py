@@ -32,6 +32,9 @@ MOVED_SINCE_FIRST = {
 }
 """Tasks of version 1 were stored with imports of private modules. This says where those are now."""
 
+ADDED_SINCE_FIRST = {"ahead", "back", "turn", "turn_gun", "turn_radar", "fire", "set_back"}
+"""Everyday words that `import *` now brings. They must not replace what a task of version 1 calls by them."""
+
 
 def import_as_first(name: str, wanted: Sequence[str] | None) -> ModuleType:
     """What `__import__` gave for one of qarena's modules under version 1."""
@@ -39,6 +42,8 @@ def import_as_first(name: str, wanted: Sequence[str] | None) -> ModuleType:
     for member in wanted or ():
         if f"{name}.{member}" in MOVED_SINCE_FIRST or (member != "*" and not hasattr(module, member)):
             setattr(module, member, _copy_of(f"{name}.{member}"))
+    if hasattr(module, "__all__"):
+        vars(module)["__all__"] = [member for member in module.__all__ if member not in ADDED_SINCE_FIRST]
     while not wanted and "." in name:  # `import a.b` gives a, which holds b
         name, _, member = name.rpartition(".")
         module, inner = _copy_of(name), module

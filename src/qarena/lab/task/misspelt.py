@@ -1,11 +1,14 @@
 """A hook that is misspelt, or that qarena does not have, would never be called. The robot would train without it."""
 
+import ast
 import re
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
 from qarena.compiler.source import place
+from qarena.compiler.syntax import parse
 from qarena.definitions import parameters_of, unused_functions
 from qarena.errors import most_similar
 from qarena.lab.task.declarations import Declarations, reached_from
@@ -13,10 +16,9 @@ from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.interface import ROUND_ENDED
 from qarena.lab.task.turn import Hooks
 
-_EACH_TURN = "Call it steer(), which runs in each turn."
 _OWN_LEARNER = 'Learning goes in a file of its own, which the recipe names: learner.source = "mine.py".'
 ADVICE = {
-    "run": _EACH_TURN,
+    "run": "Call it steer(). It may wait for a move, as in: yield from tanks.ahead(robot, 100)",
     "ontick": "Call it observe(), which runs first in each turn.",
     "onstatus": "Call it observe(), which runs first in each turn.",
     "onroundstarted": "Do that in observe(), when robot.time is 0.",
@@ -24,6 +26,8 @@ ADVICE = {
     **dict.fromkeys(("update", "updateq", "learn", "choose", "chooseaction", "selectaction"), _OWN_LEARNER),
 }
 """For functions that people know from elsewhere, by their letters alone."""
+TURNS = ("set_turn", "set_gun_turn", "set_radar_turn", "turn", "turn_gun", "turn_radar")
+LIKELY_DEGREES = {str(angle) for angle in range(10, 361, 5)}
 
 
 def never_called(declared: Declarations, files: TaskFiles, names: Mapping[str, Any]) -> Iterator[str]:
@@ -36,6 +40,18 @@ def never_called(declared: Declarations, files: TaskFiles, names: Mapping[str, A
     for function, where in unused:
         if function not in declared.values and (advice := _advice(function, handlers, declared.values)):
             yield f"{where}: nothing calls {function}(). {advice}"
+
+
+def warn_of_degrees(files: TaskFiles) -> None:
+    """Robocode's Java turns by degrees. A round number of radians past a whole circle is most likely that mistake."""
+    for name, text in files.texts.items():
+        for node in ast.walk(parse(text)):
+            match node:
+                case ast.Call(ast.Attribute(_, turn) | ast.Name(turn), [_, angle]) if turn in TURNS:
+                    written = ast.unparse(angle)
+                    if written.removeprefix("-").removesuffix(".0") in LIKELY_DEGREES:
+                        advice = f"{turn}() takes radians. For {written} degrees, write math.radians({written})."
+                        warnings.warn(f"{name}:{node.lineno}: {advice}", stacklevel=2)
 
 
 def _letters(name: str) -> str:

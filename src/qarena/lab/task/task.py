@@ -1,5 +1,6 @@
 """A task as a recipe has set it up: checked, narrowed to the picked axes and actions, and ready to seat."""
 
+import contextlib
 import dataclasses
 import functools
 import itertools
@@ -10,20 +11,21 @@ from typing import Any
 
 import numpy as np
 
+from qarena.compiler.debugging import use_stand_ins
 from qarena.compiler.kernels import Kernel
 from qarena.compiler.source import place
 from qarena.core.axes import Angle, Axis, Range, Space
 from qarena.core.records import Buffer, as_array
 from qarena.core.seat import MAX_ACTIONS, Seat
 from qarena.definitions import Mistakes, Nothing, extended, setting_values
-from qarena.errors import InputError, unknown
+from qarena.errors import CodeError, InputError, unknown
 from qarena.games.game import Game
-from qarena.lab.task.declarations import Declarations
+from qarena.lab.task.declarations import Declarations, label_of
 from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.freezing import storable
-from qarena.lab.task.hooks import hooks_of
+from qarena.lab.task.hooks import Adapters
 from qarena.lab.task.interface import DECLARATIONS, INTERFACE
-from qarena.lab.task.misspelt import never_called
+from qarena.lab.task.misspelt import never_called, warn_of_degrees
 from qarena.lab.task.settings import TaskSettings
 from qarena.lab.task.turn import Mind, Plan, turn_of
 
@@ -46,16 +48,24 @@ class Task:
         self.game, self.files = game, files
         mistakes = Mistakes()
         declared = Declarations(game, files, names, mistakes)
-        self.declarations, self.offered_axes, self.factors = declared.values, declared.axes, declared.factors
+        self.declarations, self.offered_axes = declared.values, declared.axes
+        self.factors = {factor: list(map(label_of, choices)) for factor, choices in declared.factors.items()}
         self.masks = "allowed" in declared.functions
-        self.mind_type: Any = extended(Mind, declared.records, "TaskMind")
+        adapters = Adapters(declared, mistakes)
+        self.mind_type: Any = extended(Mind, declared.records | adapters.fields, "TaskMind")
         none_allowed = f"{place(names['allowed'])}: allowed() forbids every action." if self.masks else ""
-        self.turn = turn_of(hooks_of(declared, mistakes), game, none_allowed)
+        self.turn = turn_of(adapters.hooks, game, none_allowed)
         for message in never_called(declared, files, names) if is_new else ():
             mistakes.add(message)
         if mistakes.found and not (declared.faulty or debug):
             self._check_bodies(mistakes)
         mistakes.report()
+        if is_new:
+            warn_of_degrees(files)
+        if debug and isinstance(names, dict) and files.texts and files.interface > 1:
+            with contextlib.suppress(CodeError):  # it matters only to a run, which asks again
+                _ = self.stored_files  # before the names are changed
+            use_stand_ins(names)
         self.kernel = Kernel(self.turn, interpreted=debug, checked=True)
 
         axes, picks = _picked_axes(declared.axes, settings), _picked_actions(self.factors, settings)
@@ -117,7 +127,7 @@ def _picked_axes(axes: dict[str, Axis], settings: TaskSettings) -> dict[str, Axi
     return picked
 
 
-def _picked_actions(factors: dict[str, Sequence[str]], settings: TaskSettings) -> list[tuple[int, ...]]:
+def _picked_actions(factors: Mapping[str, Sequence[str]], settings: TaskSettings) -> list[tuple[int, ...]]:
     wanted = {"action": settings.actions} if isinstance(settings.actions, list) else settings.actions
     _check_names("task.actions", "part of an action", list(wanted), list(factors))
     numbers = []

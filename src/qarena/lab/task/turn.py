@@ -6,6 +6,8 @@ The same function runs in the simulator, behind Gymnasium and, translated, in th
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
+from qarena.core.ambient import provide
+from qarena.core.console import Console
 from qarena.core.links import call
 from qarena.core.primitives import clear, fail
 from qarena.core.records import Buffer, Record
@@ -27,6 +29,7 @@ class Mind(Record):
     """A robot's private state. Each task extends it with its `settings`, `memory` and `battle` records."""
 
     plan: Plan
+    console: Console
     round: int  # of the battle, from 0
     sensed: Annotated[list[float], MAX_AXES]  # all of the task's STATE
 
@@ -70,6 +73,8 @@ def turn_of(hooks: Hooks, game: Game, none_allowed: str) -> Callable[[Any, Any, 
 
     def sense(body: Any, mind: Any, seat: Seat) -> bool:
         """Take in the turn. If a decision is due, prepare the seat for it and return True."""
+        provide(seat.rng)
+        provide(mind.console)
         if seat.new_round:
             if seat.new_battle:
                 clear(mind.battle)
@@ -99,6 +104,14 @@ def turn_of(hooks: Hooks, game: Game, none_allowed: str) -> Callable[[Any, Any, 
             forbid(body, mind, seat)
         return True
 
+    def command(body: Any, mind: Any, seat: Seat, decided: bool) -> None:
+        provide(seat.rng)
+        provide(mind.console)
+        if decided:
+            seat.first, seat.reward, seat.duration = False, 0.0, 0
+            act(body, mind, seat, seat.action)
+        steer(body, mind, seat, seat.action)
+
     def turn(body: Any, mind: Any, seat: Seat) -> None:
         deciding = seat.waiting
         seat.waiting = False
@@ -106,11 +119,7 @@ def turn_of(hooks: Hooks, game: Game, none_allowed: str) -> Callable[[Any, Any, 
             deciding = True
             if mind.plan.actions > 0:
                 call(seat.decide)
-        if seat.waiting or seat.last:
-            return
-        if deciding:
-            seat.first, seat.reward, seat.duration = False, 0.0, 0
-            act(body, mind, seat, seat.action)
-        steer(body, mind, seat, seat.action)
+        if not (seat.waiting or seat.last):
+            command(body, mind, seat, deciding)
 
     return turn

@@ -16,6 +16,7 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
+from qarena.compiler.debugging import use_stand_ins
 from qarena.compiler.source import place
 from qarena.core.records import Record, fields
 from qarena.core.settings import Settings
@@ -133,9 +134,14 @@ class LearnerCode:
         if "Settings" not in self._names:
             return Nothing
         where = self.source.place_of("Settings")
-        record = record_from("Settings", self._names["Settings"], where)
+        record = record_from("Settings", self._names["Settings"], where, self._names)
         check_settings(record, OwnSettings.model_fields, where)
         return record
+
+    def functions_to_debug(self) -> dict[str, FunctionType]:
+        """Return a second copy of its functions, which as ordinary Python draw the numbers that they draw compiled."""
+        use_stand_ins(names := self.source.run())
+        return {name: names[name] for name in self.functions}
 
     def asks_for(self, *parameters: str) -> bool:
         """Return whether any of its compiled functions has one of these parameters."""

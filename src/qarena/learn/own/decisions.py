@@ -1,9 +1,11 @@
 """The compiled procedures of a user's learner: they call its functions, and check what those give back."""
 
 from collections.abc import Callable, Collection, Mapping
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from qarena.compiler.source import place
+from qarena.core.ambient import provide
 from qarena.core.primitives import copy, fail
 from qarena.core.records import Buffer, Record
 from qarena.core.seat import Seat
@@ -16,6 +18,7 @@ from qarena.learn.learner import Progress
 from qarena.learn.own.code import LearnerCode, gives_a_result
 from qarena.learn.table import LARGEST_VALUE
 
+Functions = Mapping[str, FunctionType]
 _GIVEN = {"stored": "brain", "settings": "brain.settings", "rounds": "seat.rounds_done", "rng": "seat.learner_rng"}
 
 
@@ -78,9 +81,9 @@ def _forms(view: str, prefix: str = "") -> dict[str, str]:
     return {f"{prefix}{form}": f"{view}.{form}" for form in ("state", "inputs", "features", "values")}
 
 
-def _adapter(code: LearnerCode, name: str, arrays: Collection[str], offer: Mapping[str, str], use: str) -> Any:
+def _adapter(functions: Functions, name: str, arrays: Collection[str], offer: Mapping[str, str], use: str) -> Any:
     """Make a function that calls one of the user's. In `use`, {} stands for that call."""
-    function, heading = code.functions.get(name), f"call_{name}(brain, before, now, seat, action, target)"
+    function, heading = functions.get(name), f"call_{name}(brain, before, now, seat, action, target)"
     if function is None:
         return generated(heading, [], name, {})
     on_offer = {**{array: f"brain.{array}" for array in arrays}, **_GIVEN, **offer}
@@ -89,7 +92,9 @@ def _adapter(code: LearnerCode, name: str, arrays: Collection[str], offer: Mappi
     return generated(heading, use.format(call).split("\n"), filename, {name: function})
 
 
-def procedures_of(code: LearnerCode, arrays: Collection[str], actions: int, counts_visits: bool) -> Procedures:
+def procedures_of(
+    code: LearnerCode, functions: Functions, arrays: Collection[str], actions: int, counts_visits: bool
+) -> Procedures:
     """Return the procedures of a learner with these arrays. They work out only the forms of a state that it uses."""
     transition = {
         **_forms("before"),
@@ -98,15 +103,15 @@ def procedures_of(code: LearnerCode, arrays: Collection[str], actions: int, coun
         "next_action": "action",
         "truncated": "seat.last and not seat.terminated",
     }
-    has_loss = gives_a_result(code.functions["learn"])
-    users_values = _adapter(code, "values", arrays, _forms("now"), "return {}")
-    users_choice = _adapter(code, "choose", arrays, _forms("now"), "return float({})")
+    has_loss = gives_a_result(functions["learn"])
+    users_values = _adapter(functions, "values", arrays, _forms("now"), "return {}")
+    users_choice = _adapter(functions, "choose", arrays, _forms("now"), "return float({})")
     kept = "".join(f"kept_{array} = brain.{array}\n" for array in arrays)  # an export leaves out what nothing reads
     learning = kept + ("return float({})" if has_loss else "{}\nreturn 0.0")
-    users_learning = _adapter(code, "learn", arrays, transition, learning)
-    users_fit = _adapter(code, "fit", arrays, _forms("now") | {"action": "action", "target": "target"}, "{}")
+    users_learning = _adapter(functions, "learn", arrays, transition, learning)
+    users_fit = _adapter(functions, "fit", arrays, _forms("now") | {"action": "action", "target": "target"}, "{}")
 
-    in_values, in_choose = (place_of_result(name, code.functions[name]) for name in ("values", "choose"))
+    in_values, in_choose = (place_of_result(name, functions[name]) for name in ("values", "choose"))
     wrong_count = f"{in_values}: values() gave {{}} numbers, but there are {actions} actions."
     too_large = f"{in_values}: values() gave {{}}. {DIVERGED}, so lower the learning rate or the rewards."
     no_action = f"{in_choose}: choose() gave {{}}, which is not a whole number from 0 to {actions - 1}."
@@ -148,6 +153,7 @@ def procedures_of(code: LearnerCode, arrays: Collection[str], actions: int, coun
 
     def train(brain: Any, before: Any, now: Any, seat: Seat) -> None:
         """Choose the next action, then learn from the last one."""
+        provide(seat.learner_rng)
         look_up(brain, now, seat)
         next_action = 0 if seat.last and seat.terminated else chosen(brain, now, seat)
         if not seat.first:
@@ -165,6 +171,7 @@ def procedures_of(code: LearnerCode, arrays: Collection[str], actions: int, coun
 
     def play(brain: Any, exploration: Exploration, playing: Any, seat: Seat) -> None:
         """Choose by the values alone, without learning."""
+        provide(seat.learner_rng)
         look_up(brain, playing.view, seat)
         options: Options = playing.options
         options.count = actions
@@ -186,6 +193,7 @@ def procedures_of(code: LearnerCode, arrays: Collection[str], actions: int, coun
 
     def fit(brain: Any, now: Any, rows: Rows, seat: Seat) -> None:
         """Learn from some cells."""
+        provide(seat.learner_rng)
         for rank in range(rows.start, rows.stop):
             cell = rows.order[rank]
             observe(rows, rows.rows[cell], len(brain.qarena.axes), seat)

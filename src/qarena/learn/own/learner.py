@@ -3,15 +3,16 @@
 import functools
 import math
 from collections.abc import Callable, Collection
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qarena.core.axes import Space
+from qarena.core.field_types import array_type
 from qarena.core.links import call
 from qarena.core.random import derive
-from qarena.core.records import Buffer, Record, as_array
+from qarena.core.records import Buffer, Record, stored_in
 from qarena.core.seat import Seat
 from qarena.definitions import extended, parameters_of
 from qarena.errors import CodeError, InputError
@@ -19,8 +20,8 @@ from qarena.learn.bins import binnings
 from qarena.learn.exploration import Options
 from qarena.learn.inputs import encoder_for
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
-from qarena.learn.own.code import FIT_ERRORS, TABLE_VALUES, TABLE_VISITS, ArrayOutline, LearnerCode, Sizes
-from qarena.learn.own.decisions import Brain, Procedures, Rows, Upkeep, View, end_round, procedures_of
+from qarena.learn.own.code import FIT_ERRORS, TABLE_VALUES, TABLE_VISITS, LearnerCode, Sizes
+from qarena.learn.own.decisions import Brain, Functions, Procedures, Rows, Upkeep, View, end_round, procedures_of
 from qarena.learn.settings import ExplorationSettings, OwnSettings
 from qarena.learn.table_cells import cells_in, centres, table_of
 
@@ -30,14 +31,6 @@ MAX_STATES = 2**62
 ROWS_A_CALL = 256
 """A user's loops may make only so many passes in one call of compiled code."""
 FIT_STREAM = -2
-
-
-def _list_of(kind: Any, length: int) -> Any:
-    return Annotated[list[kind], length]
-
-
-def _annotation(array: ArrayOutline) -> Any:
-    return functools.reduce(_list_of, reversed(array.shape), float if array.kind == "float" else int)
 
 
 class OwnLearner(Learner):
@@ -65,21 +58,33 @@ class OwnLearner(Learner):
     def outline(self) -> dict[str, Any]:
         return self._outline.model_dump(mode="json")
 
-    @functools.cached_property
-    def _procedures(self) -> Procedures:
+    def _procedures_of(self, functions: Functions) -> Procedures:
         if self.sizes.states > MAX_STATES and self.code.asks_for("state", "next_state"):
             raise CodeError(f"{self.settings.source}: the task has too many states to number. Use `inputs` instead.")
-        return procedures_of(self.code, self._outline.arrays, self.sizes.actions, TABLE_VISITS in self.arrays)
+        counts_visits = TABLE_VISITS in self.arrays
+        return procedures_of(self.code, functions, self._outline.arrays, self.sizes.actions, counts_visits)
+
+    @functools.cached_property
+    def _procedures(self) -> Procedures:
+        return self._procedures_of(self.code.functions)
+
+    @functools.cached_property
+    def _procedures_to_debug(self) -> Procedures:
+        return self._procedures_of(self.code.functions_to_debug())
+
+    def _procedure(self, name: str, *records: Record) -> Procedure:
+        function = getattr(self._procedures, name)
+        return Procedure(function, records, to_debug=lambda: getattr(self._procedures_to_debug, name))
 
     def _brain_type(self, arrays: Collection[str]) -> type[Brain]:
-        held = {name: _annotation(self._outline.arrays[name]) for name in arrays}
+        held = {name: array_type(self.arrays[name].shape, type(self.arrays[name].item(0))) for name in arrays}
         return extended(Brain, {"settings": self.code.settings_record, **held}, "Brain")
 
     def _new_brain(self, kind: type[Brain], arrays: Collection[str]) -> Brain:
         upkeep = Upkeep(axes=binnings(self.space.axes.values()), encoder=self.encoder)
         brain = kind(qarena=upkeep, settings=self.code.new_settings(self.settings))
         for name in arrays:
-            as_array(getattr(brain, name))[...] = self.arrays[name]
+            getattr(brain, name)[...] = self.arrays[name]
         return brain
 
     @functools.cached_property
@@ -88,7 +93,7 @@ class OwnLearner(Learner):
         own = self._outline.arrays
         brain = self._new_brain(self._brain_type(own), own)
         brain.qarena.visits = Buffer[int](self.arrays.get(TABLE_VISITS, np.zeros(0, np.int64)))
-        self.arrays |= {name: as_array(getattr(brain, name)) for name in own}
+        self.arrays |= {name: getattr(brain, name) for name in own}
         return brain
 
     @functools.cached_property
@@ -101,7 +106,7 @@ class OwnLearner(Learner):
     @functools.cached_property
     def _view(self) -> type[View]:
         lengths = {"inputs": self.sizes.inputs, "features": self.sizes.features, "values": self.sizes.actions}
-        return extended(View, {name: _list_of(float, length) for name, length in lengths.items()}, "View")
+        return extended(View, {name: array_type((length,)) for name, length in lengths.items()}, "View")
 
     @functools.cached_property
     def _playing(self) -> type[Record]:
@@ -109,18 +114,18 @@ class OwnLearner(Learner):
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         if mode is Mode.LEARN:
-            return Procedure(self._procedures.train, (self._brain, self._view(), self._view(), seat), is_users=True)
-        records = self._new_frozen_brain(), exploration_for(ExplorationSettings(), mode), self._playing(), seat
-        return Procedure(self._procedures.play, records, is_users=True)
+            return self._procedure("train", self._brain, self._view(), self._view(), seat)
+        exploration = exploration_for(ExplorationSettings(), mode)
+        return self._procedure("play", self._new_frozen_brain(), exploration, self._playing(), seat)
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(end_round, (self._brain.qarena.losses, progress))
 
     def changing_arrays(self) -> dict[str, Any]:
-        return {name: getattr(self._brain, name) for name in self._outline.arrays}
+        return {name: stored_in(self._brain, name) for name in self._outline.arrays}
 
-    def _over_rows(self, function: Callable[..., None], brain: Brain, rows: Rows, count: int, seat: Seat) -> None:
-        link = Procedure(function, (brain, self._view(), rows, seat), is_users=True).link(self.debug)
+    def _over_rows(self, procedure: str, brain: Brain, rows: Rows, count: int, seat: Seat) -> None:
+        link = self._procedure(procedure, brain, self._view(), rows, seat).link(self.debug)
         for start in range(0, count, ROWS_A_CALL):
             rows.start, rows.stop = start, min(start + ROWS_A_CALL, count)
             call(link)
@@ -128,7 +133,7 @@ class OwnLearner(Learner):
     def _values_at(self, observations: NDArray[np.float64]) -> NDArray[np.float64]:
         values = np.zeros((len(observations), self.sizes.actions))
         rows = Rows(observations=Buffer[float](observations), values=Buffer[float](values))
-        self._over_rows(self._procedures.evaluate, self._new_frozen_brain(), rows, len(values), Seat())
+        self._over_rows("evaluate", self._new_frozen_brain(), rows, len(values), Seat())
         return values
 
     def prepare_to_store(self) -> None:
@@ -153,7 +158,7 @@ class OwnLearner(Learner):
         )
         for epoch in range(self.settings.epochs):
             shuffler.shuffle(order)
-            self._over_rows(self._procedures.fit, self._brain, rows, len(order), seat)
+            self._over_rows("fit", self._brain, rows, len(order), seat)
             errors = self._values_at(cells.observations)[cells.rows, cells.actions] - cells.values
             self.arrays[FIT_ERRORS][epoch] = math.sqrt(np.mean(errors**2))
 

@@ -3,16 +3,18 @@
 The manual's page docs/reference/own-learners.md lists all that each function may ask for.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from qarena import Record, Rng, Sizes, any_action, best_action, uniform
+from qarena import Rng, Sizes, any_action, best_action, uniform
 
 Table = list[list[float]]
 
 
-class Settings(Record):
+@dataclass
+class Settings:
     """Numbers that you can set or sweep without touching the code, as in --set learner.alpha=0.2."""
 
     alpha: float = 0.05  # The learning rate.

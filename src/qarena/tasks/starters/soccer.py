@@ -3,7 +3,9 @@
 The manual's page docs/reference/soccer.md lists all that `robot` senses, and every skill in `soccer`.
 """
 
-from qarena import Choice, Range, Record, soccer
+from dataclasses import dataclass
+
+from qarena import Choice, Range, soccer
 from qarena.soccer import Robot
 
 # state() returns one raw number for each entry, in this order. A table bins them, and a network scales them.
@@ -17,7 +19,8 @@ STATE = {
 ACTIONS = soccer.SKILLS
 
 
-class Settings(Record):
+@dataclass
+class Settings:
     """Numbers that you can set or sweep without touching the code, as in --set task.progress=0."""
 
     goal: float = 1.0  # Reward for a goal scored, and cost of a goal conceded.

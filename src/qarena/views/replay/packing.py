@@ -81,5 +81,6 @@ def packed(recording: Recording) -> bytes:
         "calls": [(step, frame.call) for step, frame in enumerate(frames) if frame.call],
         "outcome": recording.outcome,
         "logs": [_log(log) for log in recording.logs if log.decisions],
+        "printed": recording.printed,
     }
     return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), COMPRESSION, mtime=0)

@@ -1,11 +1,13 @@
 """Playing one round step by step, and keeping each frame and each decision."""
 
+import contextlib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from qarena.compiler.kernels import Kernel
+from qarena.core.console import listening
 from qarena.core.links import call
 from qarena.core.seat import Seat
 from qarena.games.game import DRAW
@@ -13,12 +15,14 @@ from qarena.lab.arena import loop
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.request import PlayRequest
+from qarena.lab.task.turn import Mind
 from qarena.learn.learner import Learner, Procedure
 from qarena.pictures.shapes import Frame, Scene
 
 MAX_STEPS = 50_000
 NO_CHOICE = -1
 CASES_SHOWN = 3
+MAX_PRINTED, LONGEST_PRINTED = 50_000, 300
 
 
 class Decision(NamedTuple):
@@ -61,6 +65,24 @@ def _reasons(why: dict[str, Any]) -> tuple[str, ...]:
     return (*rules, *cases)
 
 
+class Printed(NamedTuple):
+    """A line that a robot has printed."""
+
+    step: int
+    robot: str
+    text: str
+
+
+def _hearing(name: str, world: loop.World, printed: list[Printed]) -> Callable[[str], None]:
+    def hear(line: str) -> None:
+        if len(printed) < MAX_PRINTED:
+            printed.append(Printed(world.steps, name, line[:LONGEST_PRINTED]))
+        elif len(printed) == MAX_PRINTED:
+            printed.append(Printed(world.steps, "qarena", f"The replay holds only the first {MAX_PRINTED:,} lines."))
+
+    return hear
+
+
 class Recording(NamedTuple):
     names: Sequence[str]
     caption: str
@@ -68,6 +90,7 @@ class Recording(NamedTuple):
     frames: list[Frame]  # from time 0
     outcome: str
     logs: Sequence[DecisionLog] = ()
+    printed: Sequence[Printed] = ()
 
 
 def record(request: PlayRequest) -> Recording:
@@ -75,23 +98,28 @@ def record(request: PlayRequest) -> Recording:
     arena = Arena(request.game, request.settings, [request.lineup], request.seed)
     for _ in arena.stints(request.rounds - 1):
         pass
-    stage, logs = arena.stages[0], []
+    stage, logs, printed = arena.stages[0], [], list[Printed]()
     seats = [(p, n, len(team)) for p, team in zip(request.lineup, stage.bodies, strict=True) for n in range(len(team))]
-    for (player, number, team), occupant, seated in zip(seats, stage.world.occupants, stage.seated, strict=True):
-        if isinstance(player, TaskPlayer) and player.learner and seated.decision:
-            logs.append(DecisionLog(f"{player.name}, robot {number + 1}" if team > 1 else player.name, player.learner))
-            logs[-1].follow(occupant.seat, seated.decision, stage.world)
     picture = request.game.picture(stage.state)
-    loop.begin_round(stage.world, arena.record.rounds)
-    frames = [picture.frame()]
-    while stage.world.running and len(frames) <= MAX_STEPS:
-        arena.run(request.rounds, steps=1)
-        frames.append(picture.frame())
+    with contextlib.ExitStack() as consoles:
+        for (player, number, team), occupant, seated in zip(seats, stage.world.occupants, stage.seated, strict=True):
+            name = f"{player.name}, robot {number + 1}" if team > 1 else player.name
+            if isinstance(player, TaskPlayer):
+                console = cast(Mind, seated.memory).console
+                consoles.enter_context(listening(console, _hearing(name, stage.world, printed)))
+            if isinstance(player, TaskPlayer) and player.learner and seated.decision:
+                logs.append(DecisionLog(name, player.learner))
+                logs[-1].follow(occupant.seat, seated.decision, stage.world)
+        loop.begin_round(stage.world, arena.record.rounds)
+        frames = [picture.frame()]
+        while stage.world.running and len(frames) <= MAX_STEPS:
+            arena.run(request.rounds, steps=1)
+            frames.append(picture.frame())
     if stage.world.running:
         warnings.warn(f"The replay holds only the round's first {MAX_STEPS:,} steps.", stacklevel=2)
     names = [player.name for player in request.lineup]
     caption = f"{request.game.name} · round {request.rounds} of seed {request.seed}"
-    return Recording(names, caption, picture.scene, frames, _outcome(request, stage.world), logs)
+    return Recording(names, caption, picture.scene, frames, _outcome(request, stage.world), logs, printed)
 
 
 def _outcome(request: PlayRequest, world: loop.World) -> str:

@@ -14,6 +14,20 @@ function heading(text) {
   return Object.assign(element("th", "", text), { title: text });
 }
 
+const LINES_SHOWN = 6;
+
+/** Show the latest lines that the robots have printed, and mark those of this very step. */
+function showPrinted(printed, step) {
+  const end = printed.findLastIndex(([made]) => made <= step) + 1;
+  const ofThisStep = printed.findIndex(([made]) => made === step);
+  const start = Math.max(Math.min(end - LINES_SHOWN, ofThisStep < 0 ? end : ofThisStep), 0);
+  const rows = printed.slice(start, end).map(([made, robot, text]) => {
+    const cells = [element("td", "number quiet", made), element("td", "quiet", robot), element("td", "", text)];
+    return element("tr", made === step ? "chosen" : "", ...cells);
+  });
+  $("#printed").replaceChildren(...rows);
+}
+
 class Panel {
   constructor(log) {
     this.log = log;

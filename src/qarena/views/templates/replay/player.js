@@ -3,7 +3,7 @@
 const CALL_SECONDS = 1.5;
 
 const recording = await unpack($("#recording").textContent);
-const { scene, calls, logs } = recording;
+const { scene, calls, logs, printed } = recording;
 const field = new Field($("canvas"), recording), last = recording.pieceCounts.length - 1;
 let step = 0, panel = null, animation = null;
 
@@ -11,6 +11,7 @@ function show(wanted) {
   step = Math.min(Math.max(wanted, 0), last);
   field.draw(step);
   panel?.show(step);
+  showPrinted(printed, step);
   $("#scrub").value = step;
   $("#clock").textContent = `${step} / ${last}`;
   const standings = at(recording.standings, step);
@@ -87,6 +88,7 @@ $("#robot").onchange = ({ target }) => follow(target.selectedIndex);
 $("#robot").append(...logs.map(({ name }) => new Option(name)));
 $("aside").hidden = logs.length === 0;
 if (logs.length) follow(0);
+$("#console").hidden = printed.length === 0;
 $("#calls").hidden = calls.length === 0;
 for (const [made, call] of calls) {
   $("#calls").append(Object.assign(element("button", "", `${made} · ${call}`), { onclick: () => jump(made) }));
