@@ -196,6 +196,7 @@ LISTS = """
     print(len(m.trail), m.trail[0], m.trail[-1], sum(m.trail) / len(m.trail), max(m.trail), list(m.path), m.moves[0])
     for place, (a, b) in enumerate(m.path): print(place, a + b)
     if n == 4: print(m.trail.popleft(), m.path.pop(), Move.FIRE in m.moves, statistics.mean(m.trail))
+    print(np.mean(m.trail), np.argsort([x, n + 0.1, 1.1]).tolist(), np.searchsorted([1, 3], x))
     if n == 6: m.trail.clear()
     print(m.trail[1] if m.trail else None)
 """
@@ -213,7 +214,7 @@ NUMBERS = """
     m.w[1] *= 0.5
     v[1:] /= 2
     print(m.w.tolist(), (hidden @ m.w).tolist(), (m.w.T @ hidden)[n % 3], (-v * (v > 0)).tolist(), np.zeros((2, 1)).tolist())
-    print(np.concatenate([v, [1]]).tolist(), np.maximum(v, 0).tolist(), np.dot(v, m.row[:n]))
+    print(np.concatenate([v, [1]]).tolist(), np.maximum(v, 0).tolist(), np.dot(v, m.row[:3 + (n == 4)]))
     ---
     names = ("a", "b")
     print(numbers_of(x, ("a",)), numbers_of([n, x > 0], names), numbers_of({"b": x, "a": MOVES[n % 3]}, names))
@@ -271,6 +272,7 @@ PRINTING = """
     print(f"!{m.mode:>6} {m.mode!r} {NAMES[n % 3]:*<7.5} {x * math.inf} {-n:05} {2.5:.0f} {x * 0.0}", end=" ")
     text = f"turn {n}" + ": " + str(x)
     print(text, [NAMES[k] for k in range(n % 3)], m.seen)
+    print("!%d%% of %5.1f %s|%-3d|" % (x, x, NAMES[n % 3], n), "{:.1f} {}".format(x, n))
     print()
     ---
     if n == 4: raise ValueError(f"{n} is too many")

@@ -24,7 +24,7 @@ from qarena.core.codings import (
     decoded,
     encode,
 )
-from qarena.core.rings import Ring
+from qarena.core.rings import Ring, RingView
 
 SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 UNSET: Any = dataclasses.MISSING
@@ -104,6 +104,8 @@ class ConvertingField:
         if record is None:
             return self
         held = self.stored.__get__(record)
+        if hasattr(held, "_is_ring"):
+            return RingView(held)
         return np.ctypeslib.as_array(held) if getattr(held, "is_array", False) else decoded(held)
 
     def __set__(self, record: Any, value: Any) -> None:
@@ -219,7 +221,10 @@ def _ring(item: Any, length: Any, start: Any, make: Maker) -> Any:
     starts = {"used": len(items), "items": items + items[:1] * (maxlen - len(items))} if items else {}
     listed = Annotated[list[item], maxlen]
     return make(
-        "Deque", {"first": int, "used": int, "items": listed}, starts, {**dict(_methods(Ring)), "maxlen": maxlen}
+        "Deque",
+        {"first": int, "used": int, "items": listed},
+        starts,
+        {**dict(_methods(Ring)), "maxlen": maxlen, "_is_ring": True},
     )
 
 

@@ -114,7 +114,7 @@ class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
         cls._types = cls._types | {field: kind for field, (kind, _) in own.items()}
         cls._fields_ = [(field, cls._types[field]) for field in own]
         for field, kind in cls._fields_:
-            if issubclass(kind, FixedList) or hasattr(kind, "_coding"):
+            if issubclass(kind, FixedList) or hasattr(kind, "_coding") or hasattr(kind, "_is_ring"):
                 setattr(cls, field, ConvertingField(vars(cls)[field]))
         for field, filling in namespace.get("_partly_filled", {}).items():
             setattr(cls, field, PartlyFilledField(vars(cls)[field], filling))

@@ -66,3 +66,18 @@ class Ring:
 
     def index(self, item: Any) -> int:
         return list(self).index(item)
+
+
+class RingView(Ring):
+    """What Python gets for such a record. NumPy would take the record itself for a single item, by its memory."""
+
+    def __init__(self, record: Any) -> None:
+        vars(self)["record"] = record
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(vars(self)["record"], name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(vars(self)["record"], name, value)

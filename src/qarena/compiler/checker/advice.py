@@ -43,6 +43,7 @@ _FUNCTIONS = {
     "isinstance": "test for None with `is None`, or pass a bool",
     "iter": _LOOP,
     "next": "give it a generator expression directly",
+    **dict.fromkeys(("attrgetter", "itemgetter"), "write a lambda"),
     "sleep": "write `yield` to wait for a turn",
     **dict.fromkeys(("dict", "set", "deque", "defaultdict", "Counter"), f"use a list, or {_STORAGE}"),
 }

@@ -57,10 +57,21 @@ def assign(scope: Expressions, target: ast.expr, value: Expression) -> Steps:
             yield Evaluate(scope.call(items.kind.__setitem__, items, scope.value(index), value))
         case _:
             spot = _spot(scope, target)
+            if is_list(spot.kind):
+                _check_has_no_other_name(scope, ast.unparse(target))
             # Python works out the value before the place where it goes.
             if writes(spot) or (writes(value) and _has_index(spot)):
                 value = yield from held(value, "value", also_locals=True)
             yield from _store(scope, spot, value, target)
+
+
+def _check_has_no_other_name(scope: Expressions, written: str) -> None:
+    """A list is stored by copying its items over the old ones, which in Python another name would still have."""
+    for node in scope.definition.nodes:
+        match node:
+            case ast.Assign([ast.Name()], value) | ast.Assign([ast.Tuple()], ast.Tuple() as value):
+                if written in map(ast.unparse, getattr(value, "elts", [value])):
+                    raise Mistake(f"this overwrites what line {node.lineno} names. There, write {written}.copy()")
 
 
 def _check_is_not_stale(scope: Expressions, value: Expression) -> None:

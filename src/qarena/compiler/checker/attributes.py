@@ -51,7 +51,7 @@ def attribute(scope: Scope, owner: Expression, name: str, written: str) -> Expre
     member = member_of(kind, name)
     if isinstance(member, property):
         return scope.call(member.fget, owner)
-    if isinstance(member, FunctionType | staticmethod | classmethod):
+    if isinstance(member, FunctionType | staticmethod | classmethod) and not name.startswith("_"):
         raise Mistake(f"{written}.{name} is a method. Call it, with brackets after it")
     if member is not MISSING and not name.startswith("_"):
         return constant(member, name)

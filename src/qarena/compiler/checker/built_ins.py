@@ -53,18 +53,23 @@ def built_in(scope: Scope, function: Any, positional: Sequence[Expression], name
     if is_elementwise and not named and any(sequences.is_sequence(value.kind) for value in positional):
         return operators.elementwise(scope, function, positional)
     if function in _RULES:
-        try:
-            inspect.signature(_RULES[function]).bind(scope, *positional, **named)
-        except TypeError as error:
-            raise Mistake(f"{function.__name__}(): {error}") from None
+        check_arguments(function.__name__, _RULES[function], [scope, *positional], named)
         return _RULES[function](scope, *positional, **named)
     if _QUIET.get(function, function) in operations.RULES:
         if named:
             raise Mistake(f"{function.__name__}() takes no named arguments here")
         result = operations.built_in(_QUIET.get(function, function), positional)
         return Operation(result.kind, "quietly", (result,)) if function in _QUIET else result
-    stand_in = stand_in_for(function)
+    if stand_in := stand_in_for(function):
+        check_arguments(function.__name__, stand_in, positional, named)
     return stand_in and scope.call_with(stand_in, positional, named)
+
+
+def check_arguments(name: str, taker: Any, positional: Sequence[Any], named: Mapping[str, Any]) -> None:
+    try:
+        inspect.signature(taker).bind(*positional, **named)
+    except TypeError as error:
+        raise Mistake(f"{name}() cannot be called like this in a robot's code: {error}") from None
 
 
 def _member(scope: Scope, members: Any, value: Expression) -> Expression:

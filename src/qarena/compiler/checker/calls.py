@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qarena.compiler.checker import advice, attributes, conversions, operations, sequences
-from qarena.compiler.checker.built_ins import built_in
+from qarena.compiler.checker import advice, attributes, conversions, operations, sequences, texts
+from qarena.compiler.checker.built_ins import built_in, check_arguments
 from qarena.compiler.checker.constants import constant, each, is_finite, known
 from qarena.compiler.checker.definitions import Definition
 from qarena.compiler.checker.fields import loaded
@@ -126,6 +126,8 @@ def method(scope: Scope, owner: Expression, name: str, arguments: Arguments, wri
         return scope.call_with(member, *arguments.after(owner))
     if isinstance(member, staticmethod | classmethod):
         return _call_of(scope, getattr(attributes.class_of(kind), name), arguments, whole)
+    if name == "format" and texts.is_text(kind) and isinstance(owner, Constant):
+        return texts.filled_in(known(owner), *arguments)
     if isinstance(kind, OneOf):
         if all(is_compiled(inspect.getattr_static(type(value), name, None)) for value in kind.values):
             return call(scope, each(lambda value: getattr(type(value), name), owner), arguments.after(owner), whole)
@@ -170,7 +172,10 @@ def _of_sequence(scope: Scope, owner: Expression, name: str, arguments: Argument
             return scope.call_with(lists.CHANGING[name], *arguments.after(owner))
     methods = {**lists.READING, **arrays.METHODS} if is_array(kind) else lists.READING
     is_offered = sequences.is_sequence(kind) and name in methods
-    return scope.call_with(methods[name], *arguments.after(owner)) if is_offered else None
+    if not is_offered:
+        return None
+    check_arguments(name, methods[name], *arguments.after(owner))
+    return scope.call_with(methods[name], *arguments.after(owner))
 
 
 def appended(scope: Scope, items: Expression, item: Expression) -> Expression:

@@ -71,6 +71,8 @@ def stored(scope: Scope, spot: Expression, value: Expression, written: str) -> I
         yield Evaluate(scope.call(lists.overwrite, spot, value))
     elif kind is spot.kind:
         instead = "Say copy(target, source), or set its fields" if is_record(kind) else "Set its items one by one"
+        if hasattr(kind, "_class"):
+            instead = f"Set its fields, or declare {kind.__name__} with @dataclass(frozen=True)"
         raise Mistake(f"{written} is {describe(kind)}, which cannot be assigned. {instead}")
     else:
         value = yield from held(_fitted(value, kind, written), "value", also_locals=True)

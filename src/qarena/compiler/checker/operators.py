@@ -66,6 +66,8 @@ def binary(scope: Scope, sign: str, left: Expression, right: Expression) -> Expr
         return each(FUNCTIONS[sign], left, right)
     if sign == "+" and texts.is_text(left.kind) and texts.is_text(right.kind):
         return texts.joined([(left, ""), (right, "")])
+    if sign == "%" and texts.is_text(left.kind) and isinstance(left, Constant):
+        return texts.percent(known(left), right)
     if texts.is_text(left.kind):
         if is_finite(left, right):
             return each(FUNCTIONS[sign], left, right)

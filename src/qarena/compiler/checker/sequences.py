@@ -175,7 +175,8 @@ def subscript(scope: Scope, items: Expression, index: Expression, written: str) 
     if is_mapping(items.kind):
         return looked_up(scope, items, index, written)
     if isinstance(index, Constant) and isinstance(items.kind, OneOf):
-        return each(lambda option: option[known(index)], items, written=f"{written}[{known(index)!r}]")
+        key = known(index)
+        return each(lambda option: option[key], items, written=f"{written}[{key!r}]")
     if isinstance(index.kind, tuple):  # as in an array of several dimensions
         return functools.reduce(lambda rows, part: subscript(scope, rows, part, written), items_of(index), items)
     if isinstance(items.kind, OneOf) and items.kind.all_are(type) and is_finite(index):

@@ -1,10 +1,12 @@
 """f-strings and `print`. A text with values in it is held as those values, and is written out only for a listener."""
 
+import itertools
 import re
+import string
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from qarena.compiler.checker import conversions, sequences
+from qarena.compiler.checker import conversions, operations, sequences
 from qarena.compiler.checker.constants import constant, each, is_finite, known
 from qarena.compiler.checker.kinds import (
     NUMBERS,
@@ -26,6 +28,7 @@ from qarena.compiler.stand_ins import lists
 
 REPR = "!r"
 _FORMAT = re.compile(r"(.?[<>^])?[-+ ]?\d{0,3},?(\.\d{1,2})?[defgs%]?")
+_PERCENT = re.compile(r"([^%]*)(?:%([-+ ]*)([\d.]*)(.))?", re.DOTALL)
 Piece = tuple[Expression, str]
 """A value, and its format or REPR."""
 
@@ -43,6 +46,37 @@ def joined(pieces: Sequence[Piece]) -> Expression:
     for value, spec in pieces:
         _check_format(value.kind.kind if isinstance(value.kind, Maybe) else value.kind, spec)
     return labelled(format, formats, values)
+
+
+def filled_in(template: str, values: Sequence[Expression], named: Mapping[str, Expression]) -> Expression:
+    """`template.format(...)`."""
+    pieces, places = list[Piece](), itertools.count()
+    given = {**{str(place): value for place, value in enumerate(values)}, **named}
+    try:
+        for words, name, spec, conversion in string.Formatter().parse(template):
+            pieces.append((constant(words), ""))
+            if name is not None:
+                pieces.append((given[name or str(next(places))], spec or (REPR if conversion == "r" else "")))
+    except (KeyError, ValueError):
+        raise Mistake(f"{template!r} does not fit its values. Write an f-string") from None
+    return joined(pieces)
+
+
+def percent(template: str, given: Expression) -> Expression:
+    """`template % given`."""
+    values = list(items_of(given)) if isinstance(given.kind, tuple) else [given]
+    pieces: list[Piece] = []
+    for words, flags, size, letter in _PERCENT.findall(template):
+        pieces.append((constant(words + ("%" if letter == "%" else "")), ""))
+        if letter not in ("", "%"):
+            if not values or letter not in "difegs":
+                raise Mistake(f"{template!r} does not fit its values. Write an f-string")
+            value = operations.built_in(int, [values.pop(0)]) if letter in "di" else values.pop(0)
+            side = "<" if "-" in flags else ">" if size and letter == "s" else ""
+            pieces.append((value, side + flags.replace("-", "") + size + letter.replace("i", "d").replace("s", "")))
+    if values:
+        raise Mistake(f"{template!r} does not fit its values. Write an f-string")
+    return joined(pieces)
 
 
 def _formatted(value: Any, spec: str) -> str:

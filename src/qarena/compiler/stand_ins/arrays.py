@@ -170,6 +170,14 @@ def digitize(number: float, edges: Any) -> int:
     return numbers.bisect_right(edges, number)
 
 
+def searchsorted(edges: Any, number: float) -> int:
+    return numbers.bisect_left(edges, number)
+
+
+def argsort(items: Any) -> Any:
+    return vector(sorted(range(len(items)), key=lambda place: items[place]))
+
+
 def interpolated(x: float, xs: Any, ys: Any) -> Any:
     after = numbers.bisect_right(xs, x)
     if after == 0 or after == same_length(len(xs), len(ys)):
@@ -238,7 +246,7 @@ FUNCTIONS: dict[Any, Any] = {
     **{np.dot: dot, np.matmul: dot, np.outer: outer, np.linalg.norm: norm},
     **{np.sum: total, np.mean: mean, np.var: variance, np.std: deviation, np.median: numbers.median},
     **{np.argmin: argmin, np.argmax: argmax, np.min: least, np.max: greatest, np.any: any_of, np.all: all_of},
-    **{np.digitize: digitize, np.interp: interpolated},
+    **{np.digitize: digitize, np.interp: interpolated, np.searchsorted: searchsorted, np.argsort: argsort},
     np.float64: lambda number: float(number),
     np.int64: lambda number: int(number),
 }
