@@ -299,11 +299,13 @@ def watch(
     cooling: float | None = None,
     settings: Settings | None = None,
     engine: str = engines.SIMULATOR,
+    trust_robots: bool = False,
     out: str | Path | None = None,
 ) -> "Replay":
     """Record one of the rounds that `play` would play. A notebook shows it, and `out` saves it as .html or .gif.
 
-    With an `engine`, they play in that real game. A .battle.gz recording of Tank Royale may stand in for the players.
+    With an `engine`, they play in that real game, and `trust_robots` is as in `play`. A .battle.gz recording of Tank
+    Royale may stand in for the players.
     """
     from qarena.views.page import made_and_saved
     from qarena.views.replay import Replay
@@ -320,7 +322,7 @@ def watch(
     film = engines.engine_named(engine).watch
     if film is None:
         raise InputError(f"qarena cannot replay a round of --engine {engine}. Watch it in the game's own window.")
-    return made_and_saved(Replay, out, partial(film, players, asked))
+    return made_and_saved(Replay, out, partial(film, players, asked, trust_robots))
 
 
 @explaining_files()

@@ -3,6 +3,7 @@
 Lengths are in pixels, and times are in turns. Angles are in radians, clockwise from north.
 """
 
+from qarena.core.sketch import draw_circle, draw_line, draw_point
 from qarena.games.tanks.degrees import from_royale_direction, from_royale_turn, royale_direction, royale_turn
 from qarena.games.tanks.events import (
     BULLET_HIT,
@@ -105,6 +106,8 @@ __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # Skills
     "lock_radar", "point_gun", "shoot", "linear_aim", "circular_aim", "drive_towards", "orbit", "along_walls",
     "direction_to", "centre_distance", "wall_distance", "room", "enemy_sideways", "enemy_closing",
+    # Drawing
+    "draw_point", "draw_line", "draw_circle",
     # The rules
     "HALF_SIZE", "START_ENERGY", "MAX_VELOCITY", "ACCELERATION", "DECELERATION", "MAX_TURN_RATE", "GUN_TURN_RATE",
     "RADAR_TURN_RATE", "RADAR_RANGE", "MIN_POWER", "MAX_POWER", "MAX_ROBOTS", "bullet_speed", "bullet_damage",

@@ -153,6 +153,7 @@ def watch(
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
     engine: Annotated[str, ENGINE] = engines.SIMULATOR,
+    trust_robots: options.Trust = False,
 ) -> None:
     """Replay a round, with what each learner saw and chose."""
     from qarena.cli import pages
@@ -167,6 +168,7 @@ def watch(
         cooling=cooling,
         settings=settings,
         engine=engine,
+        trust_robots=trust_robots,
         out=out,
     )
     pages.present(out or pages.save_as_new(replay, "replay"))

@@ -42,6 +42,7 @@ class Film(NamedTuple):
     scene: "Scene"
     frames: list["Frame"]
     outcome: str
+    printed: Sequence[tuple[int, str, str]] = ()  # the step, the robot and the line
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Engine:
     """It returns a `play` in which robots keep their saved files in a given folder."""
     describe: Callable[[Path], str] | None = None
     """It returns what the author of an exported robot should know about it."""
-    watch: Callable[[Sequence["Who"], Mapping[str, Any]], Film] | None = None
-    """Given players and settings, it plays a battle and returns the last round."""
+    watch: Callable[[Sequence["Who"], Mapping[str, Any], bool], Film] | None = None
+    """Given players, settings and that consent, it plays a battle and returns the last round."""
     open_recording: Callable[[Path, int], Film] | None = None
     """It returns the round of a given number in one of the game's own recordings."""

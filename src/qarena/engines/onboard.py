@@ -21,6 +21,7 @@ from qarena.lab.arena.loop import ready_seat
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.run import Run
+from qarena.lab.task.turn import Mind
 from qarena.learn.learner import Mode
 
 
@@ -47,14 +48,21 @@ def take_turn(host: Host, seat: Seat) -> None:
     seat.new_round = seat.new_battle = False
 
 
+def wipe_sketch(mind: Any) -> None:
+    """Forget what the task has drawn, once the shell has shown it."""
+    mind.sketch.used = 0
+
+
 class Onboard(NamedTuple):
     """All that an exported robot holds. A shell knows these by their names."""
 
     host: Host
     robot: Any
     seat: Seat
+    mind: Mind
     begin_round: Link
     take_turn: Link
+    wipe_sketch: Link
 
 
 def exported_player(robot: Run | RobotFile, game: Game, learn: bool) -> tuple[TaskPlayer, int]:
@@ -82,9 +90,17 @@ def board(player: TaskPlayer, robot: Record, rounds_done: int = 0, compiled: boo
     def link(function: Callable[..., None], *bound: Any) -> Link:
         return Kernel(function, interpreted=not compiled).bind(*bound)
 
-    bound = robot, player.task.new_mind(), seat
+    bound = robot, (mind := player.task.new_mind()), seat
     host.turn = player.task.kernel.bind(*bound) if compiled else link(player.task.turn, *bound)
     if player.learner:
         decision = player.learner.decision(seat, player.mode)
         seat.decide = decision.link() if compiled else link(decision.function, *decision.records)
-    return Onboard(host, robot, seat, link(begin_round, host, robot, seat), link(take_turn, host, seat))
+    return Onboard(
+        host,
+        robot,
+        seat,
+        mind,
+        link(begin_round, host, robot, seat),
+        link(take_turn, host, seat),
+        link(wipe_sketch, mind),
+    )

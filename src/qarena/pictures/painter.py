@@ -5,7 +5,8 @@ import math
 
 from PIL import Image, ImageDraw, ImageFont
 
-from qarena.pictures.shapes import CHALK, Frame, Piece, Scene, Sprite
+from qarena.core.sketch import CIRCLE, LINE
+from qarena.pictures.shapes import CHALK, POINT_RADIUS, Frame, Mark, Piece, Scene, Sprite
 
 OVERSAMPLING = 2  # Pillow's polygons have hard edges, which shrinking smooths
 LABEL_PIXELS = 11
@@ -30,7 +31,20 @@ class Painter:
             self._draw(pen, self.scene.sprites[piece.sprite], piece)
             if piece.label:
                 pen.text(self._pixel(piece.x, piece.y - self.scene.label_drop), piece.label, CHALK, self.font, "mm")
+        for mark in frame.marks:
+            self._mark(pen, mark)
         return image.reduce(OVERSAMPLING)
+
+    def _mark(self, pen: ImageDraw.ImageDraw, mark: Mark) -> None:
+        if mark.kind == LINE:
+            pen.line([self._pixel(mark.x, mark.y), self._pixel(mark.third, mark.fourth)], mark.colour, OVERSAMPLING)
+        elif mark.kind == CIRCLE:
+            pen.ellipse(self._square(mark, mark.third), None, mark.colour, OVERSAMPLING)
+        else:
+            pen.ellipse(self._square(mark, POINT_RADIUS), mark.colour)
+
+    def _square(self, mark: Mark, radius: float) -> list[tuple[float, float]]:
+        return [self._pixel(mark.x - radius, mark.y + radius), self._pixel(mark.x + radius, mark.y - radius)]
 
     def _pixel(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.scene.left) * self.scale, (self.scene.bottom + self.scene.height - y) * self.scale

@@ -1,6 +1,7 @@
 """The vocabulary of a picture. Lengths are in the game's units, y points up, and angles turn anticlockwise."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 Point = tuple[float, float]
@@ -12,6 +13,7 @@ PLAYER_COLOURS = (
 """After Okabe and Ito, whose colours stay apart for colour-blind readers."""
 NIGHT, INK, CHALK = "#161d29", "#0b0f16", "#e8edf4"
 CIRCLE_CORNERS = 32
+POINT_RADIUS = 2.0
 
 
 class Shape(NamedTuple):
@@ -50,10 +52,22 @@ class Scene(NamedTuple):
     step_seconds: float  # how long a step is shown
 
 
+class Mark(NamedTuple):
+    """Something that a robot has drawn. A line ends at (third, fourth), and a circle has the radius `third`."""
+
+    kind: int  # as in core.sketch
+    colour: str
+    x: float
+    y: float
+    third: float
+    fourth: float
+
+
 class Frame(NamedTuple):
     pieces: list[Piece]  # the last is on top
     standings: list[str]  # for each player, such as its energy or its goals
     call: str = ""  # an announcement, such as the referee's
+    marks: Sequence[Mark] = ()
 
 
 class Picture(Protocol):

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from qarena.engines.engine import EngineError
 from qarena.engines.robocode.battle_file import check_setting
@@ -35,6 +36,7 @@ def play_battle(
     battle_rounds: int | None = None,
     turn_limit: float | None = None,
     trust: bool = False,
+    film: Callable[[dict[str, Any]], object] | None = None,
 ) -> BattleResult:
     """Play one battle between samples (class names, such as "sample.Fire") and jars (paths).
 
@@ -45,6 +47,7 @@ def play_battle(
     With `battle_rounds`, the rounds are split into battles of that many, whose results are added up.
     `turn_limit` replaces the engine's own estimate of the seconds that a robot may take for a turn.
     Where Java has no security manager, a jar that qarena did not export for this user plays only with `trust`.
+    `film` is given each of the harness's reports, which then include the turns of each battle's last round.
     Any number of threads may call this. Within `keeping_engines_warm()`, their battles reuse running engines.
 
     Raises InputError if a robot does not load, and EngineError if the engine is missing, hangs or crashes.
@@ -59,9 +62,11 @@ def play_battle(
     with harness_with(list(contents.values()), any(name not in jars for name in names), turn_limit) as harness:
         if home is not None:
             _copy_data(list(jars), home, harness.home.folder)
-        harness.ask("play", request)
-        for line in harness.reports():
-            keeper.add(json.loads(line))
+        harness.ask("film" if film else "play", request)
+        for report in map(json.loads, harness.reports()):
+            keeper.add(report)
+            if film:
+                film(report)
         harness.is_spoilt = bool(keeper.fault) or any(robot.errors for robot in keeper.robots)
         if len(keeper.rounds) != rounds:
             raise EngineError(f"Robocode gave up after {len(keeper.rounds)} of {rounds} rounds. {keeper.fault}")

@@ -9,6 +9,7 @@ from qarena.engines.robocode.packing import robots_at
 from qarena.engines.robocode.playing import RobocodeVenue, play_in_engine
 from qarena.engines.robocode.recorder import record
 from qarena.engines.robocode.sparring import SPARRING
+from qarena.engines.robocode.watching import watch_in_engine
 
 ENGINE = Engine(
     play=play_in_engine,
@@ -20,6 +21,7 @@ ENGINE = Engine(
     fresh_rounds=36,  # a third of them are against samples, so each of the twelve plays once
     sparring=SPARRING,
     install=install,
+    watch=watch_in_engine,
     keeping=lambda folder: partial(play_in_engine, keep=folder),
     describe=describe,
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from qarena.compiler.java import PACKAGE, Translation, write_sources
 from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
 from qarena.core.seat import Seat
+from qarena.core.sketch import Sketch
 from qarena.engines.engine import ExportOptions
 from qarena.engines.onboard import Host, Onboard, board, exported_player
 from qarena.engines.robocode import saving
@@ -36,7 +37,7 @@ PAINTED_PARTS = ("Body", "Gun", "Radar", "Bullet", "Scan")
 WEIGHT_CLASSES = {"NanoBot": 250, "MicroBot": 750, "MiniBot": 1500}
 """RoboRumble's classes, each with the bytes of code that its robots stay below. Any larger robot is a MegaBot."""
 
-_SHELL = ("Shell", "Storage")
+_SHELL = ("Shell", "Storage", "Painting")
 _USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
 _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
 
@@ -134,7 +135,7 @@ def write_jar(
     colours: Sequence[int] = (),
 ) -> None:
     """Write the jar of the robot `name`. A file at `path` is replaced whole or not at all."""
-    translation = Translation(onboard._asdict(), whole=(Host, Robot, Seat, Event, Shot), taken=_USED_BY_SHELL)
+    translation = Translation(onboard._asdict(), whole=(Host, Robot, Seat, Sketch, Event, Shot), taken=_USED_BY_SHELL)
     data = translation.data()
     if len(data) > MAX_DATA_BYTES:
         raise InputError(f"{player.name} holds {len(data):,} bytes of values, and a robot may hold {MAX_DATA_BYTES:,}.")

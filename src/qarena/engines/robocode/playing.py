@@ -3,7 +3,7 @@
 import tempfile
 import threading
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -91,7 +91,13 @@ class RobocodeVenue(RealVenue):
             return self._renamed[jar, number]
 
     def battle(
-        self, lineup: Sequence[Contestant], rules: Recipe, first: int, on_rounds: OnRounds, home: Path | None = None
+        self,
+        lineup: Sequence[Contestant],
+        rules: Recipe,
+        first: int,
+        on_rounds: OnRounds,
+        home: Path | None = None,
+        film: Callable[[dict[str, Any]], object] | None = None,
     ) -> dict[str, Any]:
         game, settings = rules.game_and_settings()
         tanks, entrants = cast(TankSettings, settings), self.entrants(lineup)
@@ -109,6 +115,7 @@ class RobocodeVenue(RealVenue):
                 battle_rounds=tanks.battle_rounds,
                 turn_limit=self.turn_limit,
                 trust=True,  # each jar was checked when it was entered
+                film=film,
             )
         except InputError as error:
             message = str(error)

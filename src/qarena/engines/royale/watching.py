@@ -72,8 +72,8 @@ class Tick(Message):
     events: list[_Event] = Field(max_length=5000)
 
 
-def watch_on_server(players: Sequence[Who], settings: Mapping[str, Any]) -> Film:
-    """Play a battle on the server, and return its last round."""
+def watch_on_server(players: Sequence[Who], settings: Mapping[str, Any], trust: bool = False) -> Film:
+    """Play a battle on the server, and return its last round. Naming a bot is the consent, whatever `trust` is."""
     request = Request.of(players, settings)
     with request.seated() as table:
         messages = table.battle(request.settings, request.rounds)

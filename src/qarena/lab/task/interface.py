@@ -33,6 +33,7 @@ MOVED_SINCE_FIRST = {
 """Tasks of version 1 were stored with imports of private modules. This says where those are now."""
 
 ADDED_SINCE_FIRST = {"ahead", "back", "turn", "turn_gun", "turn_radar", "fire", "set_back"}
+ADDED_SINCE_FIRST |= {"draw_point", "draw_line", "draw_circle"}
 """Everyday words that `import *` now brings. They must not replace what a task of version 1 calls by them."""
 
 

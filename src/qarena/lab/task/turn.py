@@ -12,6 +12,7 @@ from qarena.core.links import call
 from qarena.core.primitives import clear, fail
 from qarena.core.records import Buffer, Record
 from qarena.core.seat import MAX_AXES, Seat
+from qarena.core.sketch import Sketch
 from qarena.games.game import Game
 
 
@@ -30,6 +31,7 @@ class Mind(Record):
 
     plan: Plan
     console: Console
+    sketch: Sketch
     round: int  # of the battle, from 0
     sensed: Annotated[list[float], MAX_AXES]  # all of the task's STATE
 
@@ -75,6 +77,7 @@ def turn_of(hooks: Hooks, game: Game, none_allowed: str) -> Callable[[Any, Any, 
         """Take in the turn. If a decision is due, prepare the seat for it and return True."""
         provide(seat.rng)
         provide(mind.console)
+        provide(mind.sketch)
         if seat.new_round:
             if seat.new_battle:
                 clear(mind.battle)
@@ -107,6 +110,7 @@ def turn_of(hooks: Hooks, game: Game, none_allowed: str) -> Callable[[Any, Any, 
     def command(body: Any, mind: Any, seat: Seat, decided: bool) -> None:
         provide(seat.rng)
         provide(mind.console)
+        provide(mind.sketch)
         if decided:
             seat.first, seat.reward, seat.duration = False, 0.0, 0
             act(body, mind, seat, seat.action)

@@ -11,9 +11,14 @@ from qarena.pictures.shapes import PLAYER_COLOURS
 from qarena.views.page import framed, rendered, save_as
 from qarena.views.replay.animation import gif
 from qarena.views.replay.packing import packed
-from qarena.views.replay.recording import Recording, record
+from qarena.views.replay.recording import Printed, Recording, record
 
 NOTEBOOK_HEIGHT = 760
+
+
+def _recording_of(film: Film) -> Recording:
+    printed = [Printed(*line) for line in film.printed]
+    return Recording(film.names, film.caption, film.scene, film.frames, film.outcome, printed=printed)
 
 
 class Replay:
@@ -25,7 +30,7 @@ class Replay:
     suffixes: ClassVar[tuple[str, ...]] = (".html", ".gif")
 
     def __init__(self, source: PlayRequest | Callable[[], Film]) -> None:
-        self.recording = record(source) if isinstance(source, PlayRequest) else Recording(*source())
+        self.recording = record(source) if isinstance(source, PlayRequest) else _recording_of(source())
 
     @functools.cached_property
     def html(self) -> str:

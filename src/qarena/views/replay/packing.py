@@ -11,7 +11,7 @@ import numpy as np
 
 from qarena.core.axes import Angle, Axis, Choice
 from qarena.learn.bins import bin_of, binnings
-from qarena.pictures.shapes import CHALK, Piece
+from qarena.pictures.shapes import CHALK, POINT_RADIUS, Piece
 from qarena.views.replay.recording import DecisionLog, Recording
 
 DIGITS = 3.3
@@ -74,11 +74,12 @@ def packed(recording: Recording) -> bytes:
     columns = {name: [piece[number] for piece in pieces] for number, name in enumerate(Piece._fields)}
     labels = _repeats(columns.pop("label"))
     content = {
-        "scene": recording.scene._asdict() | {"label_colour": CHALK},
+        "scene": recording.scene._asdict() | {"label_colour": CHALK, "point_radius": POINT_RADIUS},
         "pieceCounts": [len(frame.pieces) for frame in frames],
         "pieces": {name: _numbers(column) for name, column in columns.items()} | {"label": labels},
         "standings": _repeats(tuple(frame.standings) for frame in frames),
         "calls": [(step, frame.call) for step, frame in enumerate(frames) if frame.call],
+        "marks": [frame.marks for frame in frames],
         "outcome": recording.outcome,
         "logs": [_log(log) for log in recording.logs if log.decisions],
         "printed": recording.printed,

@@ -18,6 +18,7 @@ from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.task.turn import Mind
 from qarena.learn.learner import Learner, Procedure
 from qarena.pictures.shapes import Frame, Scene
+from qarena.views.replay.drawings import Onlooker
 
 MAX_STEPS = 50_000
 NO_CHOICE = -1
@@ -101,6 +102,8 @@ def record(request: PlayRequest) -> Recording:
     stage, logs, printed = arena.stages[0], [], list[Printed]()
     seats = [(p, n, len(team)) for p, team in zip(request.lineup, stage.bodies, strict=True) for n in range(len(team))]
     picture = request.game.picture(stage.state)
+    minds = (seated.memory for seat, seated in zip(seats, stage.seated, strict=True) if isinstance(seat[0], TaskPlayer))
+    onlooker = Onlooker([cast(Mind, mind).sketch for mind in minds])
     with contextlib.ExitStack() as consoles:
         for (player, number, team), occupant, seated in zip(seats, stage.world.occupants, stage.seated, strict=True):
             name = f"{player.name}, robot {number + 1}" if team > 1 else player.name
@@ -111,10 +114,10 @@ def record(request: PlayRequest) -> Recording:
                 logs.append(DecisionLog(name, player.learner))
                 logs[-1].follow(occupant.seat, seated.decision, stage.world)
         loop.begin_round(stage.world, arena.record.rounds)
-        frames = [picture.frame()]
+        frames = [picture.frame()._replace(marks=onlooker.marks())]
         while stage.world.running and len(frames) <= MAX_STEPS:
             arena.run(request.rounds, steps=1)
-            frames.append(picture.frame())
+            frames.append(picture.frame()._replace(marks=onlooker.marks()))
     if stage.world.running:
         warnings.warn(f"The replay holds only the round's first {MAX_STEPS:,} steps.", stacklevel=2)
     names = [player.name for player in request.lineup]

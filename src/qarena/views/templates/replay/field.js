@@ -1,10 +1,11 @@
 // Drawing a frame: sprites of plain polygons, placed as recorded.
 
 const LABEL_PIXELS = 12, LABEL_LETTERS = 36; // on a phone, labels shrink until so many fit across
+const POINT = 0, LINE = 1; // the kinds of mark, of which the third is a circle
 
 class Field {
-  constructor(canvas, { scene, pieces, pieceCounts }) {
-    Object.assign(this, { canvas, scene, pieces, starts: startsOf(pieceCounts), pen: canvas.getContext("2d") });
+  constructor(canvas, { scene, pieces, pieceCounts, marks }) {
+    Object.assign(this, { canvas, scene, pieces, marks, starts: startsOf(pieceCounts), pen: canvas.getContext("2d") });
     canvas.style.aspectRatio = scene.width / scene.height;
   }
 
@@ -23,6 +24,16 @@ class Field {
       pen.fillStyle = scene.label_colour;
       pen.fillText(at(pieces.label, index), ...this.pixel(x, y - scene.label_drop));
     }
+    for (const mark of this.marks[step]) this.drawMark(...mark);
+  }
+
+  /** Something that a robot has drawn. */
+  drawMark(kind, colour, x, y, third, fourth) {
+    const { pen, scene, scale } = this;
+    Object.assign(pen, { fillStyle: colour, strokeStyle: colour }).beginPath();
+    if (kind === LINE) [this.pixel(x, y), this.pixel(third, fourth)].forEach((end) => pen.lineTo(...end));
+    else pen.arc(...this.pixel(x, y), scale * (kind === POINT ? scene.point_radius : third), 0, 2 * Math.PI);
+    kind === POINT ? pen.fill() : pen.stroke();
   }
 
   pixel(x, y) {

@@ -58,6 +58,10 @@ public abstract class Shell extends AdvancedRobot {
             while (!program.seat.last) {
                 sense();
                 program.take_turn.run();
+                if (program.mind.sketch.used > 0) {
+                    Painting.show(program.mind.sketch, getGraphics());
+                    program.wipe_sketch.run();
+                }
                 obey();
             }
             while (true) { // until Robocode throws, so that saving skips no turn
@@ -125,6 +129,14 @@ public abstract class Shell extends AdvancedRobot {
             scan();
         } else {
             execute();
+        }
+    }
+
+    /** Robocode calls this in each turn in which the robot's paint view is on, before the task runs. */
+    @Override
+    public void onPaint(java.awt.Graphics2D unused) {
+        if (program != null) {
+            Painting.open(program.mind.sketch);
         }
     }
 

@@ -67,6 +67,9 @@ public final class Driver extends BattleAdaptor {
             case "spar":
                 Play.play(this, robots -> new Spar(this, robots));
                 break;
+            case "film":
+                Play.play(this, robots -> new Film(this, robots));
+                break;
             default:
                 Play.play(this, robots -> new Play(this, robots));
         }
