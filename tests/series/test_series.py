@@ -10,6 +10,7 @@ from command import qarena as command
 from scipy import stats
 
 import qarena
+from qarena import engines
 from qarena.errors import Interrupted
 from qarena.lab.statistics import Figure, spread_of
 
@@ -179,3 +180,13 @@ def test_the_command_prints_the_table_and_the_verdict():
     printed = command("play", "Fire", "Tracker", "--vs", "Crazy", "--vs", "SpinBot", "--battles", 5).stdout
     assert [line.split()[0] for line in printed.splitlines()[3:6]] == ["Crazy", "SpinBot", "mean"]
     assert "Tracker is better in score share, by more than the noise." in printed
+
+
+def test_a_folder_of_bots_stands_for_them_all_and_a_built_in_name_never_does(here):
+    for name in ("Fire", "Second"):
+        (here / "bots" / name).mkdir(parents=True)
+        (here / "bots" / name / f"{name}.json").write_text("{}")
+    shutil.copytree("bots/Fire", "Fire")
+    assert engines.engine_named("royale").robots_at(Path("bots")) == [Path("bots/Fire"), Path("bots/Second")]
+    chosen = [engines.engine_for_robots([who]) for who in ("bots", "./Fire", "Fire", "A.jar", "real:Fire")]
+    assert chosen == ["royale", "royale", "sim", "robocode", "robocode"]
