@@ -89,8 +89,10 @@ def ordinary_ones():
 
 
 def test_random_ordinary_programs_mean_the_same_compiled(ordinary_ones):
-    chosen, expected = ordinary_ones
-    chosen.assert_same(chosen.compiled(), expected)
+    bodies = ordinary_ones[0].bodies
+    for start in range(0, len(bodies), 5):  # the optimiser's time grows faster than the size of one program
+        some = Programs(ordinary.HEADER, bodies[start : start + 5])
+        some.assert_same(some.compiled(), some.in_python())
 
 
 def test_random_ordinary_programs_mean_the_same_standing_alone(ordinary_ones):
