@@ -57,7 +57,7 @@ CONSTRUCTS = {
     "yield from": "yield from wait(<I> % 2); u = yield from wait(1); yield from age(m.waves[<I> % 3], 2)",
     "print": "print(f'!{float(<F>):+.3f}|{int(<I>):4d}|{<E>.name:>6}'); print(<T>, <B>, <N>, sep=', ')",
 }
-AROUND = ("if <B>:", "for _ in range(<I> % 3):", "while m.bump() % 3:")
+AROUND = ("if <B>:", "for _ in range(<I> % 3):", "while (passes := passes + 1) <= 2:")
 SIGNS = ("<", "<=", "!=", ">=", ">")
 
 
@@ -74,7 +74,7 @@ def _filled(form, draws, depth):
 
 def program(draws):
     """A body for `back_ends.Programs` that has every construct once, in a random order and partly in branches."""
-    lines, depth = ["i, u = n + 1, x / 2", "def inner(value): return value + i - m.count"], 0
+    lines, depth = ["i, u, passes = n + 1, x / 2, 0", "def inner(value): return value + i - m.count"], 0
     for forms in draws.sample(list(CONSTRUCTS.values()), len(CONSTRUCTS)):
         if depth < 2 and draws.random() < 0.15:
             lines.append("    " * depth + _filled(draws.choice(AROUND), draws, 1))
