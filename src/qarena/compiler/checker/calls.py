@@ -30,7 +30,7 @@ from qarena.compiler.checker.kinds import (
 from qarena.compiler.checker.mistakes import Mistake
 from qarena.compiler.checker.program import Constant, Expression, Operation
 from qarena.compiler.checker.scope import Scope
-from qarena.compiler.checker.values import items_of, labelled, packed, unlabelled
+from qarena.compiler.checker.values import items_of, labelled, once, packed, unlabelled
 from qarena.compiler.source import is_foreign, is_stand_in, is_trusted
 from qarena.compiler.stand_ins import arrays, lists
 from qarena.core.named import Named
@@ -130,7 +130,10 @@ def method(scope: Scope, owner: Expression, name: str, arguments: Arguments, wri
         return texts.filled_in(known(owner), *arguments)
     if isinstance(kind, OneOf):
         if all(is_compiled(inspect.getattr_static(type(value), name, None)) for value in kind.values):
-            return call(scope, each(lambda value: getattr(type(value), name), owner), arguments.after(owner), whole)
+            if len(methods := {getattr(type(value), name) for value in kind.values}) == 1:
+                return _call_of(scope, methods.pop(), arguments.after(owner), whole)
+            first, later = once(owner, "owner")
+            return call(scope, each(lambda value: getattr(type(value), name), first), arguments.after(later), whole)
         if not kind.all_are(_WITH_METHODS) or all(name in labels_of(type(value)) for value in kind.values):
             return call(scope, attributes.attribute(scope, owner, name, written), arguments, whole)
         if name in CHANGING_METHODS:
