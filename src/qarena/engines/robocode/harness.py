@@ -138,7 +138,7 @@ def _command() -> list[str]:
     jdk = engine_jdk()
     return [
         str(jdk.java),
-        "-Xmx1g",
+        *("-Xms64m", "-Xmx1g"),  # a small start, so that what old battles leave is collected early
         "-XX:+UseSerialGC",
         "-XX:+ExitOnOutOfMemoryError",
         "-XX:+DisableExplicitGC",  # the engine asks for five full collections after each battle
