@@ -6,23 +6,12 @@ from typing import TYPE_CHECKING, Any
 from qarena.errors import CodeError, InputError, QarenaError
 
 if TYPE_CHECKING:
-    from qarena.api import (
-        catalogue,
-        export,
-        import_table,
-        install,
-        load,
-        new,
-        play,
-        record,
-        report,
-        run_over,
-        sweep,
-        train,
-        tune,
-        verify,
-        watch,
-    )
+    from qarena.api.files import catalogue, export, import_table, new
+    from qarena.api.playing import play, watch
+    from qarena.api.real_games import install, verify
+    from qarena.api.recordings import record, run_over
+    from qarena.api.studies import load, report, sweep, tune
+    from qarena.api.training import train
     from qarena.core.axes import Angle, Choice, Flag, Range
     from qarena.core.geometry import absolute_angle, clamp, relative_angle
     from qarena.core.primitives import clear, copy, fail
@@ -51,19 +40,35 @@ __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     "Sizes", "best_action", "any_action",
 ]  # fmt: skip
 
-_CORE = ("core.axes", "core.geometry", "core.records", "core.random", "core.primitives")
-_LEARNERS = ("learn.own.choices", "learn.own.code")
-# The quickest to import come first.
-_HOMES = (*_CORE, *_LEARNERS, "api", "lab.recordings.playback", "views.replay", "views.report.figure", "views.report")
+_HOMES = {
+    "api.training": "train",
+    "api.playing": "play watch",
+    "api.studies": "sweep tune report load",
+    "api.recordings": "record run_over",
+    "api.files": "export import_table new catalogue",
+    "api.real_games": "install verify",
+    "core.axes": "Range Angle Choice Flag",
+    "core.geometry": "clamp relative_angle absolute_angle",
+    "core.primitives": "copy clear fail",
+    "core.random": "Rng uniform below normal",
+    "core.records": "Record",
+    "lab.recordings.playback": "Findings",
+    "lab.runs.run": "Run",
+    "lab.sweeps.sweep": "Sweep",
+    "lab.watcher": "Watcher",
+    "learn.own.choices": "best_action any_action",
+    "learn.own.code": "Sizes",
+    "views.replay": "Replay",
+    "views.report": "Report",
+    "views.report.figure": "Figure",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Import on first use, so that `qarena --help` need not wait for NumPy."""
-    if name in __all__:
-        for home in _HOMES:
-            module = importlib.import_module(f"qarena.{home}")
-            if hasattr(module, name):
-                return globals().setdefault(name, getattr(module, name))
+    """Import on first use, so that `qarena --help` need not wait for NumPy, nor one verb for the others."""
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return globals().setdefault(name, getattr(importlib.import_module(f"qarena.{home}"), name))
     raise AttributeError(f"module 'qarena' has no attribute {name!r}")
 
 
