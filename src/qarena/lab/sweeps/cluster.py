@@ -48,14 +48,14 @@ def write_files(folder: Path, files: Files) -> None:
         (folder / path).write_bytes(content)
 
 
-def finish_packed(name: str, files: Files) -> Files:
+def finish_packed(name: str, files: Files, trust: bool = False) -> Files:
     """Finish the run that `files` hold, and return those that changed. A worker does this."""
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         folder = Path(scratch, name)
         write_files(folder, files)
         run = Run(folder)
         try:
-            finish(run, Setup.stored(run), Watcher(), jobs=1)
+            finish(run, Setup.stored(run, trust=trust), Watcher(), jobs=1)
         except InputError as error:  # its last line would say that the run is saved here
             cause = str(error).partition(f"\n{folder}")[0]
             raise type(error)(f"{cause}\nThat was in the run {name}.") from None

@@ -57,9 +57,8 @@ class _Work:
             except InputError as error:  # fitting its first values may diverge too
                 self.failed(name, error)
             else:
-                yield Errand(
-                    partial(finish_packed, name, packed(run)), partial(unpack, run), partial(self.failed, name)
-                )
+                work = partial(finish_packed, name, packed(run), self.jobs[name].setup.is_trusting)
+                yield Errand(work, partial(unpack, run), partial(self.failed, name))
 
     def run_here(self, names: Sequence[str], threads: int | None) -> None:
         quiet = self.watcher.silenced()

@@ -136,6 +136,11 @@ class Setup:
             check_lineup(self.game, lineup)
         return [made_playable(lineup, self.game_settings) for lineup in lineups]
 
+    @property
+    def is_trusting(self) -> bool:
+        """Whether the user has consented to running its real robots where nothing confines them."""
+        return any(isinstance(opponent, RealRobot) and opponent.is_trusted for opponent in self.opponents)
+
     def with_seed(self, seed: int) -> "Setup":
         return replace(self, recipe=validated(Recipe, self.recipe.model_dump() | {"seed": seed}))
 
