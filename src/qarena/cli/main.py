@@ -1,5 +1,7 @@
 """The commands. Everything heavy is imported on use, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import json
 import sys
@@ -20,6 +22,8 @@ from qarena.files import shell
 from qarena.lab.ctrl_c import ending_at_second_ctrl_c
 
 CHECK_FAILED, BAD_INPUT = 1, 2
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""Importing and compiling make many objects that stay, and Python would look through them every 700."""
 ENGINES = "|".join(engines.MODULES)
 ENGINE = Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")
 
@@ -379,6 +383,8 @@ def _warn(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # the system frees the memory sooner than a last collection would
     warnings.showwarning = _warn
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to fail

@@ -138,10 +138,18 @@ def definition(function: FunctionType) -> ast.FunctionDef:
     return node
 
 
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
+
+
 @functools.lru_cache(maxsize=4096)
 def _global_names(code: CodeType) -> list[str]:
     """The names that it and the functions in it read as globals, which leaves out those of fields."""
-    own = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+    own, extension = [], 0
+    # `dis.get_instructions` would say the same, but it would add a twentieth to the start of every command.
+    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation == _LOAD_GLOBAL:
+            own.append(code.co_names[(extension | argument) >> 1])
+        extension = (extension | argument) << 8 if operation == dis.EXTENDED_ARG else 0
     return own + [name for inner in code.co_consts if isinstance(inner, CodeType) for name in _global_names(inner)]
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qarena.engines.engine import Engine
 from qarena.errors import InputError, unknown
 
 if TYPE_CHECKING:
+    from qarena.engines.engine import Engine
     from qarena.lab.opponents.lookup import Who
     from qarena.lab.series.venue import Venue
 
@@ -24,7 +24,7 @@ RECORDINGS = {".battle.gz": "royale"}
 """The endings of real games' own recordings, with the engine that opens each."""
 
 
-def engine_named(name: str | None = None) -> Engine:
+def engine_named(name: str | None = None) -> "Engine":
     """Return the engine of this name, or the default one."""
     if name is None:
         name = next(iter(MODULES))
@@ -34,7 +34,7 @@ def engine_named(name: str | None = None) -> Engine:
     return engine
 
 
-def engine_for_export(path: Path, name: str | None) -> Engine | None:
+def engine_for_export(path: Path, name: str | None) -> "Engine | None":
     """Return the engine of this name, or else the one whose robots have the ending of `path`, if there is one."""
     suffix = path.suffix.lower()
     if path.is_dir() and suffix not in (".jar", ".csv", ".dat"):  # a robot that is a file gets its usual name there
@@ -68,6 +68,6 @@ def venue_named(name: str, trust: bool = False, debug: bool = False) -> "Venue":
     return Simulator(debug) if name == SIMULATOR else engine_named(name).venue(trust)
 
 
-def engine_for_recording(path: Path) -> Engine | None:
+def engine_for_recording(path: Path) -> "Engine | None":
     """Return the engine whose recordings have the ending of `path`, if there is one."""
     return next((engine_named(name) for end, name in RECORDINGS.items() if path.name.lower().endswith(end)), None)

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from qarena.compiler.debugging import use_stand_ins
 from qarena.compiler.kernels import Kernel
 from qarena.compiler.source import place
 from qarena.core.axes import Angle, Axis, Range, Space
@@ -65,6 +64,8 @@ class Task:
         if debug and isinstance(names, dict) and files.texts and files.interface > 1:
             with contextlib.suppress(CodeError):  # it matters only to a run, which asks again
                 _ = self.stored_files  # before the names are changed
+            from qarena.compiler.debugging import use_stand_ins
+
             use_stand_ins(names)
         self.kernel = Kernel(self.turn, interpreted=debug, checked=True)
 

@@ -16,7 +16,6 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from qarena.compiler.debugging import use_stand_ins
 from qarena.compiler.source import place
 from qarena.core.records import Record, fields
 from qarena.core.settings import Settings
@@ -140,6 +139,8 @@ class LearnerCode:
 
     def functions_to_debug(self) -> dict[str, FunctionType]:
         """Return a second copy of its functions, which as ordinary Python draw the numbers that they draw compiled."""
+        from qarena.compiler.debugging import use_stand_ins
+
         use_stand_ins(names := self.source.run())
         return {name: names[name] for name in self.functions}
 
