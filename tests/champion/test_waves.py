@@ -26,7 +26,7 @@ class Puppet:
     name = "puppet"
     game = GAME
 
-    def sit(self, body, seat):
+    def sit(self, body, seat, memory=None):
         return Seated(Kernel(GAME.perceive, interpreted=True).bind(body), Trails())
 
 

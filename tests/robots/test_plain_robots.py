@@ -126,7 +126,7 @@ def test_a_run_keeps_the_robot_that_it_trains_against():
     ("use", "message"),
     [
         (lambda: qarena.play("hnter.py", "Fire"), "hnter.py"),
-        (lambda: qarena.train(task="hunter.py"), "nothing to learn. It plays as it is: qarena play hunter.py"),
+        (lambda: qarena.train(task="hunter.py"), "nothing to learn. It plays as it is: .*qarena play hunter.py"),
         (lambda: qarena.export("hunter.py", "h.jar", learn=True), "hunter.py has nothing to learn"),
         (lambda: qarena.export("hunter.py", "h.csv"), "hunter.py has no table"),
         (lambda: qarena.play(qarena.new("pupil")[0], "Fire"), "pupil.py has ACTIONS to choose from"),

@@ -42,10 +42,6 @@ def scripts(first: Game | None = None) -> Iterator[BuiltIn]:
             yield from built_in(game)
 
 
-def is_jar(who: Who) -> bool:
-    return not isinstance(who, Run) and Path(who).suffix.lower() == ".jar" and not Path(who).is_dir()
-
-
 def is_java(who: Who) -> bool:
     """Return whether a player is a file that only Java can run."""
     return not isinstance(who, Run) and Path(who).suffix.lower() in JAVA_SUFFIXES and not Path(who).is_dir()

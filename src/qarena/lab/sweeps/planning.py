@@ -1,5 +1,6 @@
 """Planning a sweep: its runs, each checked before any is trained."""
 
+import ast
 import functools
 import hashlib
 import itertools
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from qarena.compiler.syntax import parse
 from qarena.core.records import fields
 from qarena.errors import InputError
 from qarena.lab.recipes import locate, plain, sweep_settings
@@ -124,8 +126,8 @@ def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
 
 def refuse_unread(key: str, owner: Source) -> None:
     """Refuse to vary one of a file's own settings if its code never mentions it."""
-    source, name = "\n".join(owner.texts.values()), re.escape(key.partition(".")[2])
-    if "qarena.tasks" not in source and not re.search(rf"\.\s*{name}\b", source):
+    nodes = (node for text in owner.texts.values() for node in ast.walk(parse(text)))
+    if key.partition(".")[2] not in {node.attr for node in nodes if isinstance(node, ast.Attribute)}:
         raise InputError(f"{key} does nothing, since {owner.main} never reads it.")
 
 
