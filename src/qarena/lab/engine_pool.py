@@ -1,8 +1,9 @@
 """Keeping the processes of real games warm, since starting one takes longer than a short battle."""
 
+import os
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
 
@@ -50,6 +51,26 @@ def borrowed(kind: Hashable, start: Callable[[], E]) -> Iterator[E]:
                 _idle.setdefault(kind, []).append(engine)
         if not is_kept:
             engine.close()
+
+
+def keep_to_one_core(number: int, count: int) -> None:
+    """Keep the calling thread on a core of its own, if `count` such threads fill all cores and the system allows it.
+
+    A thread and its engine take turns, and waking another core for each turn takes longer than the turn.
+    """
+    if hasattr(os, "sched_setaffinity") and len(cores := sorted(os.sched_getaffinity(0))) == count:
+        os.sched_setaffinity(0, {cores[number]})
+
+
+def follow_this_thread(process: int) -> None:
+    """Let all threads of an engine's process run on just the cores that the calling thread may use."""
+    if hasattr(os, "sched_setaffinity"):
+        import psutil
+
+        with suppress(psutil.Error):
+            for thread in psutil.Process(process).threads():
+                with suppress(OSError):  # it has ended meanwhile
+                    os.sched_setaffinity(thread.id, os.sched_getaffinity(0))
 
 
 def _take(kind: Hashable) -> Any:

@@ -22,7 +22,7 @@ from qarena.engines.java import java_environment
 from qarena.engines.robocode.built import built_jar
 from qarena.engines.robocode.home import Home
 from qarena.engines.robocode.install import class_path, engine_jdk, find_robocode
-from qarena.lab.engine_pool import borrowed
+from qarena.lab.engine_pool import borrowed, follow_this_thread
 
 # A running battle reports every second, and the engine's own waits last at most 10 s for each robot.
 SILENCE_LIMIT = 120.0
@@ -69,6 +69,7 @@ class Harness:
     def ask(self, program: str, request: Mapping[str, str]) -> None:
         """Start one of the harness's programs. Its last message is DONE."""
         self._is_busy, self.is_new = True, False
+        follow_this_thread(self._process.pid)
         self.send(REQUEST, javaproperties.dumps({"program": program, **request}).encode("ascii"))
 
     def reports(self) -> Iterator[str]:

@@ -19,6 +19,7 @@ from qarena.lab.arena.arena import ROUND_DTYPE, STINT_SECONDS, Arena, Lineup
 from qarena.lab.arena.bout import Bout, Card
 from qarena.lab.arena.conduct import Conduct, faults_of
 from qarena.lab.arena.real_robots import real_robots_in
+from qarena.lab.engine_pool import keep_to_one_core
 from qarena.learn.learner import Learner
 
 MAX_ENGINES = 32
@@ -101,6 +102,7 @@ class RealArena(Arena):
     def _work(self, bout: Bout) -> None:
         card = self._card
         line: Any = loop.Round()
+        keep_to_one_core(self._bouts.index(bout), len(self._bouts))
         with card.turn:
             try:
                 play = library_kernel(play_round).bind(self.record, bout.world, line)

@@ -10,7 +10,7 @@ import os
 import re
 import warnings
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -96,11 +96,11 @@ def is_shown(folder: Path, checkpoint: Checkpoint) -> bool:
     return table.is_file() and table.stat().st_size == checkpoint.history_bytes
 
 
-def _write_at(path: Path, offset: int, content: bytes) -> None:
+def _write_at(path: Path, offset: int, pieces: Iterable[bytes]) -> None:
     try:
         with path.open("r+b" if offset else "wb") as file:
             file.seek(offset)
-            file.write(content)
+            file.writelines(pieces)
             file.truncate()
             file.flush()
             os.fsync(file.fileno())
@@ -119,7 +119,9 @@ class HistoryWriter:
         self._names, self._header = [*COLUMNS, *tallies, *figures], header([*tallies, *figures])
         self._opponents = np.array([csv_line([name or "none"]) for name in opponents], object)
         self._tallies, self._figures = len(tallies), figures
-        self._pending: list[NDArray[np.float64]] = []
+        self._new_rows: list[bytes] = []
+        self._new_lines: list[bytes] = []
+        self._new_rounds = 0
         self.table_bytes, self.table_checksum = start.history_bytes, start.history_checksum
         self.table_is_behind = False
         """Whether another program kept the last `flush` from writing rounds.csv."""
@@ -165,16 +167,19 @@ class HistoryWriter:
             *results["tallies"][:, 0, : self._tallies].T,
             *(rounds["progress"][figure] for figure in self._figures),
         ]
-        self._pending.append(np.column_stack(columns).astype(NUMBER))
+        rows = np.column_stack(columns).astype(NUMBER)
+        self._new_rows.append(rows.tobytes())
+        self._new_lines.append(self._lines(rows))
+        self._new_rounds += len(rows)
 
     def flush(self) -> None:
         """Put all rounds on the disk."""
-        rows = np.concatenate([np.zeros((0, len(self._names)), NUMBER), *self._pending])
-        _write_at(self._folder / HISTORY, self._size(), rows.tobytes())
-        self._rounds, self._pending = self._rounds + len(rows), []
+        _write_at(self._folder / HISTORY, self._size(), self._new_rows)
+        self._rounds, lines = self._rounds + self._new_rounds, self._new_lines
+        self._new_rounds, self._new_rows, self._new_lines = 0, [], []
         try:
             if self._table_is_ours and self._table.is_file() and self._table.stat().st_size == self.table_bytes:
-                self._extend_table(self._lines(rows))
+                self._extend_table(lines)
             else:
                 self._write_table_again()
             self._table_is_ours, self.table_is_behind = True, False
@@ -182,10 +187,11 @@ class HistoryWriter:
             self._table_is_ours, self.table_is_behind = False, True
             self.table_bytes, self.table_checksum = 0, None
 
-    def _extend_table(self, lines: bytes) -> None:
-        _write_at(self._table, self.table_bytes, lines)
-        self.table_bytes += len(lines)
-        self.table_checksum = zlib.crc32(lines, self.table_checksum or 0)
+    def _extend_table(self, pieces: Sequence[bytes]) -> None:
+        _write_at(self._table, self.table_bytes, pieces)
+        for piece in pieces:
+            self.table_bytes += len(piece)
+            self.table_checksum = zlib.crc32(piece, self.table_checksum or 0)
 
     def _write_table_again(self) -> None:
         rows = np.column_stack(list(_read_rows(self._folder, self._rounds).values()))
@@ -194,7 +200,7 @@ class HistoryWriter:
         if not whole.startswith(shown.replace(b"\r\n", b"\n")):
             set_aside(self._table)
         self.table_bytes, self.table_checksum = 0, None
-        self._extend_table(whole)
+        self._extend_table([whole])
 
     def _lines(self, rows: NDArray[np.float64]) -> bytes:
         rows = rows[np.isfinite(rows[:, : COLUMNS.index("outcome") + 1]).all(axis=1)]  # lost rounds have no line
