@@ -169,6 +169,7 @@ def as_a_spreadsheet_saves_it(text):
         (lambda text: text.replace("\n", "\r\n"), False),
         (as_a_spreadsheet_saves_it, True),
         (lambda text: text + "total,,40\n", True),
+        (lambda text: "My run\n\n" + text.replace("round,", "Round,").replace("\n3,", "\n,,,\n \n3,"), True),
     ],
 )
 def test_training_goes_on_after_the_history_was_saved_again_and_nothing_is_lost(edit, is_kept, lost, recwarn):

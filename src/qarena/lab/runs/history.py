@@ -45,10 +45,13 @@ def _read_rows(folder: Path, rounds: int) -> Columns:
 
 
 def _read_table(folder: Path, rounds: int, wanted: Collection[str] | None, opponents: Sequence[str]) -> Columns:
-    """A spreadsheet may have sorted the file, and saved it with semicolons and decimal commas."""
-    first_line, _, body = (folder / HISTORY_TABLE).read_text("utf-8-sig", errors="replace").partition("\n")
-    separator = re.findall(r"[,;\t]", f"{first_line},")[0]
-    names = [name.strip() for name in next(csv.reader([first_line], delimiter=separator))]
+    """A spreadsheet may have sorted the file, added a title or empty rows, and saved it with decimal commas."""
+    text = (folder / HISTORY_TABLE).read_text("utf-8-sig", errors="replace")
+    if not (heading := re.search(r"(?im)^.*\bopponent_score\b.*$", text)):
+        raise ValueError("no line has the names of its columns")
+    separator, body = re.findall(r"[,;\t]", f"{heading[0]},")[0], text[heading.end() :]
+    body = re.sub(r'\n[ ,;\t"]*(?=\n)', "", body).removeprefix("\n")
+    names = [name.strip().lower() for name in next(csv.reader([heading[0]], delimiter=separator))]
     wanted = set(names) - {"opponent"} if wanted is None else wanted  # names take longer to read than all the numbers
     used = [place for place, name in enumerate(names) if name in ("round", *wanted)]
     lines = (body if separator == "," else body.replace(",", ".")).splitlines()[:rounds]
