@@ -1,3 +1,4 @@
+import gc
 import re
 import sys
 from pathlib import Path
@@ -28,7 +29,9 @@ def run_main(monkeypatch, capsys):
             main()
         return ended.value.code, *capsys.readouterr()
 
-    return run
+    threshold = gc.get_threshold()
+    yield run
+    gc.set_threshold(*threshold)  # main() raises it for its process, which here goes on to other tests
 
 
 def test_train_shows_a_curve_the_control_and_where_the_run_is():
