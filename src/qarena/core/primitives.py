@@ -25,7 +25,7 @@ def mul64(a: int, b: int) -> int:
 
 def shr64(a: int, bits: int) -> int:
     """a shifted right, with zeros coming in."""
-    return _signed((a % 2**64) >> bits)
+    return _signed((int(a) % 2**64) >> bits)  # under --debug, `a` may be a NumPy int of 64 bits
 
 
 def add_overflows(a: int, b: int) -> bool:

@@ -43,7 +43,7 @@ def uniform(rng: Rng) -> float:
 def below(rng: Rng, count: int) -> int:
     """Draw a random whole number from 0 to `count` - 1. The count may be up to 2**31."""
     expect(1 <= count <= MAX_COUNT, "below() needs a count from 1 to 2**31, not {}", count)
-    return shr64(shr64(next_bits(rng), 32) * int(count), 32)  # under --debug it may be NumPy's, which cannot grow
+    return shr64(shr64(next_bits(rng), 32) * count, 32)
 
 
 def normal(rng: Rng) -> float:
