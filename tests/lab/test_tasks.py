@@ -11,6 +11,8 @@ import pytest
 import qarena
 from qarena import CodeError, InputError
 from qarena.compiler import cache
+from qarena.lab import recipes
+from qarena.lab.training.setup import Setup
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 QUICK = {"evaluation_rounds": 0, "rounds": 20}
@@ -271,3 +273,25 @@ def test_the_student_robots_are_short_and_learn(name, states):
     assert np.prod(run.space.shape[:-1]) == states
     trained, control = (run.summary()[side]["players"][0] for side in ("evaluation", "control"))
     assert trained["score_share_interval"][0] > control["score_share_interval"][1]
+
+
+def test_a_run_keeps_the_meanings_of_what_its_recipe_picked():
+    texts = (
+        'STATE_MEANINGS = {"row": "From the top.", "gone": "?"}\nACTION_MEANINGS = {"up": "North.", "left": "West."}\n'
+    )
+    Path("told.py").write_text(WALK + texts)
+    settings = {"evaluation_rounds": 0, "task.actions": ["up", "right"]}
+    Path("told.toml").write_text('game.name = "grid"\ntask.source = "told.py"')
+    run = qarena.train("told.toml", rounds=0, settings=settings, debug=True)
+    assert run.meanings.features == {"row": "From the top.", "column": ""}
+    assert run.meanings.parts["action"].choices == {"up": "North.", "right": ""}
+    Path("told.py").write_text(WALK + 'STATE_MEANINGS = ["row"]')
+    with pytest.raises(CodeError, match=r"told.py:\d+: STATE_MEANINGS must be a dictionary"):
+        qarena.train("told.toml", debug=True)
+
+
+@pytest.mark.parametrize("recipe", recipes.built_in())
+def test_a_built_in_task_says_what_its_features_and_actions_mean(recipe):
+    meanings = Setup.of(recipe, {}).task.meanings
+    assert [name for name, text in meanings.features.items() if not text] == []
+    assert all(part.meaning or all(part.choices.values()) for part in meanings.parts.values())

@@ -34,9 +34,13 @@ def catalogue(content: dict[str, Any]) -> None:
     if "recipes" in content:
         say("`qarena list RECIPE` shows another recipe's settings, with its features and actions.")
         return
-    features = ((f["name"], "yes" if f["used"] else "", ", ".join(f["bins"]), f["unit"]) for f in content["features"])
-    table("Features", ("name", "used", "bins", "unit"), features)
-    table("Actions", ("part", "choices"), ((a["name"], ", ".join(a["choices"])) for a in content["actions"]))
+    features = (
+        (f["name"], "yes" if f["used"] else "", ", ".join(f["bins"]), f["unit"], f["meaning"])
+        for f in content["features"]
+    )
+    table("Features", ("name", "used", "bins", "unit", ""), features)
+    actions = ((part["name"], ", ".join(part["choices"]), part["meaning"]) for part in content["actions"])
+    table("Actions", ("part", "choices", ""), actions)
 
 
 def _learning_curve(run: Run) -> None:

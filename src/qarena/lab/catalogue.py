@@ -16,6 +16,7 @@ from qarena.lab import recipes
 from qarena.lab.opponents.lookup import scripts
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import shipped_runs
+from qarena.lab.task.meanings import Meanings
 from qarena.lab.training.setup import Setup
 from qarena.learn.own.code import Source
 
@@ -68,6 +69,12 @@ def details(recipe: str | Path) -> dict[str, Any]:
             value = functools.reduce(dict.__getitem__, name.split("."), values)
             settings.append({"name": name, "value": value, "summary": summaries[name]})
     axes = task.offered_axes | task.space.axes
-    features = [{"name": n, "used": n in task.space.axes, "bins": a.labels, "unit": a.unit} for n, a in axes.items()]
-    actions = [{"name": name, "choices": list(choices)} for name, choices in task.factors.items()]
+    meanings = Meanings.of(task.declarations, axes, task.factors)
+    features = [
+        {"name": n, "used": n in task.space.axes, "bins": a.labels, "unit": a.unit, "meaning": meanings.features[n]}
+        for n, a in axes.items()
+    ]
+    actions = [
+        {"name": n, "choices": list(part.choices), "meaning": part.meaning} for n, part in meanings.parts.items()
+    ]
     return {"recipe": setup.recipe.name, "settings": settings, "features": features, "actions": actions}

@@ -5,6 +5,8 @@ from qarena.grid import COLUMNS, MOVES, ROWS, Walker, stays_inside
 
 STATE = {"row": Choice(ROWS), "column": Choice(COLUMNS)}
 ACTIONS = MOVES
+STATE_MEANINGS = {"row": "Its row, from 0 at the top.", "column": "Its column, from 0 at the left."}
+ACTION_MEANINGS = {"action": "It walks one cell."}
 
 
 class Settings(Record):

@@ -5,6 +5,14 @@ from qarena.soccer import GAP, Robot
 
 STATE = {"ahead": GAP, "behind": GAP, "left": GAP, "right": GAP, "target": Angle(8)}
 ACTIONS = ["ahead", "back", "ahead-left", "ahead-right", "spin-left", "spin-right"]
+STATE_MEANINGS = {
+    "ahead": "The free space in front of it.",
+    "behind": "The free space behind it.",
+    "left": "The free space to its left.",
+    "right": "The free space to its right.",
+    "target": "Where the ball lies, against its own heading.",
+}
+ACTION_MEANINGS = {"action": "It drives straight, drives in a curve, or spins on the spot."}
 LEFT_WHEEL = (1.0, -1.0, 0.5, 1.0, -0.5, 0.5)
 RIGHT_WHEEL = (1.0, -1.0, 1.0, 0.5, 0.5, -0.5)
 

@@ -41,6 +41,41 @@ STATE = {
     "rival_vy": SPEED,
 }
 ACTIONS = SKILLS
+STATE_MEANINGS = {
+    "ahead": "The free space in front of it.",
+    "behind": "The free space behind it.",
+    "left": "The free space to its left.",
+    "right": "The free space to its right.",
+    "place_to_ball": "Its rank in its team by distance from the ball.",
+    "place_in_team": "Its rank in its team from its own goal to the other.",
+    "zone": "The part of the field that the ball is in.",
+    "ball_distance": "From it to the ball.",
+    "ball_bearing": "Where the ball lies, against its own heading.",
+    "ball_x": "How far upfield the ball is from the halfway line.",
+    "ball_y": "How far out the ball is towards the nearer side wall.",
+    "ball_vx": "The ball's velocity upfield.",
+    "ball_vy": "The ball's velocity towards the nearer side wall.",
+    "vx": "Its own velocity upfield.",
+    "vy": "Its own velocity towards the ball's side wall.",
+    "lined_up": "It is 1 when its front or back points at the ball, and 0 when it stands side-on.",
+    "own_dx": "How far upfield of the ball it is, squashed to between -1 and 1.",
+    "own_dy": "How far outside the ball it is, squashed likewise.",
+    "mate_dx": "How far upfield of the ball the team-mate nearest to the ball is, squashed.",
+    "mate_dy": "How far outside the ball that team-mate is, squashed.",
+    "rival_dx": "How far upfield of the ball the opponent nearest to the ball is, squashed.",
+    "rival_dy": "How far outside the ball that opponent is, squashed.",
+    "cover_dx": "How far upfield of the ball the second nearest opponent is, squashed.",
+    "cover_dy": "How far outside the ball the second nearest opponent is, squashed.",
+    "rival_distance": "From the ball to the nearest opponent.",
+    "rival_vx": "The nearest opponent's velocity upfield.",
+    "rival_vy": "The nearest opponent's velocity towards the ball's side wall.",
+}
+ACTION_MEANINGS = {
+    "shoot": "Drive the ball at the goal.",
+    "pass": "Play the ball to just in front of a team-mate upfield.",
+    "intercept": "Get into the ball's way, on the side of the own goal.",
+    "keep_goal": "Slide along the goal line to where the ball will cross it.",
+}
 
 
 class Settings(Record):

@@ -16,6 +16,14 @@ STATE = {
     "hit_by_bullet": Flag,
 }
 ACTIONS = ["ahead", "back", "ahead-left", "ahead-right", "back-left", "back-right"]
+STATE_MEANINGS = {
+    "heading": "Where its body points, clockwise from north.",
+    "distance": "From it to where the enemy was last seen.",
+    "bearing": "Where the enemy was last seen, clockwise from its own heading.",
+    "hit_wall": "Whether it has hit a wall since the last decision.",
+    "hit_by_bullet": "Whether a bullet has hit it since the last decision.",
+}
+ACTION_MEANINGS = {"action": "It drives ahead or back by task.move, and may turn by task.turn meanwhile."}
 DRIVE = (1, -1, 1, 1, -1, -1)
 TURN = (0, 0, -1, 1, -1, 1)
 

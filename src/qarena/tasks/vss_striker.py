@@ -54,6 +54,39 @@ MOVES = (
     (-0.6, 0.0), (-0.5, 0.3), (-0.5, -0.3),
 )  # fmt: skip
 ACTIONS = [f"speed {speed:g} turn {turn:g}" for speed, turn in MOVES]
+STATE_MEANINGS = {
+    "x": "How far upfield it is from the halfway line.",
+    "y": "How far it is from the middle, towards the ball's wing.",
+    "heading_x": "How far its front points upfield, from -1 to 1. Its front is the face that looks at the ball.",
+    "heading_y": "How far its front points to the ball's wing, from -1 to 1.",
+    "speed": "Its velocity forwards.",
+    "skid": "Its velocity sideways.",
+    "spin": "How fast it turns.",
+    "ball_x": "How far upfield the ball is from the halfway line.",
+    "ball_y": "How far out the ball is towards the nearer side wall.",
+    "ball_vx": "The ball's velocity upfield.",
+    "ball_vy": "The ball's velocity towards the nearer side wall.",
+    "ball_to_side_wall": "From the ball to the nearer side wall, on a fine scale.",
+    "ball_to_end_wall": "From the ball to the nearer end wall, on a fine scale.",
+    "ball_distance": "From it to the ball.",
+    "ball_close": "From it to the ball, on a fine scale.",
+    "ball_ahead": "The cosine of the ball's bearing.",
+    "ball_left": "The sine of the ball's bearing.",
+    "ball_speed_ahead": "The ball's velocity along its heading.",
+    "ball_speed_left": "The ball's velocity across its heading.",
+    "shot_ahead": "The cosine of the angle from its heading to the ball's way to the goal.",
+    "shot_left": "The sine of that angle.",
+    "approach_along": "The cosine of the angle between its way to the ball and the ball's way to the goal.",
+    "approach_across": "The sine of that angle.",
+    "ball_speed_across": "The ball's velocity across its way to the goal.",
+    "obstacle_ahead": "The nearest robot, along its heading. This grows from 0 as that robot comes closer.",
+    "obstacle_left": "The nearest robot, across its heading.",
+    "marker_along": "The robot nearest to the ball, along the ball's way to the goal.",
+    "marker_across": "The robot nearest to the ball, across that way.",
+    "gap_ahead": "The free space in front of it.",
+    "gap_behind": "The free space behind it.",
+}
+ACTION_MEANINGS = {"action": "The forward speed and the turn, as shares of the wheels' top speed."}
 GOAL_X = HALF_LENGTH + 0.05
 
 

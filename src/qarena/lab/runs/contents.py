@@ -14,6 +14,7 @@ from qarena.lab.runs.upgrade import upgraded
 from qarena.lab.runs.values import Values, open_values
 from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.interface import DECLARATIONS
+from qarena.lab.task.meanings import Meanings
 from qarena.lab.task.seal import Seal, check_seal
 from qarena.lab.task.task import Task
 from qarena.learn.kinds import new_learner
@@ -41,6 +42,7 @@ class Contents:
             self.description = upgraded(stored)
             self.recipe: Recipe = validated(Recipe, self.description["recipe"])
             self.space = Space.from_json(self.description["space"])
+            self.meanings: Meanings = validated(Meanings, self.description.get("meanings", {}), "meanings")
             self.rules, self.origin = int(self.description["rules"]), str(self.description["origin"])
             self.interface = int(self.description["task"]["interface"])
             self.seal: Seal | None = validated(Seal | None, self.description["task"]["seal"], "seal")

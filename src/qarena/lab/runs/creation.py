@@ -17,6 +17,7 @@ from qarena.lab.runs.store import Checkpoint
 from qarena.lab.runs.values import write_values
 from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.interface import INTERFACE
+from qarena.lab.task.meanings import Meanings
 from qarena.lab.task.seal import seal_of
 from qarena.learn.learner import Learner
 
@@ -35,6 +36,7 @@ def create_run(
     opponents: Mapping[str, Run] | None = None,
     more_files: Mapping[str, bytes] | None = None,
     learners_files: TaskFiles | None = None,
+    meanings: Meanings | None = None,
 ) -> Run:
     """`origin` stands for the values that the learner was given, and is empty if it is untrained.
 
@@ -55,6 +57,7 @@ def create_run(
         "rules": game.rules,
         "recipe": recipe.model_dump(mode="json"),
         "space": learner.space.to_json(),
+        "meanings": meanings.model_dump() if meanings else {},
         "origin": origin,
         "task": {"interface": INTERFACE, "seal": seal_of(task) if task else None},
     }

@@ -34,6 +34,7 @@ from qarena.lab.runs.store import (
     write_json,
 )
 from qarena.lab.runs.values import open_values
+from qarena.lab.task.meanings import Meanings
 from qarena.lab.task.task import Task
 from qarena.learn.learner import Agent, Learner, Mode
 from qarena.learn.own.code import LearnerCode
@@ -112,6 +113,11 @@ class Run:
     def space(self) -> Space:
         """Its features with their bins, and the names of its actions."""
         return self._now().space
+
+    @property
+    def meanings(self) -> Meanings:
+        """What its task says of its `features`, and of the `parts` of its actions."""
+        return self._now().meanings
 
     @property
     def checkpoint(self) -> Checkpoint:

@@ -13,7 +13,8 @@ from qarena.definitions import Mistakes, Nothing, check_settings, missing, recor
 from qarena.errors import CodeError
 from qarena.games.game import Game
 from qarena.lab.task.files import TaskFiles
-from qarena.lab.task.interface import DECLARATIONS, HANDLERS, ROUND_ENDED
+from qarena.lab.task.interface import DECLARATIONS, HANDLERS, MEANINGS, ROUND_ENDED
+from qarena.lab.task.meanings import check_meanings
 from qarena.lab.task.settings import TaskSettings
 from qarena.lab.task.turn import Hooks
 
@@ -39,6 +40,9 @@ class Declarations:
                 mistakes.add(f"{files.place_of(name)}: {name} must be a plain function, since qarena calls it.")
         for message in _lacking(self.values, names, files):
             mistakes.add(message)
+        for name in (name for name in MEANINGS if name in self.values):
+            with mistakes.noting():
+                check_meanings(name, names[name], files.place_of(name))
 
         def read(name: str, reader: Callable[[Any, str], Any], default: Any) -> Any:
             with mistakes.noting():

@@ -20,7 +20,8 @@ HANDLERS = (
     *("on_win", "on_robot_death", "on_bullet_missed", "on_bullet_hit_bullet", "on_bullet_hit", "on_hit_robot"),
     *("on_hit_wall", "on_hit_by_bullet", "on_scanned_robot", "on_death", ROUND_ENDED),
 )
-DECLARATIONS = {1: _FIRST_DECLARATIONS, 2: (*_FIRST_DECLARATIONS, *HANDLERS)}
+MEANINGS = ("STATE_MEANINGS", "ACTION_MEANINGS")
+DECLARATIONS = {1: _FIRST_DECLARATIONS, 2: (*_FIRST_DECLARATIONS, *HANDLERS, *MEANINGS)}
 """For each version, the names that qarena takes from a task."""
 
 MOVED_SINCE_FIRST = {

@@ -24,6 +24,7 @@ from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.freezing import storable
 from qarena.lab.task.hooks import Adapters
 from qarena.lab.task.interface import DECLARATIONS, INTERFACE
+from qarena.lab.task.meanings import Meanings
 from qarena.lab.task.misspelt import never_called, warn_of_degrees
 from qarena.lab.task.settings import TaskSettings
 from qarena.lab.task.turn import Mind, Plan, turn_of
@@ -70,8 +71,10 @@ class Task:
         self.kernel = Kernel(self.turn, interpreted=debug, checked=True)
 
         axes, picks = _picked_axes(declared.axes, settings), _picked_actions(self.factors, settings)
-        labels = (", ".join(each[i] for each, i in zip(self.factors.values(), pick, strict=True)) for pick in picks)
-        self.space = Space(axes, tuple(labels))
+        choices = [[each[i] for each, i in zip(self.factors.values(), pick, strict=True)] for pick in picks]
+        self.space = Space(axes, tuple(map(", ".join, choices)))
+        parts = dict(zip(self.factors, zip(*choices, strict=True), strict=True))
+        self.meanings = Meanings.of(declared.values, axes, parts)
         self.plan = Plan(hold=settings.hold, axes=len(axes), actions=len(picks))
         self.plan.picks = Buffer[int](np.array(picks, np.int64))
         as_array(self.plan.axis_numbers)[: len(axes)] = [list(declared.axes).index(name) for name in axes]

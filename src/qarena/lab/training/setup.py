@@ -205,9 +205,8 @@ class Setup:
         for name, real in named.items():
             if isinstance(real, RealRobot):
                 files |= {f"{name.rpartition('/')[0]}/{file}": content for file, content in real.files.items()}
-        return create_run(
-            folder, self.recipe, learner, origin, self.task.stored_files, runs, files, self.learners_files()
-        )
+        task, learners_files = self.task.stored_files, self.learners_files()
+        return create_run(folder, self.recipe, learner, origin, task, runs, files, learners_files, self.task.meanings)
 
 
 def opponents_named(names: list[str], game: Game, beside: Path, trust: bool) -> list[Opponent]:

@@ -17,6 +17,13 @@ STATE = {
     "place_in_team": Choice(["back", "middle", "front"]),
 }
 ACTIONS = soccer.SKILLS
+# Reports and replays show these texts. ACTION_MEANINGS would do the same for the actions.
+STATE_MEANINGS = {
+    "ball_x": "How far upfield the ball is from the halfway line.",
+    "ball_distance": "From it to the ball.",
+    "place_to_ball": "Its rank in its team by distance from the ball.",
+    "place_in_team": "Its rank in its team from its own goal to the other.",
+}
 
 
 @dataclass

@@ -15,6 +15,24 @@ STATE = {
 }
 # Each decision answers one of four questions, in turn, so that each answer is judged apart from the others.
 ACTIONS = ["usual", "thrifty", "bold", "far", "near", "adaptive", "steady", "sharp", "flat"]
+STATE_MEANINGS = {
+    "skill": "How well its own gun has hit in this battle.",
+    "enemy_skill": "How well the enemy's gun has hit in this battle.",
+    "outlook": "How the round stands, from -1 for a sure loss to 1 for a sure win.",
+    "energy": "Its own energy.",
+}
+ACTION_MEANINGS = {
+    "action": "Its decisions answer four questions in turn: power, distance, gun and dodging.",
+    "usual": "Power: fire as usual.",
+    "thrifty": "Power: fire with half of the usual.",
+    "bold": "Power: fire with one and a half times the usual.",
+    "far": "Distance: keep well away.",
+    "near": "Distance: close in.",
+    "adaptive": "Gun: weigh its views as this battle has taught.",
+    "steady": "Gun: weigh its views as at the start.",
+    "sharp": "Dodging: avoid the places where it has been hit.",
+    "flat": "Dodging: also avoid the places where it has often been.",
+}
 USUAL, THRIFTY, BOLD, FAR, NEAR, ADAPTIVE, STEADY, SHARP, FLAT = range(len(ACTIONS))
 POWER, DISTANCE, GUN, DODGE = range(QUESTIONS)
 QUESTION = (POWER, POWER, POWER, DISTANCE, DISTANCE, GUN, GUN, DODGE, DODGE)
