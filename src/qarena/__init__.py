@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from qarena.errors import CodeError, InputError, QarenaError
 
 if TYPE_CHECKING:
-    from qarena.api.files import catalogue, export, import_table, new
+    from qarena.api.exports import export
+    from qarena.api.files import catalogue, import_table, new
     from qarena.api.playing import play, watch
     from qarena.api.real_games import install, verify
     from qarena.api.recordings import record, run_over
@@ -45,7 +46,8 @@ _HOMES = {
     "api.playing": "play watch",
     "api.studies": "sweep tune report load",
     "api.recordings": "record run_over",
-    "api.files": "export import_table new catalogue",
+    "api.exports": "export",
+    "api.files": "import_table new catalogue",
     "api.real_games": "install verify",
     "core.axes": "Range Angle Choice Flag",
     "core.geometry": "clamp relative_angle absolute_angle",

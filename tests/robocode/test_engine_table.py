@@ -1,4 +1,4 @@
-"""An engine that is entered in the table is used by every verb, with no other edit."""
+"""An engine that is entered in the tables is used by every verb, with no other edit."""
 
 import shutil
 import sys
@@ -9,6 +9,7 @@ from tanks.battlefield import TRACES
 
 import qarena
 from qarena import engines
+from qarena.api import exports
 from qarena.engines.engine import Engine
 
 
@@ -16,8 +17,8 @@ def record(folder, rounds, seed):
     return [shutil.copyfile(TRACES / "11_double_kill.jsonl.gz", folder / f"{seed}-{n}.gz") for n in range(rounds)]
 
 
-def export(run, path, options):
-    path.write_text(f"{run.name} as {options.name}")
+def export(run, path, name=None):
+    path.write_text(f"{run.name} as {name}")
     return path
 
 
@@ -27,13 +28,14 @@ def toy(monkeypatch):
         play=lambda players, settings, watcher, trust: {"players": players, **settings},
         venue=None,
         robots_at=lambda path: [],
-        export=export,
-        suffix=".toy",
         record=record,
         fresh_rounds=2,
     )
-    monkeypatch.setitem(sys.modules, "toy_engine", SimpleNamespace(ENGINE=engine))
+    monkeypatch.setitem(sys.modules, "toy_engine", SimpleNamespace(ENGINE=engine, export=export))
     monkeypatch.setitem(engines.MODULES, "toy", "toy_engine")
+    monkeypatch.setitem(
+        exports.KINDS, "toy", exports.Kind("a robot for toy", (".toy",), "toy_engine:export", ("name",))
+    )
 
 
 def test_it_plays():

@@ -284,10 +284,7 @@ def test_what_cannot_be_a_robot_or_cannot_play_is_refused(classic, tmp_path):
     grid = qarena.train("gridworld", rounds=0, out=tmp_path / "grid")
     for attempt, cause in [
         (lambda: qarena.export(grid, tmp_path / "a.jar"), "Only a tank"),
-        (
-            lambda: qarena.export(classic, tmp_path / "a.csv", learn=True),
-            "takes no --name, --version, --author, --colours or --learn",
-        ),
+        (lambda: qarena.export(classic, tmp_path / "a.csv", learn=True), "a table takes no --learn"),
         (lambda: qarena.play(grid, "Fire", engine="robocode"), "Robocode is for tanks"),
         (lambda: qarena.play("a.jar", "Fire"), "--engine robocode"),
         (lambda: qarena.play(tmp_path / "a.jar", "Fire", engine="robocode"), "a.jar: No such file"),

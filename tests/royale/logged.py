@@ -4,7 +4,6 @@ import json
 import math
 
 from qarena.core.links import call
-from qarena.engines.engine import ExportOptions
 from qarena.engines.royale.aboard import go_aboard
 from qarena.engines.royale.export import write_bot
 
@@ -39,7 +38,7 @@ class Shell(Shell):
 
 
 def write_logging_bot(player, folder, rounds_done=0):
-    write_bot(player, folder, ExportOptions(), rounds_done)
+    write_bot(player, folder, rounds_done)
     shell = folder / f"{folder.name}.py"
     shell.write_text(shell.read_text().replace("if __name__ ==", f"import json\n{LOGGING}if __name__ =="))
 

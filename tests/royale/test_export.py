@@ -50,7 +50,7 @@ def test_an_export_replaces_only_an_earlier_export(still):
     [
         ("my bot; rm", {}, "cannot be called 'my bot; rm'"),
         ("random", {}, "would hide a module"),
-        ("Still", {"name": "me.Still"}, "Leave out --name"),
+        ("Still", {"name": "me.Still"}, "takes no --name"),
         ("Still", {"author": "A" * 51}, "from 1 to 50 characters"),
         ("Still", {"learn": True}, "nothing to learn"),
     ],

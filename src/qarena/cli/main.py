@@ -334,10 +334,12 @@ def export(
     ] = None,
 ) -> None:
     """Write a run as a robot for a real game, or its table to a file."""
+    from qarena.api.exports import describe
+
     written = qarena.export(run, path, to=to, name=name, learn=learn, version=version, author=author, colours=colours)
     _say(f"Wrote {written}")
-    if (engine := engines.engine_for_export(path, to)) and engine.describe:
-        _say(engine.describe(written))
+    if description := describe(written, to):
+        _say(description)
 
 
 @app.command("import")

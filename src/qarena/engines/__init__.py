@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qarena.errors import InputError, unknown
+from qarena.errors import unknown
 
 if TYPE_CHECKING:
     from qarena.engines.engine import Engine
@@ -34,29 +34,18 @@ def engine_named(name: str | None = None) -> "Engine":
     return engine
 
 
-def engine_for_export(path: Path, name: str | None) -> "Engine | None":
-    """Return the engine of this name, or else the one whose robots have the ending of `path`, if there is one."""
-    suffix = path.suffix.lower()
-    if path.is_dir() and suffix not in (".jar", ".csv", ".dat"):  # a robot that is a file gets its usual name there
-        return engine_named(name)
-    if name is None:
-        return next((engine for engine in map(engine_named, MODULES) if engine.suffix == suffix), None)
-    engine = engine_named(name)
-    if engine.suffix not in (None, suffix):
-        raise InputError(f"{path}: the file of a robot for {name} must end in {engine.suffix}.")
-    return engine
-
-
 def engine_for_robots(players: Sequence["Who"], game: str | None = None) -> str:
     """Return the name of the engine that has one of these players as a robot of its own, or else the simulator's."""
     from qarena.games import game_named
     from qarena.lab.opponents.lookup import is_java, is_path, is_stored
     from qarena.lab.opponents.real import MARK
+    from qarena.lab.recipes import DEFAULT_GAME
 
+    played = game_named(game or DEFAULT_GAME)
     if any(str(who).lower().startswith(MARK) for who in players):
-        wanted = game_named(game or "tanks").engine.partition(":")[0]
+        wanted = played.engine.partition(":")[0]
         return next((name for name, module in MODULES.items() if module == wanted), SIMULATOR)
-    paths = [Path(who) for who in players if is_path(who, game_named("tanks"))]
+    paths = [Path(who) for who in players if is_path(who, played)]
     foreign = [path for path in paths if is_java(path) or (path.is_dir() and not is_stored(path))]
     return next((name for path in foreign for name in MODULES if engine_named(name).robots_at(path)), SIMULATOR)
 

@@ -10,8 +10,6 @@ from qarena.errors import QarenaError
 if TYPE_CHECKING:
     from qarena.lab.arena.real_robots import Sparring
     from qarena.lab.opponents.lookup import Who
-    from qarena.lab.opponents.robot_file import RobotFile
-    from qarena.lab.runs.run import Run
     from qarena.lab.series.venue import Venue
     from qarena.lab.watcher import Watcher
     from qarena.pictures.shapes import Frame, Scene
@@ -21,17 +19,6 @@ Play = Callable[[Sequence["Who"], Mapping[str, Any], "Watcher", bool], dict[str,
 
 class EngineError(QarenaError):
     """A real game or its Java is missing, or did not do its job."""
-
-
-@dataclass(frozen=True)
-class ExportOptions:
-    """What the user asks of an exported robot. The engine chooses what is None."""
-
-    name: str | None = None
-    learn: bool = False
-    version: str | None = None
-    author: str | None = None
-    colours: Sequence[str] | None = None
 
 
 class Film(NamedTuple):
@@ -57,10 +44,6 @@ class Engine:
     """Given that consent, it returns the place for the many battles of a series."""
     robots_at: Callable[[Path], list[Path]]
     """It returns the game's own robots that a file or a folder stands for, if any."""
-    export: Callable[["Run | RobotFile", Path, ExportOptions], Path]
-    """It writes a run, or a robot with nothing to learn, as a robot for the stock game, and returns where."""
-    suffix: str | None
-    """The ending of a robot's file, by which `export` knows the engine. It is None if a robot is a folder."""
     record: Callable[[Path, int, int], list[Path]]
     """Given a folder, a number of rounds and a seed, it records fresh rounds there and returns their traces."""
     fresh_rounds: int
@@ -71,8 +54,6 @@ class Engine:
     """It downloads the game, and returns words that say what it did."""
     keeping: Callable[[Path], Play] | None = None
     """It returns a `play` in which robots keep their saved files in a given folder."""
-    describe: Callable[[Path], str] | None = None
-    """It returns what the author of an exported robot should know about it."""
     watch: Callable[[Sequence["Who"], Mapping[str, Any], bool], Film] | None = None
     """Given players, settings and that consent, it plays a battle and returns the last round."""
     open_recording: Callable[[Path, int], Film] | None = None

@@ -9,6 +9,7 @@ from qarena.core.axes import Space
 from qarena.errors import InputError
 from qarena.files.arrays import naming_damage, read_member
 from qarena.lab import recipes
+from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.contents import space_difference
 from qarena.lab.runs.creation import create_run, digest_of
 from qarena.lab.runs.folders import check_free
@@ -22,11 +23,14 @@ from qarena.learn.learner import Learner
 from qarena.qtables import Expected, TableFile, read_table, write_table
 
 
-def export_table(run: Run, path: Path) -> None:
+def export_table(run: Run | RobotFile, path: Path) -> Path:
     """Write a run's table as .csv or .dat."""
+    if not isinstance(run, Run):
+        raise InputError(f"{run.files.main} has no table, since it has nothing to learn. Write it as a .jar.")
     if (table := run.learner.q_table()) is None:
         raise InputError(f"{run.folder} holds no table that can be written as {path.suffix}.")
     write_table(path, table.values, table.visits, [*run.space.axes, "action"])
+    return path
 
 
 def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[int, ...] | None) -> Run:

@@ -3,7 +3,6 @@
 from functools import partial
 
 from qarena.engines.engine import Engine
-from qarena.engines.robocode.export import describe, export_jar
 from qarena.engines.robocode.install import install
 from qarena.engines.robocode.packing import robots_at
 from qarena.engines.robocode.playing import RobocodeVenue, play_in_engine
@@ -15,13 +14,10 @@ ENGINE = Engine(
     play=play_in_engine,
     venue=RobocodeVenue,
     robots_at=robots_at,
-    export=export_jar,
-    suffix=".jar",
     record=record,
     fresh_rounds=36,  # a third of them are against samples, so each of the twelve plays once
     sparring=SPARRING,
     install=install,
     watch=watch_in_engine,
     keeping=lambda folder: partial(play_in_engine, keep=folder),
-    describe=describe,
 )

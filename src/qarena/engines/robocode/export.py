@@ -11,7 +11,6 @@ from qarena.compiler.java import PACKAGE, Translation, write_sources
 from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
 from qarena.core.seat import Seat
 from qarena.core.sketch import Sketch
-from qarena.engines.engine import ExportOptions
 from qarena.engines.onboard import Host, Onboard, board, exported_player
 from qarena.engines.robocode import saving
 from qarena.engines.robocode.install import compile_java
@@ -42,15 +41,22 @@ _USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
 _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
 
 
-def export_jar(run: Run | RobotFile, path: Path, options: ExportOptions) -> Path:
-    """Write `run` as a robot. With `options.learn`, it goes on learning. In a folder, the jar gets its usual name."""
-    name = default_name(run.name) if options.name is None else checked_name(options.name)
-    version = DEFAULT_VERSION if options.version is None else checked_version(options.version)
-    colours = _checked_colours(options.colours or ())
+def export_jar(
+    run: Run | RobotFile,
+    path: Path,
+    name: str | None = None,
+    learn: bool = False,
+    version: str = DEFAULT_VERSION,
+    author: str = "",
+    colours: Sequence[str] = (),
+) -> Path:
+    """Write `run` as a robot. With `learn`, it goes on learning. In a folder, the jar gets its usual name."""
+    name = default_name(run.name) if name is None else checked_name(name)
+    version, paints = checked_version(version), _checked_colours(colours)
     if path.is_dir() and path.suffix.lower() != ".jar":
         path /= _usual_file_name(name, version)
-    player, rounds = exported_player(run, game_named("tanks"), options.learn)
-    write_jar(player, board(checked_tank(player), Robot(), rounds), path, name, version, options.author or "", colours)
+    player, rounds = exported_player(run, game_named("tanks"), learn)
+    write_jar(player, board(checked_tank(player), Robot(), rounds), path, name, version, author, paints)
     return path
 
 

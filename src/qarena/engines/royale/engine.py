@@ -3,7 +3,6 @@
 from functools import partial
 
 from qarena.engines.engine import Engine
-from qarena.engines.royale.export import export_bot
 from qarena.engines.royale.playing import bots_at, play_on_server
 from qarena.engines.royale.recorder import record
 from qarena.engines.royale.server import install
@@ -18,8 +17,6 @@ ENGINE = Engine(
     play=play_on_server,
     venue=partial(RealVenue, "royale", bots_at, partial(play_on_server, turn_limit=SERIES_TURN_LIMIT)),
     robots_at=bots_at,
-    export=export_bot,
-    suffix=None,
     record=record,
     fresh_rounds=30,
     sparring=SPARRING,

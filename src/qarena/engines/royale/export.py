@@ -6,6 +6,7 @@ import json
 import re
 import sys
 import zlib
+from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,6 @@ from numpy.lib import format as npy
 
 from qarena.compiler.python import Translation
 from qarena.core.seat import Seat
-from qarena.engines.engine import ExportOptions
 from qarena.engines.onboard import Host, exported_player
 from qarena.engines.royale.aboard import go_aboard
 from qarena.engines.royale.timing import LIBRARY_SHARE, TURN_LIMIT, slowest_turn
@@ -76,31 +76,30 @@ DATA = """
 '''
 
 
-def export_bot(robot: Run | RobotFile, folder: Path, options: ExportOptions) -> Path:
-    """Write a robot as a bot that is named after `folder`. With `options.learn`, it goes on learning."""
-    if options.name is not None:
-        raise InputError("A bot for Tank Royale is named after its folder. Leave out --name.")
-    if options.colours is not None:
-        raise InputError("Only a robot for classic Robocode takes --colours.")
+def export_bot(robot: Run | RobotFile, folder: Path, learn: bool = False, **labels: str) -> Path:
+    """Write a robot as a bot that is named after `folder`. With `learn`, it goes on learning."""
     game = game_named("royale")
-    player, rounds_done = exported_player(robot, game, options.learn)
+    player, rounds_done = exported_player(robot, game, learn)
     if player.game is not game:
         raise InputError(f"{player.name} plays {player.game.name}. Only a tank can be a bot for Tank Royale.")
-    write_bot(player, folder, options, rounds_done)
+    write_bot(player, folder, rounds_done, labels=labels)
     return folder
 
 
 def write_bot(
     player: TaskPlayer | ScriptPlayer,
     folder: Path,
-    options: ExportOptions,
     rounds_done: int = 0,
     start: Start | None = None,
     turn_limit: float = TURN_LIMIT,
+    labels: Mapping[str, str] | None = None,
 ) -> None:
-    """Write a bot's folder, unless the bot is too slow for `turn_limit`. An earlier export there is replaced."""
+    """Write a bot's folder, unless the bot is too slow for `turn_limit`. An earlier export there is replaced.
+
+    `labels` may give its version and its author.
+    """
     name = _checked_name(folder)
-    description = _description(name, player.name, options)
+    description = _description(name, player.name, labels or {})
     _check_free(folder)
     whole = (Host, Seat, Client, Intent, BotEvent, BulletState)
     translation = Translation(go_aboard(player, rounds_done)._asdict(), whole)
@@ -141,8 +140,8 @@ def _check_free(folder: Path) -> None:
         raise InputError(f"{folder} exists, and is not a bot that qarena exported. Name a new folder.")
 
 
-def _description(name: str, origin: str, options: ExportOptions) -> dict[str, Any]:
-    given = {"version": "1.0" if options.version is None else options.version, "author": options.author or "qarena"}
+def _description(name: str, origin: str, labels: Mapping[str, str]) -> dict[str, Any]:
+    given = {"version": labels.get("version", "1.0"), "author": labels.get("author") or "qarena"}
     for key, text in given.items():
         if not 1 <= len(text.strip()) <= LONGEST[key]:
             raise InputError(f"--{key} {text!r}: Tank Royale allows from 1 to {LONGEST[key]} characters.")

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from qarena.engines.engine import ExportOptions
 from qarena.engines.royale.battle import Entrant, Table, seated
 from qarena.engines.royale.bots import check_library, command_for, own_file
 from qarena.engines.royale.controller import STARTED, TICK
@@ -98,7 +97,7 @@ def _entrant(player: Player | Path, folder: Path, start: Start | None, turn_limi
     if isinstance(player, Path):
         return Entrant(player.resolve().name, player, is_ours=False)
     exported = cast(TaskPlayer | ScriptPlayer, player.player if isinstance(player, LeaguePlayer) else player)
-    write_bot(exported, folder, ExportOptions(), start=start, turn_limit=turn_limit)
+    write_bot(exported, folder, start=start, turn_limit=turn_limit)
     return Entrant(player.name, folder, is_ours=True)
 
 
