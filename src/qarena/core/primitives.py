@@ -1,12 +1,15 @@
 """The few operations that have one form in Python, one in Numba and one in Java. All else is translated."""
 
 import ctypes
+import threading
 from typing import Any, NoReturn, TypeVar
 
-from qarena.core.records import Record
+from qarena.core.records import Buffer, Record
 from qarena.errors import CodeError
 
 R = TypeVar("R", bound=Record)
+
+_swapping = threading.Lock()
 
 
 def _signed(value: int) -> int:
@@ -44,6 +47,18 @@ def mul_overflows(a: int, b: int) -> bool:
 
 
 OVERFLOW_TESTS = (add_overflows, sub_overflows, mul_overflows)
+
+
+def add_in_any_order(a: float, b: float) -> float:
+    """a + b. Compiled, a sum of many such terms may be regrouped, so that vector instructions can add it up."""
+    return a + b
+
+
+def swap(flags: Buffer[int], index: int, new: int) -> int:
+    """Replace an item and return the old one, in one step. Whoever then gets `new` sees all earlier writes too."""
+    with _swapping:
+        old, flags[index] = flags[index], new
+    return old
 
 
 def alike(items: Any) -> Any:

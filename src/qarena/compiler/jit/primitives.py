@@ -16,10 +16,10 @@ DOUBLE = ir.DoubleType()
 FAILURE = ir.LiteralStructType([ADDRESS, INT, INT, DOUBLE, DOUBLE])  # native.Failure
 
 
-def _instruction(name: str, kind: Any) -> Any:
+def _instruction(name: str, kind: Any, **options: Any) -> Any:
     @intrinsic
     def operation(typing: Any, a: Any, b: Any) -> Any:
-        return kind(kind, kind), lambda context, builder, signature, args: getattr(builder, name)(*args)
+        return kind(kind, kind), lambda context, builder, signature, args: getattr(builder, name)(*args, **options)
 
     return operation
 
@@ -47,6 +47,15 @@ def _copy(typing: Any, target: Any, source: Any) -> Any:
         return context.get_dummy_value()
 
     return (types.none(target, source), emit) if isinstance(target, RecordType) and source == target else None
+
+
+@intrinsic
+def _swap(typing: Any, flags: Any, index: Any, new: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.bitcast(flags.address_and_length(builder, args[0])[0], INT.as_pointer())
+        return builder.atomic_rmw("xchg", builder.gep(first, [args[1]]), args[2], "seq_cst")
+
+    return types.int64(flags, types.int64, types.int64), emit
 
 
 @intrinsic
@@ -156,6 +165,8 @@ COMPILED_FORMS: dict[Any, Any] = {
     primitives.add64: _instruction("add", types.int64),
     primitives.mul64: _instruction("mul", types.int64),
     primitives.shr64: _instruction("lshr", types.int64),
+    primitives.add_in_any_order: _instruction("fadd", types.float64, flags=["reassoc"]),
+    primitives.swap: _swap,
     primitives.clear: _clear,
     primitives.copy: _copy,
     primitives.fail: _fail,
