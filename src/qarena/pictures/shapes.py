@@ -50,6 +50,7 @@ class Scene(NamedTuple):
     sprites: tuple[Sprite, ...]
     label_drop: float  # from a piece to the middle of its label
     step_seconds: float  # how long a step is shown
+    lead_steps: int = 0  # how far before a moment a replay starts, to show what led to it
 
 
 class Mark(NamedTuple):
@@ -63,10 +64,19 @@ class Mark(NamedTuple):
     fourth: float
 
 
+class Moment(NamedTuple):
+    """Something that has just happened. A replay marks it on the time line."""
+
+    text: str
+    player: int | None = None  # whose colour the mark has
+    is_major: bool = False  # as a goal is
+
+
 class Frame(NamedTuple):
     pieces: list[Piece]  # the last is on top
     standings: list[str]  # for each player, such as its energy or its goals
-    call: str = ""  # an announcement, such as the referee's
+    moments: Sequence[Moment] = ()
+    clock: str = ""  # the game's own time, if it has more to say than the step
     marks: Sequence[Mark] = ()
 
 

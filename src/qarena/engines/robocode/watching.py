@@ -10,7 +10,7 @@ from qarena.engines.engine import Film
 from qarena.engines.robocode.playing import RobocodeVenue
 from qarena.errors import InputError
 from qarena.games.tanks.classic.game import TankSettings
-from qarena.games.tanks.picture import BulletView, TankPicture, TankView, View
+from qarena.games.tanks.picture import BulletView, Hit, TankPicture, TankView, View
 from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.lab.opponents.lookup import Who
 from qarena.lab.opponents.request import requested
@@ -68,4 +68,5 @@ def _view(frame: dict[str, Any], before: View | None) -> View:
         sweep = relative_angle(radar - before.tanks[number].radar) if before else 0.0
         tanks.append(TankView(alive, x, y, body, gun, radar, sweep or None, energy))
     flying = [BulletView(owner, x, y, math.pi / 2 - heading, power) for owner, x, y, heading, power in frame["bullets"]]
-    return View(frame["turn"], tanks, flying, [(x, y, power) for x, y, power in frame["hits"]])
+    hits = [Hit(owner, None if victim < 0 else victim, *bullet) for owner, victim, *bullet in frame["hits"]]
+    return View(frame["turn"], tanks, flying, hits)

@@ -12,13 +12,14 @@ from qarena.engines.royale.controller import ROUND_ENDED, STARTED, TICK
 from qarena.engines.royale.playing import Request
 from qarena.errors import InputError
 from qarena.files.json_lines import Line, trace_lines
-from qarena.games.tanks.picture import BulletView, TankPicture, TankView, View
+from qarena.games.tanks.picture import BulletView, Hit, TankPicture, TankView, View
 from qarena.games.tanks.royale.recordings.traces import Message, Side
 from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.lab.opponents.lookup import Who
 
 MAX_RECORDING_BYTES = 2**30
 MAX_TURNS = 50_000
+STRIKES = ("BulletHitBotEvent", "BulletHitBulletEvent")
 Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
@@ -61,6 +62,7 @@ class _Bullet(Message):
 class _Event(Message):
     type: str
     bullet: _Bullet | None = None
+    victim_id: int | None = None
 
 
 class Tick(Message):
@@ -132,8 +134,13 @@ def _view(line: Line, ids: Sequence[int], before: View | None) -> View:
     flying = [
         BulletView(ids.index(b.owner_id), b.x, b.y, math.radians(b.direction), b.power) for b in tick.bullet_states
     ]
-    struck = (e.bullet for e in tick.events if e.bullet and e.type in ("BulletHitBotEvent", "BulletHitBulletEvent"))
-    return View(tick.turn_number, tanks, flying, [(bullet.x, bullet.y, bullet.power) for bullet in struck])
+    places: dict[int | None, int] = {id_: place for place, id_ in enumerate(ids)}
+    hits = [
+        Hit(places[bullet.owner_id], places.get(event.victim_id), bullet.x, bullet.y, bullet.power)
+        for event in tick.events
+        if event.type in STRIKES and (bullet := event.bullet) and bullet.owner_id in places
+    ]
+    return View(tick.turn_number, tanks, flying, hits)
 
 
 def _tank(bot: _Bot) -> TankView:

@@ -9,13 +9,27 @@ from qarena.games.soccer.field import HALF_LENGTH, HALF_WIDTH, ROBOTS, STEP_SECO
 from qarena.games.soccer.physics.pitch import BALL, Body
 from qarena.games.soccer.robot import NO_SKILL
 from qarena.games.soccer.rules.match import Match
-from qarena.games.soccer.rules.referee import CALLS, FREE_BALL, GOAL, PLAY_ON
+from qarena.games.soccer.rules.referee import CALLS, FREE_BALL, GOAL, KICK_OFF, PLAY_ON
 from qarena.games.soccer.skills import SKILLS
-from qarena.pictures.shapes import CHALK, INK, NIGHT, PLAYER_COLOURS, Frame, Piece, Scene, Shape, Sprite, box, circle
+from qarena.pictures.shapes import (
+    CHALK,
+    INK,
+    NIGHT,
+    PLAYER_COLOURS,
+    Frame,
+    Moment,
+    Piece,
+    Scene,
+    Shape,
+    Sprite,
+    box,
+    circle,
+)
 
 TEAMS = ("blue", "yellow")
 TURF, LINE = "#1e2a39", "#7d8ba1"
-MARGIN, CENTRE_RADIUS = 0.05, 0.2
+MARGIN, CENTRE_RADIUS, LABEL_DROP = 0.05, 0.2, 0.075
+LEAD_STEPS = round(3.0 / STEP_SECONDS)
 BENCH_HEIGHT, BENCH_SPACING, BENCH_Y = 0.16, 0.29, -HALF_WIDTH - 0.085
 LABELS = {NO_SKILL: ""} | {number: name.replace("_", " ") for number, name in enumerate(SKILLS)}
 
@@ -44,7 +58,8 @@ def _scene(bench: float) -> Scene:
         backdrop.append(box(side * HALF_LENGTH, -goal_y, side * goal_x, goal_y, f"{colour}38", LINE))
     backdrop += [box(0, -HALF_WIDTH, 0, HALF_WIDTH, outline=LINE), circle(0, 0, CENTRE_RADIUS, outline=LINE)]
     sprites = (*map(_robot, range(ROBOTS)), (circle(0, 0, field.BALL_RADIUS, CHALK, INK),))
-    return Scene(-right, -top - bench, 2 * right, 2 * top + bench, tuple(backdrop), sprites, 0.075, STEP_SECONDS)
+    area = (-right, -top - bench, 2 * right, 2 * top + bench)
+    return Scene(*area, tuple(backdrop), sprites, LABEL_DROP, STEP_SECONDS, LEAD_STEPS)
 
 
 def _pieces(bodies: list[Body]) -> list[Piece]:
@@ -67,14 +82,24 @@ class MatchPicture:
     def frame(self) -> Frame:
         standings = ["1 goal" if goals == 1 else f"{goals} goals" for goals in self.match.goals[:]]
         bench = [_on_bench(index, robot.skill) for index, robot in enumerate(self.robots)]
-        return Frame(_pieces(self.bodies) + bench, standings, self._call())
+        return Frame(_pieces(self.bodies) + bench, standings, self._calls(), self._clock())
 
-    def _call(self) -> str:
+    def _clock(self) -> str:
+        steps, half = self.match.steps, self.match.half_steps
+        minutes, seconds = divmod(int(round(steps * STEP_SECONDS, 6)), 60)
+        return f"{minutes}:{seconds:02}, {'first' if steps < half else 'second'} half"
+
+    def _calls(self) -> list[Moment]:
         call, taker = self.match.referee.call, self.match.referee.taker
         if call == PLAY_ON:
-            return ""
+            return []
         name = CALLS[call].capitalize()
-        return name if call == FREE_BALL else f"{name} for {TEAMS[1 - taker if call == GOAL else taker]}"
+        if call == FREE_BALL:
+            return [Moment(name)]
+        if call == KICK_OFF and self.match.steps > 0:
+            return [Moment(f"Half time. {name} for {TEAMS[taker]}", is_major=True)]
+        team = 1 - taker if call == GOAL else taker
+        return [Moment(f"{name} for {TEAMS[team]}", team, is_major=call == GOAL)]
 
 
 class DrillPicture:
@@ -88,4 +113,5 @@ class DrillPicture:
     def frame(self) -> Frame:
         pieces = _pieces(self.bodies)
         pieces[0] = pieces[0]._replace(label=LABELS[self.robot.skill] or "player")
-        return Frame(pieces, [""], "Goal" if self.robot.scored else "Own goal" if self.robot.conceded else "")
+        goals = ((self.robot.scored, Moment("Goal", 0, True)), (self.robot.conceded, Moment("Goal against", 1, True)))
+        return Frame(pieces, [""], [moment for happened, moment in goals if happened])

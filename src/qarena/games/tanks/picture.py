@@ -1,9 +1,10 @@
 """Tanks, with their guns, radars, bullets, hits and energy."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
+from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET
 from qarena.games.tanks.rules import START_ENERGY
 from qarena.pictures.shapes import (
     CHALK,
@@ -11,6 +12,7 @@ from qarena.pictures.shapes import (
     NIGHT,
     PLAYER_COLOURS,
     Frame,
+    Moment,
     Piece,
     Scene,
     Shape,
@@ -22,18 +24,20 @@ from qarena.pictures.shapes import (
 
 GRID_SPACING, GRID_COLOUR, STEEL = 100, "#1f2938", "#566175"
 BEAM_REACH = 200.0
-BAR_LENGTH, BAR_DROP, LABEL_DROP = 40.0, 31.0, 45.0
-BURST_TURNS = 8
+BAR_LENGTH, BAR_DROP, LABEL_DROP, LABEL_ROOM = 40.0, 31.0, 45.0, 12.0
+BURST_TURNS, LEAD_TURNS = 8, 40
+WIDEST_TO_SCALE = 1400
+"""On a larger field, tanks and bullets are drawn larger than they are, or nobody could see them."""
 
 # The sprites that all tanks share, and then each player's own.
-BURST, WRECK, BAR, RADAR, FIRST_OWN = range(5)
-BEAM, BODY, GUN, BULLET, ENERGY = range(OWN := 5)
+BURST, LABEL, BAR, RADAR, FIRST_OWN = range(5)
+BEAM, BODY, GUN, BULLET, ENERGY, WRECK = range(OWN := 6)
 
 
 def _shared_sprites() -> list[Sprite]:
     burst = (star(1.0, 8, "#ffb347"), star(0.55, 8, "#fff6d6"))
     dish = Shape(((-5, 0), (-2, -7), (4, -11), (1, -4), (1, 4), (4, 11), (-2, 7)), CHALK)
-    return [burst, (box(-16, -16, 16, 16, "#252d3b", STEEL),), (box(0, -2, BAR_LENGTH, 2, "#39445a"),), (dish,)]
+    return [burst, (), (box(0, -2, BAR_LENGTH, 2, "#39445a"),), (dish,)]
 
 
 def _own_sprites(colour: str) -> list[Sprite]:
@@ -42,7 +46,8 @@ def _own_sprites(colour: str) -> list[Sprite]:
     body = (box(-18, -18, 18, -11, STEEL, INK), box(-18, 11, 18, 18, STEEL, INK), hull)
     gun = (box(0, -2.5, 28, 2.5, CHALK, INK), circle(0, 0, 9, "#2b3546", INK))
     bullet = (Shape(((0, -1), (0, 1), (-7, 0)), f"{colour}70"), circle(0, 0, 1, colour))
-    return [(beam,), body, gun, bullet, (box(0, -2, BAR_LENGTH, 2, colour),)]
+    wreck = (box(-16, -16, 16, 16, "#252d3b", colour),)
+    return [(beam,), body, gun, bullet, (box(0, -2, BAR_LENGTH, 2, colour),), wreck]
 
 
 def _own(player: int, sprite: int) -> int:
@@ -72,13 +77,31 @@ class BulletView(NamedTuple):
     power: float
 
 
+class Hit(NamedTuple):
+    """A bullet that has just struck a tank, or another bullet."""
+
+    owner: int
+    victim: int | None
+    x: float
+    y: float
+    power: float
+
+
+def hits_told(owner: int, events: Iterable[Any]) -> list[Hit]:
+    """Return the hits of a tank's own bullets, from its events of this turn in either game."""
+    struck = (event for event in events if event.kind in (BULLET_HIT, BULLET_HIT_BULLET))
+    return [
+        Hit(owner, e.other if e.kind == BULLET_HIT else None, e.bullet.x, e.bullet.y, e.bullet.power) for e in struck
+    ]
+
+
 class View(NamedTuple):
     """All that is drawn of one turn."""
 
     time: int
     tanks: list[TankView]
     bullets: list[BulletView]
-    hits: list[tuple[float, float, float]]  # the place and the power of each bullet that has just struck something
+    hits: list[Hit]
 
 
 class TankPicture:
@@ -88,49 +111,66 @@ class TankPicture:
         self._look = look
         self._wrecks: set[int] = set()
         self._bursts: dict[tuple[int, float, float], float] = {}  # the size of each, by its time and place
-        lines = [box(x, 0, x, height, outline=GRID_COLOUR) for x in range(GRID_SPACING, int(width), GRID_SPACING)]
-        lines += [box(0, y, width, y, outline=GRID_COLOUR) for y in range(GRID_SPACING, int(height), GRID_SPACING)]
+        self._zoom = max(1.0, max(width, height) / WIDEST_TO_SCALE)
+        spacing = GRID_SPACING * round(self._zoom)
+        lines = [box(x, 0, x, height, outline=GRID_COLOUR) for x in range(spacing, int(width), spacing)]
+        lines += [box(0, y, width, y, outline=GRID_COLOUR) for y in range(spacing, int(height), spacing)]
         own = (sprite for colour in PLAYER_COLOURS[: len(look().tanks)] for sprite in _own_sprites(colour))
-        backdrop = (box(0, 0, width, height, NIGHT), *lines)
-        self.scene = Scene(0, 0, width, height, backdrop, (*_shared_sprites(), *own), LABEL_DROP, step_seconds=0.025)
+        backdrop, sprites = (box(0, 0, width, height, NIGHT), *lines), (*_shared_sprites(), *own)
+        self.scene = Scene(0, 0, width, height, backdrop, sprites, 0.0, step_seconds=0.025, lead_steps=LEAD_TURNS)
 
     def frame(self) -> Frame:
         """Draw the present turn."""
         view = self._look()
-        living = [(player, tank) for player, tank in enumerate(view.tanks) if tank.alive]
-        pieces = [Piece(WRECK, tank.x, tank.y, tank.body) for tank in view.tanks if not tank.alive]
-        pieces += [_beam(player, tank, tank.sweep) for player, tank in living if tank.sweep is not None]
-        pieces += [piece for player, tank in living for piece in _tank(player, tank, numbered=len(view.tanks) > 2)]
+        tanks = list(enumerate(view.tanks))
+        living, wrecks = [each for each in tanks if each[1].alive], {n for n, tank in tanks if not tank.alive}
+        fallen, self._wrecks = sorted(wrecks - self._wrecks), wrecks
+        pieces = [self._zoomed(_own(n, WRECK), tank.x, tank.y, tank.body) for n, tank in tanks if not tank.alive]
+        pieces += [_beam(number, tank, tank.sweep) for number, tank in living if tank.sweep is not None]
+        pieces += [piece for number, tank in living for piece in self._tank(number, tank)]
+        pieces += [self._label(number, tank, numbered=len(tanks) > 2) for number, tank in tanks]
+        pieces += [self._zoomed(_own(b.owner, BULLET), b.x, b.y, b.angle, 2.0 + b.power) for b in view.bullets]
         standings = [f"energy {tank.energy:.1f}" if tank.alive else "destroyed" for tank in view.tanks]
-        return Frame([*pieces, *map(_bullet, view.bullets), *self._hits(view)], standings)
+        return Frame([*pieces, *self._bursts_of(view, fallen)], standings, _moments(view.hits, fallen))
 
-    def _hits(self, view: View) -> list[Piece]:
-        now, wrecks = view.time, {player for player, tank in enumerate(view.tanks) if not tank.alive}
+    def _zoomed(self, sprite: int, x: float, y: float, angle: float = 0.0, size: float = 1.0) -> Piece:
+        return Piece(sprite, x, y, angle, size * self._zoom, size * self._zoom)
+
+    def _beside(self, tank: TankView, drop: float) -> float:
+        """Return the y of something below a tank, or above it where the bottom wall leaves no room."""
+        has_room = tank.y > (LABEL_DROP + LABEL_ROOM) * self._zoom
+        return tank.y + (-drop if has_room else drop) * self._zoom
+
+    def _tank(self, number: int, tank: TankView) -> list[Piece]:
+        parts = ((_own(number, BODY), tank.body), (_own(number, GUN), tank.gun), (RADAR, tank.radar))
+        bar = self._zoomed(BAR, tank.x - self._zoom * BAR_LENGTH / 2, self._beside(tank, BAR_DROP))
+        energy = bar._replace(sprite=_own(number, ENERGY), length=bar.length * min(tank.energy / START_ENERGY, 1.0))
+        return [*(self._zoomed(sprite, tank.x, tank.y, angle) for sprite, angle in parts), bar, energy]
+
+    def _label(self, number: int, tank: TankView, numbered: bool) -> Piece:
+        text = f"no. {number + 1}" if numbered or not tank.alive else f"{tank.energy:.0f}"
+        return Piece(LABEL, tank.x, self._beside(tank, LABEL_DROP), label=text)
+
+    def _bursts_of(self, view: View, fallen: Iterable[int]) -> list[Piece]:
+        now = view.time
         self._bursts = {burst: size for burst, size in self._bursts.items() if 0 <= now - burst[0] < BURST_TURNS}
-        self._bursts |= {(now, x, y): 10.0 + 5.0 * power for x, y, power in view.hits}
-        self._bursts |= {(now, view.tanks[new].x, view.tanks[new].y): 42.0 for new in wrecks - self._wrecks}
-        self._wrecks = wrecks
+        self._bursts |= {(now, hit.x, hit.y): 10.0 + 5.0 * hit.power for hit in view.hits}
+        self._bursts |= {(now, view.tanks[number].x, view.tanks[number].y): 42.0 for number in fallen}
         sizes = ((x, y, size * (1.0 - (now - time) / BURST_TURNS)) for (time, x, y), size in self._bursts.items())
-        return [Piece(BURST, x, y, 0.0, size, size) for x, y, size in sizes]
+        return [self._zoomed(BURST, x, y, size=size) for x, y, size in sizes]
 
 
-def _bullet(bullet: BulletView) -> Piece:
-    radius = 2.0 + bullet.power
-    return Piece(_own(bullet.owner, BULLET), bullet.x, bullet.y, bullet.angle, radius, radius)
+def _moments(hits: Iterable[Hit], fallen: Iterable[int]) -> list[Moment]:
+    """A hit has the colour of the tank that fired."""
+    moments = [
+        Moment(f"No. {hit.owner + 1} hits no. {hit.victim + 1} with power {hit.power:.2g}", hit.owner)
+        for hit in hits
+        if hit.victim is not None
+    ]
+    return moments + [Moment(f"No. {number + 1} is destroyed", number, is_major=True) for number in fallen]
 
 
 def _beam(player: int, tank: TankView, sweep: float) -> Piece:
     half = sweep / 2.0
     width = max(BEAM_REACH * abs(math.sin(half)), 3.0)
     return Piece(_own(player, BEAM), tank.x, tank.y, tank.radar - half, BEAM_REACH * math.cos(half), width)
-
-
-def _tank(player: int, tank: TankView, numbered: bool) -> list[Piece]:
-    x, y, label = tank.x, tank.y, f"no. {player + 1}" if numbered else f"{tank.energy:.0f}"
-    return [
-        Piece(_own(player, BODY), x, y, tank.body, label=label),
-        Piece(_own(player, GUN), x, y, tank.gun),
-        Piece(RADAR, x, y, tank.radar),
-        Piece(BAR, x - BAR_LENGTH / 2, y - BAR_DROP),
-        Piece(_own(player, ENERGY), x - BAR_LENGTH / 2, y - BAR_DROP, length=min(tank.energy / START_ENERGY, 1.0)),
-    ]

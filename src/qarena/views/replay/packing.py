@@ -78,7 +78,7 @@ def packed(recording: Recording) -> bytes:
         "pieceCounts": [len(frame.pieces) for frame in frames],
         "pieces": {name: _numbers(column) for name, column in columns.items()} | {"label": labels},
         "standings": _repeats(tuple(frame.standings) for frame in frames),
-        "calls": [(step, frame.call) for step, frame in enumerate(frames) if frame.call],
+        "calls": [(step, moment.text) for step, frame in enumerate(frames) for moment in frame.moments],
         "marks": [frame.marks for frame in frames],
         "outcome": recording.outcome,
         "logs": [_log(log) for log in recording.logs if log.decisions],

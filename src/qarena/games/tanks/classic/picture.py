@@ -4,8 +4,7 @@ import math
 
 from qarena.core.geometry import relative_angle
 from qarena.games.tanks.classic.world import Tank, World
-from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET
-from qarena.games.tanks.picture import BulletView, TankPicture, TankView, View
+from qarena.games.tanks.picture import BulletView, TankPicture, TankView, View, hits_told
 
 
 def picture_of(world: World) -> TankPicture:
@@ -16,8 +15,8 @@ def picture_of(world: World) -> TankPicture:
 def _view(world: World) -> View:
     bullets = (world.bullets[index] for index in range(world.bullet_count))
     flying = [BulletView(b.owner, b.x, b.y, _angle(b.heading), b.power) for b in bullets if not b.ended]
-    events = (event for tank in world.tanks for event in tank.robot.events[: tank.robot.event_count])
-    hits = [(e.bullet.x, e.bullet.y, e.bullet.power) for e in events if e.kind in (BULLET_HIT, BULLET_HIT_BULLET)]
+    robots = enumerate(tank.robot for tank in world.tanks)
+    hits = [hit for owner, robot in robots for hit in hits_told(owner, robot.events[: robot.event_count])]
     return View(world.time, list(map(_tank, world.tanks)), flying, hits)
 
 

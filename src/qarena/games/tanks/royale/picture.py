@@ -2,8 +2,7 @@
 
 import math
 
-from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET
-from qarena.games.tanks.picture import BulletView, TankPicture, TankView, View
+from qarena.games.tanks.picture import BulletView, TankPicture, TankView, View, hits_told
 from qarena.games.tanks.royale.world import Bot, World
 
 
@@ -15,8 +14,7 @@ def picture_of(world: World) -> TankPicture:
 def _view(world: World) -> View:
     bullets = (world.bullets[index] for index in range(world.bullet_count))
     flying = [BulletView(b.owner, b.x, b.y, math.radians(b.direction), b.power) for b in bullets]
-    events = (event for bot in world.bots for event in bot.events[: bot.event_count])
-    hits = [(e.bullet.x, e.bullet.y, e.bullet.power) for e in events if e.kind in (BULLET_HIT, BULLET_HIT_BULLET)]
+    hits = [hit for owner, bot in enumerate(world.bots) for hit in hits_told(owner, bot.events[: bot.event_count])]
     return View(world.turn, list(map(_tank, world.bots)), flying, hits)
 
 

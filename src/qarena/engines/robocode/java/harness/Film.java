@@ -61,7 +61,9 @@ final class Film extends Play {
                 flying.add(Arrays.asList(
                         bullet.getOwnerIndex(), bullet.getX(), bullet.getY(), bullet.getHeading(), bullet.getPower()));
             } else if ((state.equals("HIT_VICTIM") || state.equals("HIT_BULLET")) && bullet.getFrame() == 0) {
-                hits.add(Arrays.asList(bullet.getPaintX(), bullet.getPaintY(), bullet.getPower()));
+                int victim = state.equals("HIT_VICTIM") ? bullet.getVictimIndex() : -1;
+                hits.add(Arrays.asList(
+                        bullet.getOwnerIndex(), victim, bullet.getPaintX(), bullet.getPaintY(), bullet.getPower()));
             }
         }
         driver.send(Json.typed("frame")
