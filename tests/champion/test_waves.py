@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from qarena import tanks
 from qarena.compiler.kernels import Kernel
 from qarena.games import game_named
-from qarena.lab.arena.arena import Arena, Seated
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.lineup import Seated
 from qarena.lab.opponents.lookup import find
 from qarena.tanks import Motion, Robot, Trails, Wave
 

@@ -31,7 +31,7 @@ class GameSettings(Settings):
 
 
 class Result(Record):
-    """One player's round."""
+    """One team's round. A lone player is a team of one."""
 
     score: float
     tallies: Annotated[list[float], MAX_TALLIES]  # named by Game.tallies
@@ -42,12 +42,13 @@ class Status(Record):
 
     rng: Rng  # for all of the game's own draws
     new_battle: bool  # the round that is being reset starts a battle
+    variants: Annotated[list[int], MAX_SEATS]  # per seat: the kind of robot that its player asks for; 0 is the usual
     out: Annotated[list[bool], MAX_SEATS]  # per seat: this robot's round has ended
     over: bool
     truncated: bool  # over only because of a time limit
     # To be filled in by the step that sets `over`.
-    winner: int = DRAW  # a player's number
-    results: Annotated[list[Result], MAX_SEATS]  # per player
+    winner: int = DRAW  # a team's number
+    results: Annotated[list[Result], MAX_SEATS]  # per team
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Script:
     summary: str
     remembers: bool = True
     """Whether earlier rounds of a battle can change how it plays. Intervals then count battles, not rounds."""
+    variant: int = 0
+    """The kind of robot that it asks for, which the game finds in `Status.variants`."""
     controls: Callable[[Any], Record] = lambda body: body
     """body -> the record that `turn` is given in its place, if the game has a lower level than tasks use."""
 
@@ -105,11 +108,11 @@ class Game:
     name: str
     settings: type[GameSettings]
     players: range
-    """How many players a round may have. A player fills one seat, or a team of them."""
+    """How many teams a round may have. A lone player is a team of one."""
     new_world: Callable[[Any, int], Record]
     """(settings, number of players) -> a record with all of the game's state."""
     bodies: Callable[[Any], Sequence[Sequence[Record]]]
-    """world -> for each player, the records inside it through which its robots sense and give commands.
+    """world -> for each team, the records inside it through which its robots sense and give commands.
     Seats are numbered in this order."""
     reset: Callable[[Any, Status], None]
     """Compiled: start a round. Nothing may carry over into a new battle."""
@@ -119,6 +122,9 @@ class Game:
     """world -> an object with a `scene` and a method `frame()`, from which replays are drawn."""
     judged_by: tuple[Measure, ...]
     """What makes one robot better than another. The first measure decides, and the later ones break ties."""
+    join: Callable[[Any, Sequence[int]], None] | None = None
+    """(new world, the size of each team): join its players into teams, in their order.
+    Without it the game decides how many robots a team has, and a lone player drives them all."""
     rules: int = 1
     """The version of its rules, senses and scripts. A run records it, and plays under no other."""
     scripts: Mapping[str, Script] = field(default_factory=dict)
@@ -150,6 +156,14 @@ class Game:
     """How the senses of its `body` are recorded, and played back to a task."""
     traces: Traces | None = None
     unseen_distance: UnseenDistance | None = None
+
+    def world_for(self, settings: GameSettings, sizes: Sequence[int]) -> Record:
+        """Return a new world for teams with these numbers of members."""
+        if self.join is None:
+            return self.new_world(settings, len(sizes))
+        world = self.new_world(settings, sum(sizes))
+        self.join(world, sizes)
+        return world
 
     def admits(self, other: "Game") -> bool:
         """Return whether a task that was written or trained for `other` can play here."""

@@ -14,6 +14,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from qarena.games.game import Game
 from qarena.games.measures import WINS, Measure
 from qarena.lab.arena.real_robots import RealRobot
+from qarena.lab.joining import JOIN, members_named
 from qarena.lab.opponents.lookup import SELF, stored_player
 from qarena.lab.opponents.real import real_robots
 from qarena.lab.opponents.robot_file import RobotFile
@@ -54,7 +55,11 @@ def estimate_of(result: dict[str, Any], measure: Measure, player: int = 0) -> Es
 def opponent_identities(run: Run) -> dict[str, str]:
     """Return, for each of the run's different opponents, a text that is equal only for opponents that play alike."""
     names = dict.fromkeys(run.recipe.opponents)
-    return {name: name if Path(name).name == name else _kept_opponent(run, name).identity() for name in names}
+    return {name: JOIN.join(_identity(run, member) for member in members_named(name, run.folder)) for name in names}
+
+
+def _identity(run: Run, name: str) -> str:
+    return name if Path(name).name == name else _kept_opponent(run, name).identity()
 
 
 def _kept_opponent(run: Run, name: str) -> Run | RobotFile | RealRobot:

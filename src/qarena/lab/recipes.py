@@ -18,6 +18,7 @@ from qarena.errors import InputError, unknown
 from qarena.files.disk import read_limited
 from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
+from qarena.lab.joining import JOIN, SELF
 from qarena.lab.task.files import BUILT_IN
 from qarena.lab.task.settings import TaskSettings
 from qarena.learn.settings import KINDS, LearnerSection
@@ -41,6 +42,8 @@ class Recipe(Settings):
     rounds: int = Field(5000, ge=0, le=MAX_ROUNDS, description="Rounds to train for.")
     seed: int = Field(0, ge=0, le=MAX_SEED, description="The same seed gives the same run.")
     opponents: list[str] = Field([], max_length=100, description="Met in turn, one battle each.")
+    team: str = Field(SELF, max_length=4096, description='The learner\'s team, such as "self+self" or "Walls+self".')
+    share_learner: bool = Field(True, description='Whether each "self" in the team has the same learner, or its own.')
     melee: bool = Field(False, description="Meet all opponents at once.")
     worlds: int = Field(1, ge=1, le=4096, description="Worlds that feed the one learner.")
     evaluation_rounds: int | None = Field(None, ge=0, le=MAX_ROUNDS, description="For each opponent, after training.")
@@ -60,11 +63,27 @@ class Recipe(Settings):
             raise ValueError("a name is longer than a folder's can be")
         return names
 
+    @pydantic.field_validator("team")
+    @classmethod
+    def _has_the_learner(cls, team: str) -> str:
+        if not _count_of_self(team):
+            raise ValueError(f'one member at least must be the learner, as in "{SELF}+Fire"')
+        return team
+
+    @property
+    def learners(self) -> int:
+        """How many learners it trains."""
+        return 1 if self.share_learner else _count_of_self(self.team)
+
     def game_and_settings(self) -> tuple[Game, GameSettings]:
         """Return the game that it names, and that game's settings."""
         values = dict(self.game)
         game = game_named(str(values.pop("name", DEFAULT_GAME)))
         return game, validated(game.settings, values, "game")
+
+
+def _count_of_self(team: str) -> int:
+    return sum(name.strip().lower() == SELF for name in team.split(JOIN))
 
 
 def plain(value: Any) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from qarena.core.axes import Space
+from qarena.core.random import derive
 from qarena.errors import InputError
 from qarena.learn.cases.learner import BlankLearner, CaseLearner
 from qarena.learn.cases.settings import CasesAloneSettings, SettingsWithCases
@@ -13,6 +14,7 @@ from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.own.code import LearnerCode
 from qarena.learn.own.learner import OwnLearner
 from qarena.learn.settings import KINDS, LearnerSettings, OwnSettings
+from qarena.learn.several import SeveralLearners
 from qarena.learn.table import TableLearner, TableSettings
 
 _MAKERS: dict[str, Callable[[Space, Any, int], Learner]] = {}
@@ -32,11 +34,15 @@ register("network", NetworkLearner, NetworkLearnerSettings)
 register("cases", BlankLearner, CasesAloneSettings)
 
 
-def new_learner(space: Space, settings: LearnerSettings, seed: int = 0, code: LearnerCode | None = None) -> Learner:
+def new_learner(
+    space: Space, settings: LearnerSettings, seed: int = 0, code: LearnerCode | None = None, count: int = 1
+) -> Learner:
     """Make an untrained learner of the kind that the settings name, with its cases if it has any.
 
-    Settings that name a `source` need the `code` in that file.
+    Settings that name a `source` need the `code` in that file. A `count` above 1 gives so many learners in one.
     """
+    if count > 1:
+        return SeveralLearners([new_learner(space, settings, abs(derive(seed, n)), code) for n in range(count)])
     if isinstance(settings, OwnSettings):
         if code is None:
             raise InputError("learner.source works only in a recipe that has a task.")

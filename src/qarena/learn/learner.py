@@ -127,6 +127,10 @@ class Learner(abc.ABC):
         Only in `Mode.LEARN` may it write to anything that seats share.
         """
 
+    def member(self, number: int) -> "Learner":
+        """Return the learner of a team's member with this number. Unless each has its own, that is this one."""
+        return self
+
     def report(self, progress: Progress) -> Procedure:
         """Return the procedure that runs at the end of each training round."""
         return Procedure(report_nothing, (progress,))

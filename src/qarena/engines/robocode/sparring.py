@@ -12,7 +12,7 @@ from qarena.engines.robocode.trust import refuse_strangers
 from qarena.errors import InputError
 from qarena.games import game_named
 from qarena.games.tanks.classic.game import TankSettings
-from qarena.lab.arena.arena import Player
+from qarena.lab.arena.lineup import Player
 from qarena.lab.arena.players import ScriptPlayer
 from qarena.lab.arena.real_robots import RealRobot, Sparring
 from qarena.lab.opponents.real import MARK

@@ -25,7 +25,7 @@ from qarena.games.game import DRAW
 from qarena.games.tanks.game import Start
 from qarena.games.tanks.royale.game import RoyaleSettings
 from qarena.games.tanks.royale.scoring import TALLIES
-from qarena.lab.arena.arena import Player
+from qarena.lab.arena.lineup import Player
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
 from qarena.lab.arena.totals import Totals
 from qarena.lab.opponents.league import LeaguePlayer
@@ -49,7 +49,7 @@ class Request(NamedTuple):
     def of(cls, players: Sequence[Who], settings: Mapping[str, Any]) -> "Request":
         """Check all that can be checked before anything is started."""
         found = [Path(str(who)) if _is_bot_folder(who) else find(who, GAME) for who in players]
-        lineup = [who if isinstance(who, Path) else player_for(who, GAME) for who in found]
+        lineup = [who if isinstance(who, Path) else cast(Player, player_for(who, GAME)) for who in found]
         if stranger := next((p for p in lineup if not isinstance(p, Path) and p.game.name != GAME.name), None):
             raise InputError(f"{stranger.name} plays {stranger.game.name}, so it cannot play in Tank Royale.")
         if len(lineup) not in GAME.players:

@@ -9,7 +9,7 @@ from qarena.engines.royale.playing import GAME, bots_at
 from qarena.engines.royale.server import server_command
 from qarena.errors import InputError
 from qarena.games.tanks.royale.game import RoyaleSettings
-from qarena.lab.arena.arena import Player
+from qarena.lab.arena.lineup import Player
 from qarena.lab.arena.real_robots import RealRobot, Sparring
 
 MAX_FOLDER_BYTES, MAX_FILES = 200_000_000, 10_000

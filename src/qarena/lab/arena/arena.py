@@ -3,51 +3,27 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qarena.compiler.kernels import library_kernel
-from qarena.core.links import Link, call
+from qarena.core.links import call
 from qarena.core.random import derive
 from qarena.core.records import Buffer, Record
-from qarena.core.seat import Seat
-from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena import loop
 from qarena.lab.arena.conduct import Conduct
+from qarena.lab.arena.lineup import Lineup, Player, Team, check_lineup, seating, team_sizes
+from qarena.lab.arena.lineup import Seated as Seated
 from qarena.lab.arena.room import check_worlds
 from qarena.lab.arena.snapshot import Snapshot
-from qarena.learn.learner import Learner, Procedure
+from qarena.learn.learner import Learner
 
 STINT_SECONDS = 0.05
 LOG_ROUNDS = 2048
 ROUND_DTYPE = np.dtype(loop.Round)
-
-
-class Seated(NamedTuple):
-    turn: Link
-    memory: Record  # all that the player keeps for this seat
-    decision: Procedure | None = None
-
-
-class Player(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def game(self) -> Game: ...
-
-    @property
-    def remembers(self) -> bool:
-        """Whether earlier rounds of a battle can change how it plays."""
-
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
-        """Take a seat, with fresh memory or with the `memory` that it has in another line-up."""
-
-
-Lineup = Sequence[Player]
 
 
 @dataclass
@@ -56,7 +32,8 @@ class Stage:
 
     world: loop.World
     state: Record  # the game's own record
-    bodies: Sequence[Sequence[Record]]  # by player
+    bodies: Sequence[Sequence[Record]]  # by team
+    players: Sequence[Player]  # as in world.occupants
     seated: list[Seated] = field(default_factory=list)  # as in world.occupants
 
     def records(self) -> list[Record]:
@@ -64,23 +41,14 @@ class Stage:
         return [self.world, self.state, *(seated.memory for seated in self.seated)]
 
 
-def check_lineup(game: Game, lineup: Lineup) -> None:
-    if stranger := next((player for player in lineup if player.game.name != game.name), None):
-        raise InputError(f"{stranger.name} plays {stranger.game.name}, so it cannot join a game of {game.name}.")
-    if len(lineup) not in game.players:
-        fewest, most = game.players[0], game.players[-1]
-        allowed = f"{fewest} to {most} players" if fewest < most else f"{most} player{'s' * (most > 1)}"
-        raise InputError(f"A round of {game.name} takes {allowed}, not {len(lineup)}.")
-
-
 def set_stage(world: loop.World, game: Game, settings: GameSettings, lineups: Sequence[Lineup]) -> Stage:
-    state = game.new_world(settings, len(lineups[0]))
-    stage = Stage(world, state, game.bodies(state))
-    world.seats, world.battle_rounds = sum(map(len, stage.bodies)), settings.battle_rounds
+    state = game.world_for(settings, team_sizes(lineups[0]))
+    bodies, first = game.bodies(state), lineups[0][0]
+    world.seats, world.battle_rounds = sum(map(len, bodies)), settings.battle_rounds
+    world.followed = first.followed if isinstance(first, Team) else 0
     world.occupants = Buffer[loop.Occupant].of(world.seats * len(lineups))
-    places = [
-        (player, body) for lineup in lineups for player, team in zip(lineup, stage.bodies, strict=True) for body in team
-    ]
+    places = [place for lineup in lineups for place in seating(lineup, bodies, is_fixed=game.join is None)]
+    stage = Stage(world, state, bodies, [player for player, _ in places])
     step = library_kernel(game.step)
     with step.compiling_aside(state, world.status):  # it takes about as long as all the rest
         for number, (occupant, (player, body)) in enumerate(zip(world.occupants, places, strict=True)):
@@ -88,7 +56,7 @@ def set_stage(world: loop.World, game: Game, settings: GameSettings, lineups: Se
             earlier = (n for n in range(number % world.seats, number, world.seats) if places[n][0] == player)
             memory = next((stage.seated[n].memory for n in earlier), None)
             stage.seated.append(player.sit(body, occupant.seat, memory))
-            occupant.turn = stage.seated[-1].turn
+            occupant.turn, occupant.variant = stage.seated[-1].turn, stage.seated[-1].variant
         world.reset = library_kernel(game.reset).bind(state, world.status)
     world.step = step.bind(state, world.status)
     return stage

@@ -11,8 +11,9 @@ from qarena.core.random import derive
 from qarena.core.records import Record
 from qarena.errors import InputError, QarenaError
 from qarena.games.game import Game
-from qarena.lab.arena.arena import Lineup, Stage
+from qarena.lab.arena.arena import Stage
 from qarena.lab.arena.conduct import Conduct
+from qarena.lab.arena.lineup import Lineup
 from qarena.lab.arena.loop import occupant
 from qarena.lab.arena.real_robots import RealRobot, real_robots_in
 

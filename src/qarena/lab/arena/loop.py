@@ -13,6 +13,7 @@ from qarena.learn.learner import Progress
 
 class Occupant(Record):
     turn: Link  # its player: a script, or a task with its learner
+    variant: int
     seat: Seat
 
 
@@ -23,6 +24,7 @@ class World(Record):
     step: Link
     occupants: Buffer[Occupant]  # a row of `seats` for each line-up
     seats: int
+    followed: int  # the seat whose rewards are logged
     first_lineup: int
     battle_rounds: int
     seed: int
@@ -39,7 +41,7 @@ class Round(Record):
     lineup: int
     winner: int
     length: int
-    reward: float  # of the first seat
+    reward: float  # of the followed seat
     progress: Progress
     results: Annotated[list[Result], MAX_SEATS]
 
@@ -83,6 +85,8 @@ def begin_round(world: World, rounds_done: int) -> None:
     world.lineup = (world.first_lineup + world.rounds // world.battle_rounds) % (len(world.occupants) // world.seats)
     world.rounds += 1
     world.running, world.steps = True, 0
+    for number in range(world.seats):
+        status.variants[number] = occupant(world, number).variant
     call(world.reset)
     for number in range(world.seats):
         seat = occupant(world, number).seat
@@ -107,7 +111,7 @@ def tick(world: World) -> None:
 
 def log_round(arena: ArenaState, world: World, line: Round) -> None:
     line.lineup, line.winner, line.length = world.lineup, world.status.winner, world.steps
-    line.reward = occupant(world, 0).seat.paid
+    line.reward = occupant(world, world.followed).seat.paid
     for player in range(world.seats):
         copy(line.results[player], world.status.results[player])
     if arena.learning:

@@ -7,7 +7,7 @@ from qarena.compiler.kernels import library_kernel
 from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.games.game import Game, Script
-from qarena.lab.arena.arena import Seated
+from qarena.lab.arena.lineup import Seated
 from qarena.lab.task.task import Task
 from qarena.learn.learner import Learner, Mode
 
@@ -28,7 +28,8 @@ class ScriptPlayer:
 
     def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
         memory = memory or self.script.memory()
-        return Seated(library_kernel(self.script.turn).bind(self.script.controls(body), memory, seat), memory)
+        turn = library_kernel(self.script.turn).bind(self.script.controls(body), memory, seat)
+        return Seated(turn, memory, variant=self.script.variant)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class TaskPlayer:
     learner: Learner | None = None
     """None for a task that never decides, or one whose `seat.decide` the caller sets."""
     mode: Mode = Mode.GREEDY
+    member: int = 0
+    """Its number among the members of its team that follow this task."""
 
     @property
     def game(self) -> Game:
@@ -46,6 +49,10 @@ class TaskPlayer:
     @property
     def remembers(self) -> bool:
         return self.task.remembers
+
+    def as_member(self, number: int) -> "TaskPlayer":
+        """Return the member of this number in a team that follows the task, with its own learner if it has one."""
+        return replace(self, learner=self.learner and self.learner.member(number), member=number)
 
     def joining(self, game: Game) -> "TaskPlayer":
         """Return this player in `game`, if that has the same body as its own. Otherwise it stays as it is."""

@@ -13,8 +13,9 @@ import numpy as np
 
 from qarena.core.machine import cores
 from qarena.games.game import Game, GameSettings
-from qarena.lab.arena.arena import LOG_ROUNDS, Arena, Lineup
+from qarena.lab.arena.arena import LOG_ROUNDS, Arena
 from qarena.lab.arena.conduct import Conduct
+from qarena.lab.arena.lineup import Lineup
 from qarena.lab.arena.real_arena import arena_for
 from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.arena.totals import Totals

@@ -15,9 +15,10 @@ from qarena.core.links import call
 from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena import loop
-from qarena.lab.arena.arena import ROUND_DTYPE, STINT_SECONDS, Arena, Lineup
+from qarena.lab.arena.arena import ROUND_DTYPE, STINT_SECONDS, Arena
 from qarena.lab.arena.bout import Bout, Card
 from qarena.lab.arena.conduct import Conduct, faults_of
+from qarena.lab.arena.lineup import Lineup
 from qarena.lab.arena.real_robots import real_robots_in
 from qarena.lab.engine_pool import keep_to_one_core
 from qarena.learn.learner import Learner

@@ -11,8 +11,8 @@ from qarena.core.links import Link
 from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.games.game import Game, Status
-from qarena.lab.arena.arena import Player, Seated
 from qarena.lab.arena.conduct import Conduct
+from qarena.lab.arena.lineup import Lineup, Player, Seated
 
 
 class Connection(Protocol):
@@ -97,6 +97,6 @@ class RealRobot:
         return repr((self.name, digests))
 
 
-def real_robots_in(lineup: Sequence[Player]) -> list[RealRobot]:
+def real_robots_in(lineup: Lineup) -> list[RealRobot]:
     """Return the players of a line-up that a real game runs: either none, or all but the first."""
     return [player for player in lineup if isinstance(player, RealRobot)]

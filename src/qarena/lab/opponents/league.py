@@ -8,7 +8,7 @@ from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.core.settings import validated
 from qarena.games.game import Game
-from qarena.lab.arena.arena import Seated
+from qarena.lab.arena.lineup import Seated
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.task.files import BUILT_IN, TaskFiles
 from qarena.lab.task.settings import TaskSettings

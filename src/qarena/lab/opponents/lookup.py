@@ -1,22 +1,23 @@
 """From what users call a player to the player."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from qarena.errors import InputError, unknown
 from qarena.games import all_games
 from qarena.games.game import Game
-from qarena.lab.arena.arena import Player
-from qarena.lab.arena.players import ScriptPlayer
+from qarena.lab.arena.lineup import Player, Side, Team, members
+from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
+from qarena.lab.joining import JOIN, members_named
+from qarena.lab.joining import SELF as SELF
 from qarena.lab.opponents.league import LeaguePlayer, league
 from qarena.lab.opponents.robot_file import DESCRIPTION, RobotFile
 from qarena.lab.recipes import plain
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import is_run, shipped_runs
 
-SELF = "self"
-"""As an opponent in training: more seats for the learner itself."""
 SAMPLES = "samples"
 """As an opponent in training: all of the game's scripts."""
 LEAGUE = "league"
@@ -25,7 +26,27 @@ JAVA_SUFFIXES = (".jar", ".java", ".class")
 
 Who = str | Path | Run
 BuiltIn = ScriptPlayer | LeaguePlayer
-Found = BuiltIn | Run | RobotFile
+Lone = BuiltIn | Run | RobotFile
+
+
+@dataclass(frozen=True)
+class Squad:
+    """A team whose members have been found. In training, None stands for the learner."""
+
+    members: tuple[Lone | None, ...]
+
+    @property
+    def name(self) -> str:
+        """What results call it."""
+        return JOIN.join(member.name if member else SELF for member in self.members)
+
+
+Found = Lone | Squad
+
+
+def lone_ones(found: Iterable[Any]) -> list[Any]:
+    """Return these, with the members of each team in its place."""
+    return [member for each in found for member in (each.members if isinstance(each, Squad) else [each])]
 
 
 def built_in(game: Game) -> list[BuiltIn]:
@@ -59,6 +80,12 @@ def is_path(who: Who, game: Game) -> bool:
 
 
 def find(who: Who, game: Game | None = None) -> Found:
+    """Return the player that a user means, or the team if "+" joins several."""
+    names = members_named(who) if isinstance(who, str) else [who]
+    return Squad(tuple(find_lone(name, game) for name in names)) if len(names) > 1 else find_lone(who, game)
+
+
+def find_lone(who: Who, game: Game | None = None) -> Lone:
     """Return the script, the run or the robot in a .py file that a user means.
 
     A script's name may be in any letter case, with or without `sample.`. A run goes by its folder or its shipped name.
@@ -86,11 +113,44 @@ def stored_player(path: str | Path) -> Run | RobotFile:
     return RobotFile.at(Path(path)) or Run(path)
 
 
-def player_for(found: Found, game: Game, debug: bool = False) -> Player:
-    """Return the player that takes a seat in `game`. A run that was trained in a game with the same body joins it."""
+def kept_team(run: Run, text: str) -> Squad:
+    """Return a team that a run's recipe names. Its members are built in, or are copies in the run's folder."""
+    game = run.recipe.game_and_settings()[0]
+
+    def kept(name: str) -> Lone | None:
+        return None if name == SELF else find_lone(name if Path(name).name == name else run.folder / name, game)
+
+    return Squad(tuple(map(kept, members_named(text, run.folder))))
+
+
+def player_for(found: Found, game: Game, debug: bool = False, learner: TaskPlayer | None = None) -> Side:
+    """Return who takes the seats in `game`. A run brings the team that it trained in.
+
+    A run that was trained in a game with the same body joins this one. The `learner` fills a team's places for itself.
+    """
     if isinstance(found, RobotFile):
         return found.player(game, debug)
-    return found.player(debug).joining(game) if isinstance(found, Run) else found
+    if isinstance(found, Run):
+        return team_around(found.player(debug).joining(game), kept_team(found, found.recipe.team), debug)
+    if not isinstance(found, Squad):
+        return found
+    joined: list[Player] = []
+    learners: list[int] = []
+    for member in found.members:
+        if member:
+            joined += members(player_for(member, game, debug))
+        else:
+            assert learner
+            joined.append(learner.as_member(len(learners)))
+            learners.append(len(joined) - 1)
+    return Team(found.name, tuple(joined), followed=learners[0] if learners else 0)
+
+
+def team_around(learner: TaskPlayer, team: Squad, debug: bool = False) -> Side:
+    """Return a learner's team under the learner's name, or the learner itself if it has no mates."""
+    if len(team.members) == 1:
+        return learner
+    return replace(cast(Team, player_for(team, learner.game, debug, learner)), name=learner.name)
 
 
 def named_settings(

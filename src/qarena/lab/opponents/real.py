@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+from qarena.errors import InputError
 from qarena.games import all_games
 from qarena.games.game import Game, GameSettings
-from qarena.lab.arena.arena import Lineup
+from qarena.lab.arena.lineup import Lineup, Team, players_in
 from qarena.lab.arena.real_robots import RealRobot, Sparring, real_robots_in
-from qarena.lab.opponents.lookup import SAMPLES, find, is_java, is_path, is_stored, player_for
+from qarena.lab.opponents.lookup import SAMPLES, find_lone, is_java, is_path, is_stored, player_for
 
 MARK = "real:"
 """Before the name of a built-in opponent, this asks for the original in the real game."""
@@ -27,7 +28,8 @@ def real_robots(name: str, game: Game, beside: Path) -> list[RealRobot]:
     if name.lower().startswith(MARK):
         wanted = name[len(MARK) :]
         names = list(game.scripts) if wanted.lower() == SAMPLES else [wanted]
-        return [_sparring(game).counterpart(player_for(find(each, game), game)) for each in names]
+        players = players_in([player_for(find_lone(each, game), game) for each in names])
+        return list(map(_sparring(game).counterpart, players))
     path = _strangers_path(name, game, beside)
     return _sparring(game).robots_at(path) if path else []
 
@@ -51,7 +53,12 @@ def made_playable(lineup: Lineup, settings: GameSettings) -> Lineup:
     """Return the line-up as it can be played: if a real game runs one of the opponents, it must run them all."""
     if not (real := real_robots_in(lineup)):
         return lineup
-    sparring = real[0].sparring
-    others: Sequence[RealRobot] = [p if isinstance(p, RealRobot) else sparring.counterpart(p) for p in lineup[1:]]
+    if team := next((side for side in lineup if isinstance(side, Team)), None):
+        raise InputError(
+            f"The team {team.name or 'of the learner'} cannot train beside real robots such as {real[0].name}. "
+            "Train in the simulator, and then meet them with `qarena play --engine`."
+        )
+    sparring, players = real[0].sparring, players_in(lineup)
+    others: Sequence[RealRobot] = [p if isinstance(p, RealRobot) else sparring.counterpart(p) for p in players[1:]]
     sparring.check(others, settings)
     return [lineup[0], *others]

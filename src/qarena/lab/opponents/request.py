@@ -8,8 +8,8 @@ from qarena.core.settings import validated
 from qarena.errors import InputError
 from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
-from qarena.lab.arena.arena import Lineup, check_lineup
-from qarena.lab.opponents.lookup import Who, built_in, find, player_for
+from qarena.lab.arena.lineup import Lineup, check_lineup
+from qarena.lab.opponents.lookup import Who, built_in, find, lone_ones, player_for
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import DEFAULT_GAME, Recipe, flattened, with_settings
 from qarena.lab.runs.run import Run
@@ -44,7 +44,7 @@ def game_for(players: Sequence[Who], settings: Mapping[str, Any]) -> Game:
     """
     if "game.name" in settings:
         return game_named(str(settings["game.name"]))
-    found = [each for each in map(find, players) if not isinstance(each, RobotFile)]
+    found = [each for each in lone_ones(map(find, players)) if not isinstance(each, RobotFile)]
     if not found:
         return game_named(DEFAULT_GAME)
     names = {player.name for player in found if not isinstance(player, Run)}
@@ -59,7 +59,7 @@ def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) 
     """The rounds, the seed and the game's settings, checked and filled in."""
     if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
         raise InputError(f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field.")
-    trained_in = next((run.recipe.game for run in found if isinstance(run, Run)), {})
+    trained_in = next((run.recipe.game for run in lone_ones(found) if isinstance(run, Run)), {})
     # Short battles mix the opponents in training. Here they would wipe what the other players have learned.
     kept = {key: value for key, value in trained_in.items() if key != "battle_rounds"}
     defaults = with_settings({"rounds": game.evaluation_rounds, "game": kept}, {"game.name": game.name})

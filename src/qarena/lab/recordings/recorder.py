@@ -20,7 +20,7 @@ from qarena.errors import InputError, Interrupted
 from qarena.files.disk import check_outside_runs, write_for_user
 from qarena.games.game import Game, GameSettings
 from qarena.games.tape import Tape
-from qarena.lab.arena.arena import Lineup, Player, Seated
+from qarena.lab.arena.lineup import Lineup, Player, Seated, members
 from qarena.lab.arena.real_arena import MAX_ENGINES, arena_for
 from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.recordings.file import FORMAT, MAX_BYTES, SUFFIX, About, Recording, taping_of
@@ -125,7 +125,7 @@ def record(
 
 
 def _play(settings: GameSettings, lineup: Lineup, size: int, seed: int, number: int, watcher: Watcher) -> list[_Battle]:
-    taped = _Taped(lineup[0], [])
+    taped = _Taped(members(lineup[0])[0], [])
     with closing(arena_for(taped.game, settings, [[taped, *lineup[1:]]], seed)) as arena:
         arena.record.worlds[0].rounds = (number - 1) * settings.battle_rounds
         for log in arena.stints(size):

@@ -8,17 +8,18 @@ from qarena.core.settings import validated
 from qarena.errors import InputError
 from qarena.games import game_named
 from qarena.lab import recipes
-from qarena.lab.arena.arena import Lineup, check_lineup
+from qarena.lab.arena.lineup import Lineup, check_lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.real_robots import RealRobot
-from qarena.lab.opponents.lookup import Who, find, player_for
+from qarena.lab.opponents.lookup import Squad, Who, find, player_for
+from qarena.lab.opponents.named import opponents_named
 from qarena.lab.opponents.real import made_playable
 from qarena.lab.opponents.request import game_for, requested
 from qarena.lab.runs.run import Run
 from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.settings import TaskSettings
 from qarena.lab.task.task import Task
-from qarena.lab.training.setup import Setup, opponents_named
+from qarena.lab.training.setup import Setup
 from qarena.learn import LearnerSettings, new_learner
 from qarena.learn.learner import Mode
 
@@ -38,8 +39,10 @@ def duels(
         rules = rules.model_copy(update={"rounds": game_settings.battle_rounds})
     ours, lineups = player_for(found, game), []
     if not isinstance(getattr(ours, "player", ours), TaskPlayer):
-        raise InputError(f"{ours.name} is a script. Only a run, a .py robot or one of the league can record.")
+        raise InputError(f"{ours.name} is a script or a team. Only a run, a .py robot or one of the league can record.")
     for other in opponents_named(recipes.plain(opponents), game, Path(), trust):
+        if isinstance(other, Squad):
+            raise InputError(f"{other.name} is a team, and only duels can be recorded.")
         lineup = [ours, other if isinstance(other, RealRobot) else player_for(other, game) if other else ours]
         check_lineup(game, lineup)
         lineups.append(made_playable(lineup, game_settings))

@@ -60,7 +60,8 @@ class Contents:
 
     def new_learner(self, folder: Path) -> Learner:
         try:
-            return new_learner(self.space, self.recipe.learner, self.recipe.seed, self.learners_code(folder))
+            recipe = self.recipe
+            return new_learner(self.space, recipe.learner, recipe.seed, self.learners_code(folder), recipe.learners)
         except InputError as error:
             raise InputError(f"{folder / DESCRIPTION}: {error}") from None
 

@@ -17,7 +17,7 @@ LOCK = ".lock"
 UNFINISHED = ".unfinished"
 """This file marks a folder in which a run is being made. If the maker dies, the next one may clear its parts."""
 FILES = (store.HISTORY, store.HISTORY_TABLE, store.VALUES, store.EVALUATION)
-FOLDERS = (store.TASK, store.LEARNER, store.OPPONENTS)
+FOLDERS = (store.TASK, store.LEARNER, store.OPPONENTS, store.MATES)
 
 
 def free_folder(name: str) -> Path:
@@ -32,7 +32,8 @@ def free_folder(name: str) -> Path:
 
 def files_in(run: Run) -> list[Path]:
     """The run's own files, relative to its folder. Users keep other things there too, even other runs."""
-    patterns = (*FILES, f"{store.TASK}/*.py", f"{store.LEARNER}/*.py", f"{store.OPPONENTS}/**/*", store.DESCRIPTION)
+    code, others = (store.TASK, store.LEARNER), (store.OPPONENTS, store.MATES)
+    patterns = (*FILES, *(f"{part}/*.py" for part in code), *(f"{part}/**/*" for part in others), store.DESCRIPTION)
     paths = (path for pattern in patterns for path in run.folder.glob(pattern))
     return [path.relative_to(run.folder) for path in paths if path.is_file()]
 
@@ -46,7 +47,7 @@ def _copy(run: Run, paths: list[Path], folder: Path) -> None:
 
 def copy_player(run: Run, folder: Path) -> None:
     """Copy what the run needs in order to play, and nothing that only training needs."""
-    needed = (store.TASK, store.LEARNER, store.DESCRIPTION)
+    needed = (store.TASK, store.LEARNER, store.MATES, store.DESCRIPTION)
     _copy(run, [path for path in files_in(run) if path.parts[0] in needed], folder)
     write_values(folder, run.checkpoint.model_copy(update={"layout": ""}), run.arrays)
 

@@ -18,6 +18,7 @@ from qarena.core.axes import Space
 from qarena.errors import InputError, unknown
 from qarena.lab.arena.pilot import Pilot
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.joining import JOIN
 from qarena.lab.recipes import Recipe, flattened
 from qarena.lab.runs.contents import Contents, restore, stamp_of
 from qarena.lab.runs.history import read_history
@@ -66,6 +67,13 @@ class Run:
 
     def __fspath__(self) -> str:
         return unmistakable(self.folder)
+
+    def __add__(self, other: "str | Run") -> str:
+        """Return the team of this run and another player, as in `play(run + "Fire", "Walls+Walls")`."""
+        return f"{os.fspath(self)}{JOIN}{os.fspath(other)}"
+
+    def __radd__(self, other: str) -> str:
+        return f"{os.fspath(other)}{JOIN}{os.fspath(self)}"
 
     def _present_stamp(self) -> object:
         with contextlib.suppress(OSError):

@@ -14,7 +14,7 @@ from qarena.lab.task.files import BUILT_IN
 FORMAT = 2
 DESCRIPTION, VALUES, EVALUATION = "run.json", "values.npz", "evaluation.json"
 HISTORY, HISTORY_TABLE = "rounds.bin", "rounds.csv"
-TASK, LEARNER, OPPONENTS = "task", "learner", "opponents"
+TASK, LEARNER, OPPONENTS, MATES = "task", "learner", "opponents", "mates"
 MAX_JSON_BYTES = 10_000_000
 
 

@@ -12,10 +12,11 @@ from typing import Any, cast
 import numpy as np
 
 from qarena.games.game import Game
-from qarena.lab.arena.arena import Arena, Player, check_lineup
+from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.lineup import Side, check_lineup, members
 from qarena.lab.arena.totals import Totals
 from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Found, Who, find, player_for
+from qarena.lab.opponents.lookup import Found, Squad, Who, find, player_for
 from qarena.lab.opponents.request import game_for
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import Recipe
@@ -69,15 +70,17 @@ class Venue(ExitStack, ABC):
         return []
 
 
-def seated(found: Found, game: Game, debug: bool = False) -> Player:
+def seated(found: Found, game: Game, debug: bool = False) -> Side:
     """Return the player for `game`, or refuse one of another game."""
     player = player_for(found, game, debug)
-    check_lineup(game, [player] * game.players[0])
+    check_lineup(game, [player, *members(player)[:1] * (game.players[0] - 1)])
     return player
 
 
 def identity_of(found: Found) -> str:
     """Return a text that differs between two of qarena's own players if they may play differently."""
+    if isinstance(found, Squad):
+        return repr([member and identity_of(member) for member in found.members])
     if isinstance(found, Run | RobotFile):
         return found.identity()
     return repr(
@@ -113,7 +116,7 @@ class Simulator(Venue):
 
     def battle(self, lineup: Sequence[Contestant], rules: Recipe, first: int, on_rounds: OnRounds) -> dict[str, Any]:
         game, settings = rules.game_and_settings()
-        arena = Arena(game, settings, [[cast(Player, each.entry) for each in lineup]], rules.seed)
+        arena = Arena(game, settings, [[cast(Side, each.entry) for each in lineup]], rules.seed)
         arena.record.worlds[0].rounds = first
         logs = []
         for log in arena.stints(rules.rounds):

@@ -5,9 +5,9 @@ from typing import Any
 
 from qarena.core.random import derive
 from qarena.errors import Interrupted
-from qarena.lab.arena.arena import Lineup
 from qarena.lab.arena.bout import UnplayableError
 from qarena.lab.arena.conduct import Conduct, faults_of
+from qarena.lab.arena.lineup import Lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import play
 from qarena.lab.opponents.request import requested
@@ -49,7 +49,7 @@ def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list
     evaluations = []
     for number, lineup in enumerate(lineups):
         try:
-            results = {"trained": result(lineup), "control": result([control, *lineup[1:]])}
+            results = {"trained": result(lineup), "control": result([setup.team_of(control), *lineup[1:]])}
         except UnplayableError as error:
             if len(lineups) == 1:
                 raise

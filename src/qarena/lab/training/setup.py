@@ -11,14 +11,14 @@ from qarena.core.settings import validated
 from qarena.errors import InputError, explaining_files, has_diverged
 from qarena.files.shell import command
 from qarena.games.game import Game, GameSettings
-from qarena.lab.arena.arena import Lineup, Player, check_lineup
+from qarena.lab.arena.lineup import Lineup, Side, check_lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.real_arena import arena_for
 from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.arena.room import check_free_memory
-from qarena.lab.opponents.league import league
-from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, Found, built_in, find, player_for
-from qarena.lab.opponents.real import game_of_robots, made_playable, real_robots
+from qarena.lab.opponents.lookup import Squad, kept_team, lone_ones, player_for, team_around
+from qarena.lab.opponents.named import Opponent, copies, kept_opponent, opponents_named, stored_name, team_named
+from qarena.lab.opponents.real import game_of_robots, made_playable
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
 from qarena.lab.runs import store
@@ -36,9 +36,6 @@ TRIAL_STEPS = 2000
 REAL_EVALUATION_BATTLES, MOST_REAL_BATTLES_EACH = 20, 10
 """Real battles are slow. Unless a recipe says otherwise, its opponents share this many, with at least one each."""
 
-Opponent = Found | RealRobot | None
-"""None stands for the learner itself."""
-
 
 @dataclass(frozen=True)
 class Setup:
@@ -47,6 +44,7 @@ class Setup:
     game_settings: GameSettings
     task: Task
     opponents: list[Opponent]
+    team: Squad  # the learner's own
     learners_code: LearnerCode | None = None
 
     @classmethod
@@ -85,6 +83,9 @@ class Setup:
                 f"It plays as it is: {command('play', files.folder / files.main, *read.opponents[:1])}"
             )
         opponents = opponents_named(read.opponents, game, base("opponents"), trust)
+        team = team_named(read.team, game, base("team"))
+        if not read.share_learner and team.members.count(None) == 1:
+            raise InputError('share_learner does nothing unless the team has several, as in team = "self+self".')
         evaluation_rounds = game.evaluation_rounds
         if any(isinstance(opponent, RealRobot) for opponent in opponents):
             usual = game.settings().battle_rounds
@@ -96,7 +97,8 @@ class Setup:
         filled: dict[str, Any] = {
             "game": {"name": game.name, **game_settings.model_dump(mode="json")},
             "task": {"source": files.main, **made.numbers},
-            "opponents": [_stored_name(number, opponent) for number, opponent in enumerate(opponents)],
+            "opponents": [stored_name(f"{store.OPPONENTS}/{n}", opponent) for n, opponent in enumerate(opponents)],
+            "team": stored_name(store.MATES, team),
             "evaluation_rounds": evaluation_rounds if read.evaluation_rounds is None else read.evaluation_rounds,
         }
         values, code = read.model_dump(), None
@@ -109,29 +111,35 @@ class Setup:
         if source := read.learner.source_run():
             key, folder = source
             filled[key] = store.unmistakable(base(key) / folder) if store.is_run(base(key) / folder) else folder
-        return cls(validated(Recipe, with_settings(values, filled)), game, game_settings, made, opponents, code)
+        return cls(validated(Recipe, with_settings(values, filled)), game, game_settings, made, opponents, team, code)
 
     @classmethod
     def stored(cls, run: Run, debug: bool = False, trust: bool = False) -> "Setup":
         game, game_settings = run.recipe.game_and_settings()
-        names = [name if Path(name).name == name else str(run.folder / name) for name in run.recipe.opponents]
-        opponents = opponents_named(names, game, Path(), trust)
-        return cls(run.recipe, game, game_settings, run.task(debug), opponents, run.learners_code())
+        opponents = [kept_opponent(run, name, trust) for name in run.recipe.opponents]
+        team = kept_team(run, run.recipe.team)
+        return cls(run.recipe, game, game_settings, run.task(debug), opponents, team, run.learners_code())
 
     @property
     def meets_real_robots(self) -> bool:
         """Whether any opponent needs a real game."""
         return any(isinstance(opponent, RealRobot) for opponent in self.opponents)
 
-    def _player(self, opponent: Found | RealRobot) -> Player:
-        return opponent if isinstance(opponent, RealRobot) else player_for(opponent, self.game)
+    def team_of(self, player: TaskPlayer) -> Side:
+        """Return the recipe's team, with `player` in each place that is the learner's."""
+        return team_around(player, self.team)
 
-    def lineups(self, player: Player, itself: Player | None = None) -> list[Lineup]:
-        """`player` with each opponent in turn, or with all at once."""
-        others = [self._player(opponent) if opponent else itself or player for opponent in self.opponents]
-        lineups: list[Lineup] = [[player, other] for other in others]
+    def _side(self, opponent: Opponent, itself: TaskPlayer) -> Side:
+        if opponent is None:
+            return self.team_of(itself)
+        return opponent if isinstance(opponent, RealRobot) else player_for(opponent, self.game, learner=itself)
+
+    def lineups(self, player: TaskPlayer, itself: TaskPlayer | None = None) -> list[Lineup]:
+        """The team of `player` with each opponent in turn, or with all at once."""
+        ours, others = self.team_of(player), [self._side(opponent, itself or player) for opponent in self.opponents]
+        lineups: list[Lineup] = [[ours, other] for other in others]
         if self.recipe.melee or not others:
-            lineups = [[player, *others]]
+            lineups = [[ours, *others]]
         for lineup in lineups:
             check_lineup(self.game, lineup)
         return [made_playable(lineup, self.game_settings) for lineup in lineups]
@@ -145,7 +153,8 @@ class Setup:
         return replace(self, recipe=validated(Recipe, self.recipe.model_dump() | {"seed": seed}))
 
     def new_learner(self) -> Learner:
-        learner = new_learner(self.task.space, self.recipe.learner, self.recipe.seed, self.learners_code)
+        recipe = self.recipe
+        learner = new_learner(self.task.space, recipe.learner, recipe.seed, self.learners_code, recipe.learners)
         learner.debug = self.task.kernel.interpreted
         return learner
 
@@ -169,7 +178,8 @@ class Setup:
     def runs_used(self) -> list[Run | RobotFile | RealRobot]:
         """The other runs and robots that the result depends on."""
         source = self.recipe.learner.source_run()
-        stored = [other for other in self.opponents if isinstance(other, Run | RobotFile | RealRobot)]
+        others = lone_ones([self.team, *self.opponents])
+        stored = [other for other in others if isinstance(other, Run | RobotFile | RealRobot)]
         return stored + ([Run(source[1])] if source else [])
 
     def try_out(self, learner: Learner) -> None:
@@ -198,43 +208,10 @@ class Setup:
         """Store the setup and the learner's present values as a new run."""
         source = self.recipe.learner.source_run()
         origin = digest_of(Run(source[1]).learner) if source else digest_of(learner) if trained else ""
-        named = dict(zip(self.recipe.opponents, self.opponents, strict=True))
-        runs = {name: opponent for name, opponent in named.items() if isinstance(opponent, Run)}
-        robots = {name: opponent for name, opponent in named.items() if isinstance(opponent, RobotFile)}
-        files = {f"{name}/{file}": content for name in robots for file, content in robots[name].contents().items()}
-        for name, real in named.items():
-            if isinstance(real, RealRobot):
-                files |= {f"{name.rpartition('/')[0]}/{file}": content for file, content in real.files.items()}
+        kept = copies(store.MATES, self.team)
+        for number, opponent in enumerate(self.opponents):
+            kept |= copies(f"{store.OPPONENTS}/{number}", opponent)
+        runs = {path: copy for path, copy in kept.items() if isinstance(copy, Run)}
+        files = {path: copy for path, copy in kept.items() if isinstance(copy, bytes)}
         task, learners_files = self.task.stored_files, self.learners_files()
         return create_run(folder, self.recipe, learner, origin, task, runs, files, learners_files, self.task.meanings)
-
-
-def opponents_named(names: list[str], game: Game, beside: Path, trust: bool) -> list[Opponent]:
-    """Return each opponent that these names, paths and groups stand for."""
-    found: list[Opponent] = []
-    for name in names:
-        if name.lower() == SAMPLES:
-            found += [find(script, game) for script in game.scripts]
-        elif name.lower() == LEAGUE:
-            if not game.league:
-                raise InputError(f"The game {game.name} has no league of sparring partners.")
-            found += league(game)
-        elif name.lower() == SELF:
-            found.append(None)
-        elif real := real_robots(name, game, beside):
-            found += [replace(robot, is_trusted=trust) for robot in real]
-        else:
-            known = {*store.shipped_runs(), *(each.name.lower() for each in built_in(game))}
-            is_path = Path(name).name != name or name.lower() not in known
-            is_beside = store.is_run(beside / name) or name.lower().endswith(".py")
-            other = find(beside / name if is_path and is_beside else name, game)
-            found.append(other.kept(game) if isinstance(other, RobotFile) and other.is_new else other)
-    return found
-
-
-def _stored_name(number: int, opponent: Opponent) -> str:
-    if isinstance(opponent, Run | RobotFile):
-        return f"{store.OPPONENTS}/{number}/{opponent.name}"
-    if isinstance(opponent, RealRobot) and opponent.files:
-        return f"{store.OPPONENTS}/{number}/{opponent.top}"
-    return opponent.name if opponent else SELF

@@ -49,7 +49,7 @@ class _Trainer:
             worlds = max(1, min(jobs or cores(), battles, MAX_ENGINES))
         self.arena = arena_for(setup.game, setup.game_settings, lineups, recipe.seed, worlds, self.learner)
         self.experience = self.learner.experience()
-        learners = [other.learner for lineup in lineups for other in lineup if isinstance(other, TaskPlayer)]
+        learners = [other.learner for other in self.arena.stages[0].players if isinstance(other, TaskPlayer)]
         apart = [array for learner in learners if learner for array in learner.arrays.values()]
         records = self.arena.records() if self.arena.can_be_restored else []
         self.snapshot = Snapshot(records, [*apart, *self.experience.values()])

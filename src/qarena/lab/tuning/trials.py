@@ -11,7 +11,7 @@ import pydantic
 
 from qarena.core.random import derive
 from qarena.errors import InputError, Interrupted, has_diverged
-from qarena.lab.opponents.lookup import Who
+from qarena.lab.opponents.lookup import Who, lone_ones
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import MAX_SEED, Recipe
 from qarena.lab.runs import store
@@ -110,6 +110,8 @@ def _for_travel(opponent: Contestant, schedule: Schedule) -> tuple[str, str, Fil
         return opponent.name, ".", found.kept(schedule.game).contents()
     if isinstance(found, Run):
         return opponent.name, ".", packed(found)
+    if any(isinstance(member, Run | RobotFile) for member in lone_ones([found])):
+        raise InputError(f"On a cluster, a team among the opponents must have built-in members, unlike {found.name}.")
     return opponent.name, found.name, {}
 
 

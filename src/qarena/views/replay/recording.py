@@ -100,7 +100,8 @@ def record(request: PlayRequest) -> Recording:
     for _ in arena.stints(request.rounds - 1):
         pass
     stage, logs, printed = arena.stages[0], [], list[Printed]()
-    seats = [(p, n, len(team)) for p, team in zip(request.lineup, stage.bodies, strict=True) for n in range(len(team))]
+    places = [(number, len(team)) for team in stage.bodies for number in range(len(team))]
+    seats = [(player, *place) for player, place in zip(stage.players, places, strict=True)]
     picture = request.game.picture(stage.state)
     minds = (seated.memory for seat, seated in zip(seats, stage.seated, strict=True) if isinstance(seat[0], TaskPlayer))
     onlooker = Onlooker([cast(Mind, mind).sketch for mind in minds])
