@@ -92,6 +92,42 @@ def test_learn_is_told_each_transition_once():
     assert rounds[over].tolist() == list(range(20))
 
 
+ADVISED = """
+import numpy as np
+from qarena import best_action
+
+def arrays():
+    return {"most_steps": [0]}
+
+def values(task_memory):
+    return task_memory.advice
+
+def choose(values, rng):
+    return best_action(values, rng)
+
+def learn(most_steps, task_memory):
+    task_memory.steps += 1
+    most_steps[0] = max(most_steps[0], task_memory.steps)
+"""
+ADVICE = """
+class Memory(Record):
+    advice: list[float] = [2.0, 1.0, 0.0, 0.0]  # up and to the right, where the goal is
+    steps: int
+"""
+
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_a_learner_shares_the_memory_of_each_robots_task(debug):
+    Path("mine.py").write_text(ADVISED)
+    Path("walk.py").write_text(TaskFiles.find("gridworld", Path()).texts["gridworld.py"] + ADVICE)
+    settings = {"learner.source": "mine.py", "task.source": "walk.py", "worlds": 3, "evaluation_rounds": 20}
+    run = qarena.train("gridworld", rounds=30, settings=settings, debug=debug)
+    assert run.arrays["most_steps"][0] == run.history()["length"].max() == 3
+    assert "table_values" not in run.arrays
+    with pytest.raises(InputError, match="decides only in a game"):
+        run.act([0, 0])
+
+
 def test_a_run_keeps_the_learner_with_its_constants_and_resumes_exactly():
     source = NETWORK.replace("@dataclass", "LOW = float(open('low').read())\n@dataclass").replace("-0.5", "LOW")
     Path("low").write_text("-0.4")

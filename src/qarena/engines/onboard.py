@@ -93,7 +93,7 @@ def board(player: TaskPlayer, robot: Record, rounds_done: int = 0, compiled: boo
     bound = robot, (mind := player.task.new_mind()), seat
     host.turn = player.task.kernel.bind(*bound) if compiled else link(player.task.turn, *bound)
     if player.learner:
-        decision = player.learner.decision(seat, player.mode)
+        decision = player.learner.decision_beside(mind, seat, player.mode)
         seat.decide = decision.link() if compiled else link(decision.function, *decision.records)
     return Onboard(
         host,

@@ -131,6 +131,10 @@ class Learner(abc.ABC):
         """Return the learner of a team's member with this number. Unless each has its own, that is this one."""
         return self
 
+    def decision_beside(self, mind: Record, seat: Seat, mode: Mode) -> Procedure:
+        """Return the decision for a robot whose task keeps its notes in `mind`. Most learners do without them."""
+        return self.decision(seat, mode)
+
     def report(self, progress: Progress) -> Procedure:
         """Return the procedure that runs at the end of each training round."""
         return Procedure(report_nothing, (progress,))

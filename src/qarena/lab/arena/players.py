@@ -65,7 +65,7 @@ class TaskPlayer:
     def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
         mind = memory or self.task.new_mind()
         turn = self.task.kernel.bind(body, mind, seat)
-        decision = self.learner.decision(seat, self.mode) if self.learner else None
+        decision = self.learner.decision_beside(mind, seat, self.mode) if self.learner else None
         if decision:
             seat.decide = decision.link(self.task.kernel.interpreted)
         return Seated(turn, mind, decision)

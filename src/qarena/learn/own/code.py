@@ -42,10 +42,11 @@ MAX_ARRAYS, MAX_DIMENSIONS = 64, 8
 
 _STATE = ("state", "inputs", "features")
 _TRANSITION = ("action", "reward", "next_values", "next_action", "terminated", "truncated", "duration")
+_IN_A_GAME = ("stored", "settings", "task_memory", *_STATE)
 ON_OFFER = {
-    "values": ("stored", "settings", *_STATE),
-    "choose": ("stored", "settings", *_STATE, "values", "rounds", "rng"),
-    "learn": ("stored", "settings", *_STATE, *_TRANSITION, *(f"next_{form}" for form in _STATE), "rounds", "rng"),
+    "values": _IN_A_GAME,
+    "choose": (*_IN_A_GAME, "values", "rounds", "rng"),
+    "learn": (*_IN_A_GAME, *_TRANSITION, *(f"next_{form}" for form in _STATE), "rounds", "rng"),
     "fit": ("stored", "settings", *_STATE, "action", "target", "rng"),
 }
 """What each compiled function may ask for by name, besides the learner's arrays."""
@@ -95,6 +96,7 @@ class Outline(Settings):
     arrays: dict[Annotated[str, pydantic.Field(pattern=r"^\w+$")], ArrayOutline] = pydantic.Field(max_length=MAX_ARRAYS)
     has_loss: bool
     reads_bins: bool
+    values_need_task: bool = False  # a state alone has no values, since `values` reads the task's memory
 
     @pydantic.model_validator(mode="after")
     def _fits(self) -> "Outline":
@@ -149,6 +151,10 @@ class LearnerCode:
         functions = (self.functions[name] for name in ON_OFFER if name in self.functions)
         return any(name in parameters for function in functions for name in parameters_of(function))
 
+    @property
+    def _values_need_task(self) -> bool:
+        return "task_memory" in parameters_of(self.functions["values"])
+
     def filled(self, settings: LearnerSettings, spare: Collection[str]) -> dict[str, Any]:
         """Return the whole `[learner]` section. Settings in `spare` are left out unless the learner has them."""
         assert isinstance(settings, OwnSettings)
@@ -181,6 +187,7 @@ class LearnerCode:
             arrays={name: ArrayOutline(shape=array.shape, kind=_kind_of(array)) for name, array in arrays.items()},
             has_loss=gives_a_result(self.functions["learn"]),
             reads_bins=not self.asks_for("inputs", "features"),
+            values_need_task=self._values_need_task,
         )
         return outline, arrays
 
@@ -193,6 +200,8 @@ class LearnerCode:
                 yield missing(f"{name}()", self._names, DECLARATIONS, owner)
         if settings.from_table and "fit" not in self._names:
             yield f"{owner} has no fit(), which learner.from_table needs."
+        elif settings.from_table and "values" in self.functions and self._values_need_task:
+            yield f"{owner} asks for task_memory in values(), so it cannot be fitted to learner.from_table."
 
     def _never_called(self) -> Iterator[str]:
         for function, line in unused_functions(self.source.texts[self.source.main]):

@@ -12,7 +12,7 @@ from qarena.core.seat import Seat
 from qarena.definitions import arguments_for, generated, parameters_of, place_of_result
 from qarena.errors import DIVERGED
 from qarena.learn.bins import Binning, state_of
-from qarena.learn.exploration import FORBIDDEN, Exploration, Options, choose
+from qarena.learn.exploration import FORBIDDEN, Options, choose
 from qarena.learn.inputs import Encoder, encode
 from qarena.learn.learner import Progress
 from qarena.learn.own.code import LearnerCode, gives_a_result
@@ -20,6 +20,7 @@ from qarena.learn.table import LARGEST_VALUE
 
 Functions = Mapping[str, FunctionType]
 _GIVEN = {"stored": "brain", "settings": "brain.settings", "rounds": "seat.rounds_done", "rng": "seat.learner_rng"}
+_GIVEN |= {"task_memory": "mind.memory"}
 
 
 class Losses(Record):
@@ -83,7 +84,7 @@ def _forms(view: str, prefix: str = "") -> dict[str, str]:
 
 def _adapter(functions: Functions, name: str, arrays: Collection[str], offer: Mapping[str, str], use: str) -> Any:
     """Make a function that calls one of the user's. In `use`, {} stands for that call."""
-    function, heading = functions.get(name), f"call_{name}(brain, before, now, seat, action, target)"
+    function, heading = functions.get(name), f"call_{name}(brain, before, now, mind, seat, action, target)"
     if function is None:
         return generated(heading, [], name, {})
     on_offer = {**{array: f"brain.{array}" for array in arrays}, **_GIVEN, **offer}
@@ -129,10 +130,10 @@ def procedures_of(
             for axis in range(len(now.features)):
                 now.features[axis] = seat.observation[axis]
 
-    def look_up(brain: Any, now: Any, seat: Seat) -> None:
+    def look_up(brain: Any, now: Any, mind: Any, seat: Seat) -> None:
         """Fill `now` for the seat's observation, with the value of each action."""
         look(brain, now, seat)
-        values = users_values(brain, now, now, seat, 0, 0.0)
+        values = users_values(brain, now, now, mind, seat, 0, 0.0)
         if len(values) != actions:
             fail(wrong_count, len(values))
         for action in range(len(values)):
@@ -140,27 +141,28 @@ def procedures_of(
                 fail(too_large, values[action])
             now.values[action] = values[action]
 
-    def chosen(brain: Any, now: Any, seat: Seat) -> int:
+    def chosen(brain: Any, now: Any, mind: Any, seat: Seat) -> int:
         if seat.masked:
             for action in range(actions):
                 now.values[action] = FORBIDDEN if seat.forbidden[action] else now.values[action]
-        choice = users_choice(brain, now, now, seat, 0, 0.0)
+        choice = users_choice(brain, now, now, mind, seat, 0, 0.0)
         if not (0.0 <= choice < actions and choice == int(choice)):
             fail(no_action, choice)
         if seat.masked and seat.forbidden[int(choice)]:
             fail(forbidden, choice)
         return int(choice)
 
-    def train(brain: Any, before: Any, now: Any, seat: Seat) -> None:
+    def train(brain: Any, views: Any, mind: Any, seat: Seat) -> None:
         """Choose the next action, then learn from the last one."""
         provide(seat.learner_rng)
-        look_up(brain, now, seat)
-        next_action = 0 if seat.last and seat.terminated else chosen(brain, now, seat)
+        before, now = views.before, views.now
+        look_up(brain, now, mind, seat)
+        next_action = 0 if seat.last and seat.terminated else chosen(brain, now, mind, seat)
         if not seat.first:
             if seat.terminated:
                 for action in range(actions):
                     now.values[action] = 0.0
-            error = users_learning(brain, before, now, seat, next_action, 0.0)
+            error = users_learning(brain, before, now, mind, seat, next_action, 0.0)
             if has_loss:
                 brain.qarena.losses.squares += error * error
                 brain.qarena.losses.count += 1
@@ -169,15 +171,15 @@ def procedures_of(
         copy(before, now)
         seat.action = next_action
 
-    def play(brain: Any, exploration: Exploration, playing: Any, seat: Seat) -> None:
+    def play(brain: Any, playing: Any, mind: Any, seat: Seat) -> None:
         """Choose by the values alone, without learning."""
         provide(seat.learner_rng)
-        look_up(brain, playing.view, seat)
+        look_up(brain, playing.view, mind, seat)
         options: Options = playing.options
         options.count = actions
         for action in range(actions):
             options.values[action] = playing.view.values[action]
-        seat.action = choose(exploration, options, seat)
+        seat.action = choose(playing.exploration, options, seat)
 
     def observe(rows: Rows, row: int, axes: int, seat: Seat) -> None:
         for axis in range(axes):
@@ -187,7 +189,7 @@ def procedures_of(
         """Find the values of some rows."""
         for row in range(rows.start, rows.stop):
             observe(rows, row, len(brain.qarena.axes), seat)
-            look_up(brain, now, seat)
+            look_up(brain, now, rows, seat)  # rows have no task, so nothing reads a mind
             for action in range(actions):
                 rows.values[row * actions + action] = now.values[action]
 
@@ -198,6 +200,6 @@ def procedures_of(
             cell = rows.order[rank]
             observe(rows, rows.rows[cell], len(brain.qarena.axes), seat)
             look(brain, now, seat)
-            users_fit(brain, now, now, seat, rows.actions[cell], rows.targets[cell])
+            users_fit(brain, now, now, rows, seat, rows.actions[cell], rows.targets[cell])
 
     return Procedures(train, play, evaluate, fit)

@@ -14,10 +14,10 @@ from qarena.core.links import call
 from qarena.core.random import derive
 from qarena.core.records import Buffer, Record, stored_in
 from qarena.core.seat import Seat
-from qarena.definitions import extended, parameters_of
+from qarena.definitions import Nothing, extended, parameters_of
 from qarena.errors import CodeError, InputError
 from qarena.learn.bins import binnings
-from qarena.learn.exploration import Options
+from qarena.learn.exploration import Exploration, Options
 from qarena.learn.inputs import encoder_for
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
 from qarena.learn.own.code import FIT_ERRORS, TABLE_VALUES, TABLE_VISITS, LearnerCode, Sizes
@@ -50,7 +50,7 @@ class OwnLearner(Learner):
         self.arrays = {name: np.zeros(array.shape, array.kind) for name, array in self._outline.arrays.items()}
         for name, array in first.items():
             self.arrays[name][...] = array
-        if math.prod(space.shape) <= MAX_TABLE_CELLS:
+        if math.prod(space.shape) <= MAX_TABLE_CELLS and not self._outline.values_need_task:
             self.arrays |= {TABLE_VALUES: np.zeros(space.shape), TABLE_VISITS: np.zeros(space.shape, np.int64)}
         if settings.from_table:
             self.arrays[FIT_ERRORS] = np.zeros(settings.epochs)
@@ -110,13 +110,25 @@ class OwnLearner(Learner):
 
     @functools.cached_property
     def _playing(self) -> type[Record]:
-        return extended(Record, {"view": self._view, "options": Options}, "Playing")
+        return extended(Record, {"view": self._view, "options": Options, "exploration": Exploration}, "Playing")
+
+    @functools.cached_property
+    def _training(self) -> type[Record]:
+        return extended(Record, {"before": self._view, "now": self._view}, "Training")
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
+        if self.code.asks_for("task_memory") if mode is Mode.LEARN else self._outline.values_need_task:
+            raise InputError(
+                f"{self.settings.source} reads its task's memory, so it decides only in a game, and not under cases."
+            )
+        return self.decision_beside(Nothing(), seat, mode)
+
+    def decision_beside(self, mind: Record, seat: Seat, mode: Mode) -> Procedure:
+        mind = mind if self.code.asks_for("task_memory") else Nothing()  # or each task would compile it again
         if mode is Mode.LEARN:
-            return self._procedure("train", self._brain, self._view(), self._view(), seat)
-        exploration = exploration_for(ExplorationSettings(), mode)
-        return self._procedure("play", self._new_frozen_brain(), exploration, self._playing(), seat)
+            return self._procedure("train", self._brain, self._training(), mind, seat)
+        playing = self._playing(exploration=exploration_for(ExplorationSettings(), mode))
+        return self._procedure("play", self._new_frozen_brain(), playing, mind, seat)
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(end_round, (self._brain.qarena.losses, progress))
