@@ -150,7 +150,8 @@ def _tank_in_the_way(world: World, bullet: Bullet) -> int:
     first, first_rank = NOBODY, LAST_RANK
     for index in range(len(world.tanks)):
         tank = world.tanks[index]
-        is_target = tank.alive and index != bullet.owner
+        is_near = is_within(bullet.x - tank.box_x, bullet.y - tank.box_y, HALF_SIZE + LONGEST_STEP + 0.1)
+        is_target = is_near and tank.alive and index != bullet.owner
         if is_target and segment_hits_box(bullet.last_x, bullet.last_y, bullet.x, bullet.y, tank):
             rank = tank_rank(world, index)
             if rank < first_rank:
@@ -176,7 +177,7 @@ def _segments_cross(bullet: Bullet, other: Bullet) -> bool:
     other_x, other_y = other.x - other.last_x, other.y - other.last_y
     dx, dy = other.last_x - bullet.last_x, other.last_y - bullet.last_y
     cross = own_y * other_x - own_x * other_y
-    if cross == 0.0:
+    if cross == 0.0 or not (is_within(dx, dy, 2.0 * LONGEST_STEP + 1.0) or abs(cross) < NEARLY_PARALLEL):
         return False
     return 0.0 <= (own_x * dy - own_y * dx) / cross <= 1.0 and 0.0 <= (other_x * dy - other_y * dx) / cross <= 1.0
 

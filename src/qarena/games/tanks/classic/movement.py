@@ -37,17 +37,26 @@ def move_tanks(world: World) -> None:
     if crowded:
         world.line_length = 0
         for index in range(len(world.tanks)):
-            line_up(world, index, tank_rank(world, index))
-    for place in range(len(world.tanks)):
+            rank = tank_rank(world, index)
+            if world.tanks[index].alive:  # the last place takes no sorting
+                line_up(world, index, rank if zapping or _has_company(world, index) else LAST_RANK)
+    for place in range(world.line_length if crowded else 2):
         index = world.line[place].index if crowded else place
         if world.tanks[index].alive:
-            _move(world, index, crowded)
+            _move(world, index, crowded and world.line[place].rank != LAST_RANK)
             if zapping:
                 zap(world, world.tanks[index])
     if crowded and world.box_follows_ram:
         for index in range(len(world.tanks)):
             if world.tanks[index].rammed:
                 refresh_box(world.tanks[index])
+
+
+def _has_company(world: World, index: int) -> bool:
+    tank, near = world.tanks[index], 0
+    for other in world.tanks:
+        near += other.alive & is_within(other.x - tank.x, other.y - tank.y, RAMMING_RANGE)
+    return near > 1
 
 
 def _move(world: World, index: int, crowded: bool) -> None:

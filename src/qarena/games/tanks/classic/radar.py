@@ -26,10 +26,12 @@ def sweep(world: World, index: int) -> None:
     """Tell a tank of every other that its radar has passed over in this turn."""
     tank = world.tanks[index]
     turned = relative_angle(tank.radar_heading - tank.sweep_start)
+    point = int((tank.sweep_start + turned / 2.0) * (COMPASS_POINTS / math.tau) + (COMPASS_POINTS + 0.5))
+    east, north = COMPASS[point % COMPASS_POINTS], COMPASS[(point + COMPASS_POINTS // 4) % COMPASS_POINTS]
     world.line_length = 0
     for offset in range(1, len(world.tanks)):
         target = rival(world, index, offset)
-        if world.tanks[target].alive and _sees(tank, turned, world.tanks[target]):
+        if world.tanks[target].alive and _sees(tank, turned, east, north, world.tanks[target]):
             line_up(world, target, tank_rank(world, target) if len(world.tanks) > 2 else 0)
     for place in range(world.line_length):
         target = world.line[place].index
@@ -41,15 +43,13 @@ def sweep(world: World, index: int) -> None:
         event.heading, event.velocity, event.energy = other.heading, other.velocity, other.energy
 
 
-def _sees(tank: Tank, turned: float, other: Tank) -> bool:
+def _sees(tank: Tank, turned: float, east: float, north: float, other: Tank) -> bool:
     """Nearly every box is clearly in or out, as seen along the compass point nearest to the sweep's middle."""
-    point = int((tank.sweep_start + turned / 2.0) * (COMPASS_POINTS / math.tau) + (COMPASS_POINTS + 0.5))
-    east, north = COMPASS[point % COMPASS_POINTS], COMPASS[(point + COMPASS_POINTS // 4) % COMPASS_POINTS]
     dx, dy = other.box_x - tank.x, other.box_y - tank.y
     along, spread = dx * east + dy * north, abs(turned) / 2.0
     aside = abs(dx * north - dy * east) - HALF_SIZE * (abs(east) + abs(north))
     nearest, farthest = along - BOX_RADIUS, along + BOX_RADIUS
-    if farthest < 0.0 or aside > farthest * TANGENT_BOUND * (spread + COMPASS_ERROR):
+    if max(-farthest, aside - farthest * (TANGENT_BOUND * (spread + COMPASS_ERROR))) > 0.0:  # one test, seldom false
         return False
     in_range = nearest > 0.0 and dx * dx + dy * dy < (RADAR_RANGE - BOX_RADIUS) ** 2
     if in_range and aside < nearest * spread - farthest * COMPASS_ERROR:
