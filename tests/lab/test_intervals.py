@@ -11,6 +11,7 @@ from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.statistics import (
     OTHER_SAMPLES,
     RARE_COUNTS,
+    bounded_interval,
     mean_and_reach,
     reach_over_seeds,
     share_interval,
@@ -127,3 +128,19 @@ def test_grouping_many_rounds_changes_no_total_and_hardly_any_interval():
     player = totals.summary("ab", 0.0)["players"][0]
     assert (player["wins"], player["score"]) == pytest.approx(((scores[:, 0] > scores[:, 1]).sum(), scores[:, 0].sum()))
     assert player["score_share_se"] == pytest.approx(np.std(scores[:, 0] - scores[:, 1]) / 4 / rounds**0.5, rel=0.1)
+
+
+def test_the_interval_for_the_points_of_twenty_matches_holds_the_truth():
+    results = [(wins, draws, 20 - wins - draws) for wins in range(21) for draws in range(21 - wins)]
+    low, high = np.array([bounded_interval(3 * wins + draws, 20, 0, 3) for wins, draws, _ in results]).T
+    coverages = []
+    for win, draw, _ in (result for result in results if min(result) > 0):
+        chances, truth = stats.multinomial.pmf(results, 20, np.array([win, draw, 20 - win - draw]) / 20), 3 * win + draw
+        coverages.append(chances[(low <= truth / 20) & (truth / 20 <= high)].sum())
+    assert min(coverages) > 0.95
+    assert high[0] == pytest.approx(0.48, abs=0.01)  # after twenty defeats
+
+
+def test_twenty_matches_of_soccer_have_an_interval_for_their_points():
+    player = qarena.play("scripted", "scripted", rounds=20, settings={"game.half_seconds": 10})["players"][0]
+    assert player["points_mean_interval"] == bounded_interval(player["points"], 20, 0, 3)

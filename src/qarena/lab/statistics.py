@@ -116,6 +116,17 @@ def share_interval(successes: int, trials: int) -> list[float]:
     return [lowest(successes), 1 - lowest(trials - successes)]
 
 
+def bounded_interval(total: float, trials: int, least: float, most: float) -> list[float]:
+    """Return an interval for the mean of independent values that lie between two limits, given their sum.
+
+    No such values vary more than those that are always at one limit or the other. So it is that of a share.
+    """
+    span = most - least
+    count = (total - least * trials) / span
+    low, high = share_interval(math.floor(count), trials)[0], share_interval(math.ceil(count), trials)[1]
+    return [least + span * low, least + span * high]
+
+
 def ratio_spread(parts: Numbers, wholes: Numbers, least: float, most: float) -> Spread | None:
     """Return the spread of sum(parts) / sum(wholes), given both for each independent unit.
 

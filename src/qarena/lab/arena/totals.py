@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 
 from qarena.games.game import DRAW, Game, GameSettings
 from qarena.games.measures import LENGTH, SCORE_SHARE, WINS, Measure
-from qarena.lab.statistics import Figure, Numbers, Spread, independent_unit, ratio_spread, share_interval, spread_beside
+from qarena.lab.statistics import (
+    Figure,
+    Numbers,
+    Spread,
+    bounded_interval,
+    independent_unit,
+    ratio_spread,
+    share_interval,
+    spread_beside,
+)
 
 MOST_GROUPS = 1024
 """Beyond this many independent units, neighbours are summed together, so that memory does not grow with rounds."""
@@ -138,18 +147,22 @@ class Totals:
         return ratio_spread(parts, wholes, measure.least, measure.most) if self._units() >= fewest else None
 
     def _mean_interval(self, measure: Measure, sums: Numbers) -> list[float] | None:
-        spread = self._spread(measure, sums, self.sums["rounds"], self.unit.fewest)
-        return spread.interval if spread else None
+        if spread := self._spread(measure, sums, self.sums["rounds"], self.unit.fewest):
+            return spread.interval
+        is_bounded = math.isfinite(measure.most - measure.least)
+        if is_bounded and self.unit.rounds == 1 and self.rounds >= self.unit.fewest_for_wins and self._varies():
+            return bounded_interval(float(sums.sum()), self.rounds, measure.least, measure.most)
+        return None
 
     def _win_interval(self, wins: Numbers) -> list[float] | None:
         if self.unit.rounds > 1:
             spread = self._spread(WINS, wins, self.sums["rounds"], self.unit.fewest_for_wins)
             return spread.interval if spread else None
-        if self.rounds < self.unit.fewest_for_wins or not self._varies(wins):
+        if self.rounds < self.unit.fewest_for_wins or not self._varies():
             return None
         return share_interval(int(wins.sum()), self.rounds)
 
-    def _varies(self, wins: Numbers) -> bool:
+    def _varies(self) -> bool:
         """Return whether chance played any part. From given starts, every round may be the same one."""
-        figures = (wins, self.sums["length"], *self.sums["score"].T)
-        return any(ratio_spread(sums, self.sums["rounds"], -math.inf, math.inf) for sums in figures)
+        figures = (column for sums in self.sums.values() for column in sums.reshape(len(sums), -1).T)
+        return any(ratio_spread(each, self.sums["rounds"], -math.inf, math.inf) for each in figures)
