@@ -12,7 +12,7 @@ from qarena.core.seat import Seat
 from qarena.core.settings import Settings
 from qarena.games.measures import Measure
 from qarena.games.tape import Taping
-from qarena.pictures.shapes import Picture
+from qarena.pictures.shapes import Picture, Point
 
 MAX_SEATS = 10
 MAX_TALLIES = 8
@@ -83,6 +83,7 @@ class UnseenDistance(NamedTuple):
     names: str  # a regular expression for what tasks call a feature that is worked out from it
     least: float  # no real distance is less
     unit: str
+    place: Callable[[Any], Point | None]  # body -> where it last saw the thing, if it has
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,11 @@ tank_game = functools.partial(
     plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),
     league="qarena.tasks.league",
     unseen_distance=UnseenDistance(
-        "enemy.distance", r"(?i)((enemy|target|opponent)_?)?(distance|dist|range)", 2 * HALF_SIZE, "px"
+        sense="enemy.distance",
+        names=r"(?i)((enemy|target|opponent)_?)?(distance|dist|range)",
+        least=2 * HALF_SIZE,
+        unit="px",
+        place=lambda robot: (robot.enemy.x, robot.enemy.y) if robot.enemy.known else None,
     ),
 )
 

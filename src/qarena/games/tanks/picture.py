@@ -25,7 +25,7 @@ from qarena.pictures.shapes import (
 GRID_SPACING, GRID_COLOUR, STEEL = 100, "#1f2938", "#566175"
 BEAM_REACH = 200.0
 BAR_LENGTH, BAR_DROP, LABEL_DROP, LABEL_ROOM = 40.0, 31.0, 45.0, 12.0
-BURST_TURNS, LEAD_TURNS = 8, 40
+BURST_TURNS = 8
 WIDEST_TO_SCALE = 1400
 """On a larger field, tanks and bullets are drawn larger than they are, or nobody could see them."""
 
@@ -117,7 +117,7 @@ class TankPicture:
         lines += [box(0, y, width, y, outline=GRID_COLOUR) for y in range(spacing, int(height), spacing)]
         own = (sprite for colour in PLAYER_COLOURS[: len(look().tanks)] for sprite in _own_sprites(colour))
         backdrop, sprites = (box(0, 0, width, height, NIGHT), *lines), (*_shared_sprites(), *own)
-        self.scene = Scene(0, 0, width, height, backdrop, sprites, 0.0, step_seconds=0.025, lead_steps=LEAD_TURNS)
+        self.scene = Scene(0, 0, width, height, backdrop, sprites, 0.0, step_seconds=0.025)
 
     def frame(self) -> Frame:
         """Draw the present turn."""

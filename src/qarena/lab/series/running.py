@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from qarena.errors import Interrupted
+from qarena.lab.runs.store import write_json
 from qarena.lab.series.battles import Battle
 from qarena.lab.series.ledger import Ledger
 from qarena.lab.series.results import Showing, compared
@@ -14,7 +15,7 @@ from qarena.lab.series.venue import Contestant, OnRounds
 from qarena.lab.waiting import on_threads
 from qarena.lab.watcher import Watcher
 
-BATTLES = "battles.jsonl"
+BATTLES, SUMMARY = "battles.jsonl", "series.json"
 
 
 def _usual_folder(player: Contestant) -> Path:
@@ -67,4 +68,5 @@ def run_series(
     }
     for second in others:
         summary |= {"second": second.summary(), "comparison": compared(first, second)}
+    write_json(folder / SUMMARY, summary)
     return summary
