@@ -10,7 +10,7 @@ from qarena import Angle, Choice, Flag, InputError, Range
 from qarena.core.axes import Space
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode
-from qarena.learn.network.layers import matrices
+from qarena.learn.network.shapes import matrices
 from qarena.learn.settings import LearnerSettings
 
 LINE = Space({"x": Range(0, 10, bins=5)}, ("left", "right", "wait"))

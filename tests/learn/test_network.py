@@ -17,20 +17,22 @@ from qarena.learn.inputs import encode, encoder_for
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Agent, Mode, Progress
 from qarena.learn.network.batches import add_gradient, evaluate_all, new_batch
-from qarena.learn.network.layers import matrices, tanh
+from qarena.learn.network.layers import tanh
 from qarena.learn.network.optimisers import descend, new_optimiser
 from qarena.learn.network.settings import NetworkSettings
+from qarena.learn.network.shapes import matrices, parts_of
 from qarena.learn.settings import LearnerSettings
 
 ONLINE = {"replay": 1, "target_every": 0, "optimiser": "sgd", "momentum": 0}
 LAYOUTS = ("shared", "action-in", "separate")
+OUTPUTS = [*({"layout": layout, "head": "plain"} for layout in LAYOUTS), {"head": "dueling"}]
 shapes = st.fixed_dictionaries(
     {
         "hidden": st.lists(st.integers(1, 5), max_size=3),
         "activation": st.sampled_from(["relu", "tanh", "sigmoid"]),
-        "layout": st.sampled_from(LAYOUTS),
+        "normalise": st.booleans(),
     }
-)
+).flatmap(lambda shape: st.sampled_from([shape | output for output in OUTPUTS]))
 
 
 def learner_for(axes, actions, seed=0, network=None, **settings):
@@ -60,7 +62,7 @@ def random_network(shape, seed):
 def test_gradients_match_finite_differences(shape, seed, huber):
     learner, inputs, batch = random_network(shape, seed)
     batch.huber, parameters, agent = huber, learner.arrays["parameters"], Agent(learner, Mode.GREEDY)
-    add_gradient(learner.network, batch, Buffer[Single](inputs))
+    add_gradient(learner.network, batch, Buffer[Single](inputs), 5)
 
     def loss():
         errors = []
@@ -77,6 +79,9 @@ def test_gradients_match_finite_differences(shape, seed, huber):
         for parameters[index] in (*ends, original):
             losses.append(loss())
         deltas.append((losses[1] - losses[0]) / float(ends[1] - ends[0]))
+    for layer in learner.network.layers:
+        if layer.is_fixed:
+            deltas[layer.weights :] = [0] * (len(deltas) - layer.weights)
     assert as_array(batch.gradient) == pytest.approx(deltas, rel=2e-3, abs=2e-4)
 
 
@@ -89,7 +94,7 @@ def test_a_batch_has_the_values_of_its_observations_one_by_one(shape, seed):
 
 
 def test_the_action_in_layout_is_one_network_with_a_one_hot_action():
-    learner, inputs, _ = random_network({"hidden": [4], "activation": "tanh", "layout": "action-in"}, 0)
+    learner, inputs, _ = random_network({"hidden": [4], "activation": "tanh", "layout": "action-in", **ONLINE}, 0)
     layers = list(matrices(learner.network))
     first = np.vstack([layers[0][0], *(biases for _, biases in layers[::2])])
     both = np.hstack([np.tile(inputs[0], (3, 1)), np.eye(3)])
@@ -136,10 +141,34 @@ def test_inputs_are_scaled_from_the_axes(style, expected):
     assert list(inputs) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_values_start_at_the_initial_value(layout):
-    learner = learner_for({"x": Range(0, 1)}, 3, network={"layout": layout, "value_scale": 4}, initial_value=2)
-    assert values_at(learner, [0.3]).tolist() == [2, 2, 2]
+@pytest.mark.parametrize("output", OUTPUTS)
+def test_values_start_at_the_initial_value(output):
+    learner = learner_for({"x": Range(0, 1)}, 3, network=output | {"value_scale": 4}, initial_value=2)
+    assert values_at(learner, [0.3]) == pytest.approx([2, 2, 2])
+
+
+def test_layer_normalisation_standardises_each_examples_sums_before_the_activation():
+    learner, inputs, _ = random_network({"hidden": [6], "head": "plain", "normalise": True}, 0)
+    (first, first_biases), (gains, shifts), (last, last_biases) = matrices(learner.network)
+    sums = inputs[0] @ first + first_biases
+    hidden = np.maximum((sums - sums.mean()) / np.sqrt(sums.var() + 1e-5) * gains[0] + shifts, 0)
+    assert values_at(learner, inputs[0]) == pytest.approx(hidden @ last + last_biases, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("head", "outputs", "expected"),
+    [("dueling", [10, 1, 2, 3, 6], [8, 9, 10, 13]), ("factored", [10, 1, 5, 0, 1], [7.5, 8.5, 11.5, 12.5])],
+)
+def test_a_head_adds_advantages_less_their_mean_to_the_value_of_the_state(head, outputs, expected):
+    space = Space({"x": Range(0, 1)}, ("stay, 1", "stay, 3", "go, 1", "go, 3"))
+    learner = new_learner(space, LearnerSettings(values="network", network={"hidden": [], "head": head}))
+    next(matrices(learner.network))[1][:] = outputs
+    assert values_at(learner, [0.3]).tolist() == expected
+
+
+@pytest.mark.parametrize("actions", [("up, fast", "down"), ("a, 1", "b, 2"), ("a", "b")])
+def test_actions_that_are_not_all_combinations_of_parts_have_one_part(actions):
+    assert parts_of(actions) == [(action,) for action in actions]
 
 
 def linear(values, network=None, **settings):
@@ -217,7 +246,7 @@ def test_updates_wait_for_the_warm_up_and_then_come_at_their_pace():
     agent.start([0])
     for _ in range(24):
         agent.step([0], 1, False, False)
-    assert learner.training.optimiser.steps == 3
+    assert learner.optimiser.steps == 3
 
 
 def test_a_thinned_memory_reaches_further_back():
@@ -227,7 +256,7 @@ def test_a_thinned_memory_reaches_further_back():
     for time in range(2000):
         agent.step([0], time / 1000, False, False)
     replay = learner.training.replay
-    assert learner.training.optimiser.steps == replay.stored == pytest.approx(500, abs=60)
+    assert learner.optimiser.steps == replay.stored == pytest.approx(500, abs=60)
     assert 1000 * np.ptp(as_array(replay.returns)) == pytest.approx(400, abs=100)
 
 
@@ -251,7 +280,7 @@ def test_a_network_that_is_too_large_is_refused(settings, message):
         learner_for({"state": Choice(100)}, 2, network=settings)
 
 
-def test_a_network_balances_gymnasiums_cart_pole():
+def test_a_replay_memory_balances_gymnasiums_cart_pole():
     axes = {"x": Range(-2.4, 2.4), "speed": Range(-3, 3), "angle": Range(-0.21, 0.21), "spin": Range(-3, 3)}
     network = {"steps": 8, "value_scale": 100, "update_every": 2, "target_every": 50, "decay_rounds": 200}
     learner = learner_for(axes, 2, 0, network, rule="double-q", gamma=0.99, epsilon=1, decay_rounds=120, decay_to=0.05)

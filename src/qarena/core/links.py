@@ -26,13 +26,6 @@ def call(link: Link) -> None:
     link.run()
 
 
-def call_fortran(routine: Link, arguments: tuple[Any, ...]) -> None:
-    """Call a routine that takes everything by reference: arrays, and ints and floats of 32 bits."""
-    kinds: dict[type, Any] = {int: ctypes.c_int32, float: ctypes.c_float}
-    references = [ctypes.byref(kinds[type(a)](a)) if type(a) in kinds else a.ctypes.data for a in arguments]
-    ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(references))(routine.code)(*references)
-
-
 @functools.cache
 def is_plain(kind: Any) -> bool:
     """Whether this ctypes type is only numbers, with no buffer or link anywhere in it."""

@@ -49,11 +49,6 @@ def mul_overflows(a: int, b: int) -> bool:
 OVERFLOW_TESTS = (add_overflows, sub_overflows, mul_overflows)
 
 
-def add_in_any_order(a: float, b: float) -> float:
-    """a + b. Compiled, a sum of many such terms may be regrouped, so that vector instructions can add it up."""
-    return a + b
-
-
 def swap(flags: Buffer[int], index: int, new: int) -> int:
     """Replace an item and return the old one, in one step. Whoever then gets `new` sees all earlier writes too."""
     with _swapping:

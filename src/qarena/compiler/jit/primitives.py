@@ -8,9 +8,10 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from qarena.compiler.jit.product import add_product
 from qarena.compiler.jit.records import ADDRESS, INT, STORED, ListType, RecordType, copy_fields, numba_type
 from qarena.compiler.loader import FAILED
-from qarena.core import links, primitives, records
+from qarena.core import arithmetic, links, primitives, records
 
 DOUBLE = ir.DoubleType()
 FAILURE = ir.LiteralStructType([ADDRESS, INT, INT, DOUBLE, DOUBLE])  # native.Failure
@@ -144,28 +145,12 @@ def _call(typing: Any, link: Any) -> Any:
     return types.none(link), emit
 
 
-@intrinsic
-def _call_fortran(typing: Any, routine: Any, arguments: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def reference(kind: Any, value: Any) -> Any:
-            if isinstance(kind, types.Array):
-                return context.make_array(kind)(context, builder, value).data
-            narrow = types.int32 if isinstance(kind, types.Integer) else types.float32
-            return cgutils.alloca_once_value(builder, context.cast(builder, value, kind, narrow))
-
-        references = list(map(reference, arguments, cgutils.unpack_tuple(builder, args[1])))
-        function = ir.FunctionType(ir.VoidType(), [value.type for value in references])
-        builder.call(builder.load(builder.bitcast(args[0], function.as_pointer().as_pointer())), references)
-        return context.get_dummy_value()
-
-    return types.none(routine, arguments), emit
-
-
 COMPILED_FORMS: dict[Any, Any] = {
     primitives.add64: _instruction("add", types.int64),
     primitives.mul64: _instruction("mul", types.int64),
     primitives.shr64: _instruction("lshr", types.int64),
-    primitives.add_in_any_order: _instruction("fadd", types.float64, flags=["reassoc"]),
+    arithmetic.add_in_any_order: _instruction("fadd", types.float64, flags=["reassoc"]),
+    arithmetic.add_product: add_product,
     primitives.swap: _swap,
     primitives.clear: _clear,
     primitives.copy: _copy,
@@ -175,6 +160,5 @@ COMPILED_FORMS: dict[Any, Any] = {
     primitives.expect: _expect,
     **{test: _overflow_test(test.__name__.partition("_")[0]) for test in primitives.OVERFLOW_TESTS},
     links.call: _call,
-    links.call_fortran: _call_fortran,
     math.fmod: _instruction("frem", types.float64),
 }

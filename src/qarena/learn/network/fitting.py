@@ -62,7 +62,7 @@ def epoch(network: Network, fitting: Fitting) -> None:
     batch, cells, squares = fitting.batch, len(fitting.order), 0.0
     for first in range(0, cells, batch.room):
         take_batch(network, fitting, first)
-        add_gradient(network, batch, fitting.inputs)
+        add_gradient(network, batch, fitting.inputs, batch.size)
         descend(fitting.optimiser, fitting.rate, network.parameters, batch.gradient)
     for first in range(0, cells, batch.room):
         take_batch(network, fitting, first)

@@ -1,38 +1,35 @@
-"""A network's shape, and its values for one observation. This is all that a frozen or exported robot runs.
+"""A network, and its values for one observation. This is all that a frozen or exported robot runs.
 
-Every layout is a set of heads, and a head is a stack of layers. "shared" has one head with an output for each
-action. "separate" has a head for each action. So has "action-in", but its heads share everything except their
-first biases, which are exactly the weights of a one-hot action input.
+Every layout is a set of stacks of layers. "shared" has one stack with an output for each action. "separate" has a stack
+for each action. So has "action-in", but its stacks share everything except their first biases, which are exactly the
+weights of a one-hot action input.
 """
 
-import itertools
 import math
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from qarena.core.axes import Space
-from qarena.core.records import Buffer, Record, Single, as_array
+from qarena.core.arithmetic import add_in_any_order
+from qarena.core.records import Buffer, Record, Single
 from qarena.core.seat import Seat
-from qarena.errors import InputError
 from qarena.learn.exploration import Exploration, Options, choose
-from qarena.learn.inputs import Encoder, encode, encoder_for
-from qarena.learn.network.settings import NetworkSettings
+from qarena.learn.inputs import Encoder, encode
 
-ACTIVATIONS = ("relu", "tanh", "sigmoid")
-RELU, TANH, SIGMOID = range(3)
-MAX_PARAMETERS = 20_000_000
+DENSE, NORMALISE = range(2)
+ACTIVATIONS = ("relu", "tanh", "sigmoid", "identity")
+RELU, TANH, SIGMOID, IDENTITY = range(4)
 TANH_LIMIT = 6.29
 
 
 class Layer(Record):
-    """A layer says where its weights, biases and activations lie in the network's flat lists."""
+    """A layer says what it does, and where its weights, biases and activations lie in the network's flat lists."""
 
+    kind: int
+    activation_function: int  # of its outputs
+    epsilon: float  # added to the variance by which it normalises
+    is_fixed: bool  # its weights never learn
     inputs: int
     outputs: int
-    weights: int  # where they start among the parameters: a row for each input
+    weights: int  # where they start among the parameters: a row for each input, or one row of gains if it normalises
     biases: int
     start: int  # of its inputs among the activations. Its outputs follow them
 
@@ -41,12 +38,11 @@ class Network(Record):
     """This holds a network's shape and parameters."""
 
     encoder: Encoder
-    activation_function: int
     actions: int
-    heads: int
+    stacks: int
     depth: int
-    units: int  # activations of one head, inputs included
-    layers: Buffer[Layer]  # by head * depth + level
+    units: int  # activations of one stack, inputs included
+    layers: Buffer[Layer]  # by stack * depth + level
     parameters: Buffer[Single]
     scale: Buffer[float]  # one number: a value is an output times this
 
@@ -75,7 +71,7 @@ def activate(function: int, activations: Any, start: int, count: int) -> None:
     elif function == TANH:
         for unit in range(start, start + count):
             activations[unit] = tanh(activations[unit])
-    else:
+    elif function == SIGMOID:
         for unit in range(start, start + count):
             activations[unit] = 0.5 + 0.5 * tanh(0.5 * activations[unit])
 
@@ -92,18 +88,39 @@ def weigh_inputs(layer: Layer, parameters: Buffer[Single], activations: Buffer[f
                 activations[out + unit] += activation * parameters[row + unit]
 
 
+def standardiser(layer: Layer, activations: Any, start: int) -> tuple[float, float]:
+    """Return the mean of the layer's inputs, which lie at `start`, and 1 / their standard deviation."""
+    total, squares = 0.0, 0.0
+    for unit in range(start, start + layer.inputs):
+        total = add_in_any_order(total, activations[unit])
+        squares = add_in_any_order(squares, activations[unit] * activations[unit])
+    mean = total / layer.inputs
+    return mean, 1.0 / math.sqrt(max(squares / layer.inputs - mean * mean, 0.0) + layer.epsilon)
+
+
+def normalise(layer: Layer, parameters: Buffer[Single], activations: Any, start: int, out: int) -> None:
+    """Apply layer normalisation (Ba, Kiros and Hinton): standardise the inputs, then scale and shift each."""
+    mean, factor = standardiser(layer, activations, start)
+    for unit in range(layer.inputs):
+        standard = (activations[start + unit] - mean) * factor
+        activations[out + unit] = standard * parameters[layer.weights + unit] + parameters[layer.biases + unit]
+
+
 def evaluate(network: Network, forward_pass: ForwardPass, seat: Seat) -> None:
     """Set the values of the seat's observation."""
-    activations, options, each = forward_pass.activations, forward_pass.options, network.actions // network.heads
+    activations, options, each = forward_pass.activations, forward_pass.options, network.actions // network.stacks
     encode(network.encoder, seat, activations)
-    for head in range(network.heads):
+    for stack in range(network.stacks):
         for level in range(network.depth):
-            layer = network.layers[head * network.depth + level]
-            weigh_inputs(layer, network.parameters, activations)
-            if level < network.depth - 1:
-                activate(network.activation_function, activations, layer.start + layer.inputs, layer.outputs)
+            layer = network.layers[stack * network.depth + level]
+            out = layer.start + layer.inputs
+            if layer.kind == DENSE:
+                weigh_inputs(layer, network.parameters, activations)
+            else:
+                normalise(layer, network.parameters, activations, layer.start, out)
+            activate(layer.activation_function, activations, out, layer.outputs)
         for output in range(each):
-            options.values[head * each + output] = network.scale[0] * activations[network.units - each + output]
+            options.values[stack * each + output] = network.scale[0] * activations[network.units - each + output]
     options.count = network.actions
 
 
@@ -111,51 +128,3 @@ def play(network: Network, exploration: Exploration, forward_pass: ForwardPass, 
     """Choose an action without learning."""
     evaluate(network, forward_pass, seat)
     seat.action = choose(exploration, forward_pass.options, seat)
-
-
-def new_network(space: Space, settings: NetworkSettings, initial_value: float, seed: int) -> Network:
-    """Make a network. Hidden weights are random. The last layer's are 0, so every value starts at `initial_value`."""
-    encoder, actions = encoder_for(space, settings.inputs), len(space.actions)
-    heads = 1 if settings.layout == "shared" else actions
-    sizes = [encoder.width, *settings.hidden, actions // heads]
-    depth, count = len(sizes) - 1, 0
-    layers = Buffer[Layer].of(heads * depth)
-    for number, (head, level) in enumerate(itertools.product(range(heads), range(depth))):
-        layer, is_tied = layers[number], head > 0 and settings.layout == "action-in"
-        layer.inputs, layer.outputs, layer.start = sizes[level], sizes[level + 1], sum(sizes[:level])
-        layer.weights, layer.biases = layers[level].weights, layers[level].biases
-        if not is_tied:
-            layer.weights, count = count, count + layer.inputs * layer.outputs
-        if not is_tied or level == 0:
-            layer.biases, count = count, count + layer.outputs
-    if count > MAX_PARAMETERS:
-        raise InputError(
-            f"That network has {count:,} weights, and the limit is {MAX_PARAMETERS:,}. Lower learner.network.hidden."
-        )
-    network = Network(
-        encoder=encoder,
-        activation_function=ACTIVATIONS.index(settings.activation),
-        actions=actions,
-        heads=heads,
-        depth=depth,
-        units=sum(sizes),
-        layers=layers,
-        parameters=Buffer[Single].of(count),
-        scale=Buffer[float](np.array([settings.value_scale or 1.0])),
-    )
-    rng = np.random.default_rng(seed)
-    for number, (weights, biases) in enumerate(matrices(network)):
-        if number % depth == depth - 1:
-            biases[:] = initial_value / network.scale[0]
-        else:
-            limit = math.sqrt(3 / len(weights))  # LeCun's: a sum of unit inputs has unit variance
-            weights[:], biases[:] = rng.uniform(-limit, limit, weights.shape), rng.uniform(-limit, limit, len(biases))
-    return network
-
-
-def matrices(network: Network) -> Iterator[tuple[NDArray[np.float32], NDArray[np.float32]]]:
-    """Yield views of each layer's weights, as inputs by outputs, and of its biases, head by head."""
-    parameters = as_array(network.parameters)
-    for layer in network.layers:
-        weights = parameters[layer.weights :][: layer.inputs * layer.outputs]
-        yield weights.reshape(layer.inputs, layer.outputs), parameters[layer.biases :][: layer.outputs]

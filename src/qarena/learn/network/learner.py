@@ -1,7 +1,8 @@
 """The network as a learner."""
 
+import abc
 import functools
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,14 @@ from qarena.core.seat import Seat
 from qarena.learn.exploration import Options, Schedule
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, exploration_for
 from qarena.learn.network.batches import new_batch
+from qarena.learn.network.dqn import PendingDecisions, ReplayTraining, train, update
 from qarena.learn.network.fitting import fit
-from qarena.learn.network.layers import ForwardPass, new_network, play
-from qarena.learn.network.optimisers import new_optimiser
+from qarena.learn.network.layers import ForwardPass, play
+from qarena.learn.network.monitor import Monitor, end_round, new_monitor
+from qarena.learn.network.optimisers import Optimiser, new_optimiser
 from qarena.learn.network.replay_memory import check_replay, new_replay
 from qarena.learn.network.settings import NetworkLearnerSettings
-from qarena.learn.network.training import PROBES, NetworkTraining, PendingDecisions, Probes, end_round, train, update
+from qarena.learn.network.shapes import new_network
 from qarena.learn.returns import ReturnQueue
 from qarena.learn.table_cells import table_of
 from qarena.learn.targets import UPDATE_RULES
@@ -27,7 +30,10 @@ REPLAY_STREAM = -2
 
 
 class NetworkLearner(Learner):
-    """This learner keeps a network. Its arrays are `parameters`, `value_scale`, and after a fit `fit_errors`."""
+    """This learner keeps a network. Its arrays are `parameters`, `value_scale`, and after a fit `fit_errors`.
+
+    Its subclasses differ in how the network learns.
+    """
 
     settings: NetworkLearnerSettings
     figures = ("change", "loss")
@@ -36,7 +42,6 @@ class NetworkLearner(Learner):
         super().__init__(space, settings, seed)
         self.network = new_network(space, settings.network, settings.initial_value, seed)
         self.reads_bins = settings.network.inputs == "bins"
-        check_replay(self.network, settings.network.replay)
         # Arrays that own their memory, since callers may keep them longer than the network.
         parameters, scale = as_array(self.network.parameters).copy(), as_array(self.network.scale).copy()
         self.network.parameters, self.network.scale = Buffer[Single](parameters), Buffer[float](scale)
@@ -50,17 +55,49 @@ class NetworkLearner(Learner):
         self.arrays["fit_errors"][:] = fit(self.network, self.settings.network, *table, self.seed)
 
     @functools.cached_property
-    def training(self) -> NetworkTraining:
+    def optimiser(self) -> Optimiser:
+        return new_optimiser(self.settings.network, len(self.network.parameters))
+
+    @functools.cached_property
+    def monitor(self) -> Monitor:
+        return new_monitor(self.network, self.settings.gamma, self.settings.initial_value)
+
+    def experience(self) -> dict[str, NDArray[Any]]:
+        return {
+            "optimiser_steps": field_view(self.optimiser, "steps"),
+            "optimiser_means": as_array(self.optimiser.means),
+            "optimiser_squares": as_array(self.optimiser.squares),
+            "largest_return": field_view(self.monitor, "largest_return"),
+        }
+
+    def decision(self, seat: Seat, mode: Mode) -> Procedure:
+        if mode is Mode.LEARN:
+            return self.learning_decision(seat)
+        return Procedure(play, (self.network, exploration_for(self.settings, mode), self._forward_pass(), seat))
+
+    @abc.abstractmethod
+    def learning_decision(self, seat: Seat) -> Procedure:
+        """Return the `decision` of a seat that learns."""
+
+    def report(self, progress: Progress) -> Procedure:
+        return Procedure(end_round, (self.monitor, self.network, progress))
+
+    def _forward_pass(self) -> ForwardPass:
+        return ForwardPass(activations=Buffer[float].of(self.network.units))
+
+
+class ReplayLearner(NetworkLearner):
+    """This network learns from a replay memory."""
+
+    def __init__(self, space: Space, settings: NetworkLearnerSettings, seed: int) -> None:
+        super().__init__(space, settings, seed)
+        check_replay(self.network, settings.network.replay)
+
+    @functools.cached_property
+    def training(self) -> ReplayTraining:
         network, own = self.network, self.settings.network
         parameters, room = self.arrays["parameters"], min(own.batch, own.replay)
-        probes = Probes(
-            batch=new_batch(network, PROBES),
-            inputs=Buffer[Single].of(PROBES * network.encoder.width),
-            values=Buffer[float].of(PROBES * network.actions),
-            earlier=Buffer[float].of(PROBES * network.actions),
-        )
-        as_array(probes.batch.rows)[:] = range(PROBES)
-        training = NetworkTraining(
+        training = ReplayTraining(
             network=network,
             update_rule=UPDATE_RULES.index(self.settings.rule),
             gamma=self.settings.gamma,
@@ -69,44 +106,31 @@ class NetworkLearner(Learner):
             update_every=own.update_every,
             warm_up=own.warm_up,
             target_every=own.target_every,
-            largest_return=abs(self.settings.initial_value),
             replay=new_replay(network, own.replay, Rng(state=derive(self.seed, REPLAY_STREAM))),
             batch=new_batch(network, room, own.huber),
-            optimiser=new_optimiser(own, len(network.parameters)),
             target_parameters=Buffer[Single](parameters.copy() if own.target_every else parameters),
             next_values=Buffer[float].of(room * network.actions),
             own_next_values=Buffer[float].of(room * network.actions),
-            probes=probes,
         )
-        training.update = Procedure(update, (training, exploration_for(self.settings, Mode.LEARN))).link()
+        exploration = exploration_for(self.settings, Mode.LEARN)
+        training.update = Procedure(update, (training, exploration, self.optimiser, self.monitor)).link()
         return training
 
     def experience(self) -> dict[str, NDArray[Any]]:
-        training, replay, optimiser = self.training, self.training.replay, self.training.optimiser
+        training, replay = self.training, self.training.replay
         columns = ("inputs", "actions", "returns", "discounts", "next_inputs", "next_actions", "next_forbidden")
         views = {f"replay_{column}": as_array(getattr(replay, column)) for column in columns}
         if training.target_every:
             views["target_parameters"] = as_array(training.target_parameters)
-        return views | {
-            "replay_stored": field_view(replay, "stored"),
-            "replay_rng": field_view(replay.rng, "state"),
-            "optimiser_steps": field_view(optimiser, "steps"),
-            "optimiser_means": as_array(optimiser.means),
-            "optimiser_squares": as_array(optimiser.squares),
-            "largest_return": field_view(training, "largest_return"),
-        }
+        views |= {"replay_stored": field_view(replay, "stored"), "replay_rng": field_view(replay.rng, "state")}
+        return views | super().experience()
 
-    def decision(self, seat: Seat, mode: Mode) -> Procedure:
-        forward_pass, steps = ForwardPass(activations=Buffer[float].of(self.network.units)), self.settings.network.steps
-        if mode is not Mode.LEARN:
-            return Procedure(play, (self.network, exploration_for(self.settings, mode), forward_pass, seat))
+    def learning_decision(self, seat: Seat) -> Procedure:
+        steps = self.settings.network.steps
         inputs = Buffer[Single].of(steps * self.network.encoder.width)
-        pending = PendingDecisions(forward_pass=forward_pass, queue=ReturnQueue(steps=steps), inputs=inputs)
-        return Procedure(train, (self.training, exploration_for(self.settings, mode), pending, seat))
-
-    def report(self, progress: Progress) -> Procedure:
-        return Procedure(end_round, (self.training, progress))
+        pending = PendingDecisions(forward_pass=self._forward_pass(), queue=ReturnQueue(steps=steps), inputs=inputs)
+        return Procedure(train, (self.training, exploration_for(self.settings, Mode.LEARN), pending, seat))
 
     def options(self, decision: Procedure) -> Options:
         kept = decision.records[2]
-        return (kept.forward_pass if isinstance(kept, PendingDecisions) else cast(ForwardPass, kept)).options
+        return kept.forward_pass.options if isinstance(kept, PendingDecisions) else super().options(decision)

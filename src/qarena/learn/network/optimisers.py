@@ -35,18 +35,18 @@ def flushed(moment: Any) -> Any:
     return np.float32(0.0) if abs(moment) < np.float32(NEGLIGIBLE) else moment
 
 
-def sgd(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> None:
+def sgd(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any, means: Any) -> None:
     """Take a step of stochastic gradient descent with momentum."""
-    means, momentum, step = as_array(optimiser.means), np.float32(optimiser.momentum), np.float32(rate)
+    momentum, step = np.float32(optimiser.momentum), np.float32(rate)
     for i in range(len(parameters)):
         mean = flushed(momentum * means[i] + gradient[i])
         means[i], gradient[i] = mean, 0.0
         parameters[i] -= step * mean
 
 
-def adam(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> None:
+def adam(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any, means: Any, squares: Any) -> None:
     """Take a step of Adam, which scales each parameter's step by the size of its recent gradients."""
-    means, squares, steps = as_array(optimiser.means), as_array(optimiser.squares), float(optimiser.steps)
+    steps = float(optimiser.steps)
     unbiased = math.sqrt(1.0 - math.pow(SQUARES_DECAY, steps)) / (1.0 - math.pow(optimiser.momentum, steps))
     step, mean_share = np.float32(rate * unbiased), np.float32(1.0 - optimiser.momentum)
     for i in range(len(parameters)):
@@ -57,10 +57,16 @@ def adam(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any) -> N
         parameters[i] -= step * mean / (np.sqrt(square) + np.float32(EPSILON))
 
 
+def descend_part(optimiser: Optimiser, rate: float, parameters: Any, gradient: Any, first: int) -> None:
+    """Move some parameters, which start at place `first` among all, and set their gradient back to 0."""
+    means = as_array(optimiser.means)[first:]
+    if optimiser.adam:
+        adam(optimiser, rate, parameters, gradient, means, as_array(optimiser.squares)[first:])
+    else:
+        sgd(optimiser, rate, parameters, gradient, means)
+
+
 def descend(optimiser: Optimiser, rate: float, parameters: Buffer[Single], gradient: Buffer[Single]) -> None:
     """Take one step, and set the gradient back to 0."""
     optimiser.steps += 1
-    if optimiser.adam:
-        adam(optimiser, rate, as_array(parameters), as_array(gradient))
-    else:
-        sgd(optimiser, rate, as_array(parameters), as_array(gradient))
+    descend_part(optimiser, rate, as_array(parameters), as_array(gradient), 0)

@@ -16,6 +16,10 @@ class NetworkSettings(Settings):
         [64, 64], max_length=8, description="The units in each hidden layer."
     )
     activation: Literal["relu", "tanh", "sigmoid"] = Field("relu", description="The hidden units' function.")
+    normalise: bool = Field(False, description="Layer normalisation in each hidden layer.")
+    head: Literal["plain", "dueling", "factored"] = Field(
+        "plain", description="Values, or the advantages of each action, or those of each part of an action."
+    )
     layout: Literal["shared", "action-in", "separate"] = Field(
         "shared", description="An output for each action, the action as an input, or a network for each action."
     )
