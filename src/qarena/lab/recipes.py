@@ -21,6 +21,7 @@ from qarena.games.game import Game, GameSettings
 from qarena.lab.joining import JOIN, SELF
 from qarena.lab.task.files import BUILT_IN
 from qarena.lab.task.settings import TaskSettings
+from qarena.learn.crew import MAX_CHORES
 from qarena.learn.settings import KINDS, LearnerSection
 
 DEFAULT = "tank-classic"
@@ -45,7 +46,8 @@ class Recipe(Settings):
     team: str = Field(SELF, max_length=4096, description='The learner\'s team, such as "self+self" or "Walls+self".')
     share_learner: bool = Field(True, description='Whether each "self" in the team has the same learner, or its own.')
     melee: bool = Field(False, description="Meet all opponents at once.")
-    worlds: int = Field(1, ge=1, le=4096, description="Worlds that feed the one learner.")
+    worlds: int = Field(1, ge=1, le=4096, description="Worlds that feed the one learner. Unset, the learner says.")
+    shards: int = Field(1, ge=1, le=MAX_CHORES, description="Sets of worlds that run at once. Unset, the learner says.")
     evaluation_rounds: int | None = Field(None, ge=0, le=MAX_ROUNDS, description="For each opponent, after training.")
     game: dict[str, Any] = Field({}, description="The game's name and settings.")
     task: TaskSettings = Field(default_factory=TaskSettings)
@@ -69,6 +71,15 @@ class Recipe(Settings):
         if not _count_of_self(team):
             raise ValueError(f'one member at least must be the learner, as in "{SELF}+Fire"')
         return team
+
+    def worlds_and_shards(self) -> dict[str, int]:
+        """Return both settings for a new run. A stored run that names no shards has one."""
+        given = self.model_fields_set
+        worlds = self.worlds if "worlds" in given else max(self.learner.usual_worlds(), self.shards)
+        shards = self.shards if "shards" in given else self.learner.usual_shards(worlds)
+        if shards > worlds:
+            raise InputError(f"shards = {shards}: each shard needs a world, and worlds is {worlds}.")
+        return {"worlds": worlds, "shards": shards}
 
     @property
     def learners(self) -> int:

@@ -96,7 +96,8 @@ def help_until_idle(board: Board, hand: Hand) -> None:
         looks = 0 if take_open_chores(board, hand) else looks + max(board.count, 1)
 
 
-def _listed(links: Sequence[Link]) -> Chores:
+def chores_of(links: Sequence[Link]) -> Chores:
+    """Return the record from which compiled code calls these links."""
     chores = Chores(each=Buffer[Chore].of(len(links)))
     for chore, link in zip(chores.each, links, strict=True):
         chore.link = link
@@ -105,7 +106,7 @@ def _listed(links: Sequence[Link]) -> Chores:
 
 def in_order(links: Sequence[Link]) -> Link:
     """Return a link that runs these links one after another."""
-    return library_kernel(run_in_order).bind(_listed(links))
+    return library_kernel(run_in_order).bind(chores_of(links))
 
 
 def _back_into_python(function: Callable[[], None]) -> Link:
@@ -144,7 +145,7 @@ class Crew:
             self._board.threads += 1
             self._helpers.append(threading.Thread(target=self._help, args=(helping, hand), daemon=True))
             self._helpers[-1].start()
-        return library_kernel(lead).bind(self._board, Hand(), _listed(links))
+        return library_kernel(lead).bind(self._board, Hand(), chores_of(links))
 
     def close(self) -> None:
         """End the helpers."""

@@ -4,21 +4,22 @@ import abc
 import enum
 import functools
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qarena.compiler.kernels import Kernel, library_kernel
 from qarena.core.axes import Choice, Space
-from qarena.core.links import Link, call
+from qarena.core.links import call
 from qarena.core.random import derive
 from qarena.core.records import Buffer, Record, as_array
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.exploration import FORBIDDEN, NEVER, Exploration, Options
+from qarena.learn.procedures import Procedure as Procedure
 from qarena.learn.settings import ExplorationSettings, LearnerSettings
+from qarena.learn.shards import Merger
 
 
 class Mode(enum.Enum):
@@ -54,33 +55,6 @@ class Progress(Record):
 
 def report_nothing(progress: Progress) -> None:
     """End a round for a learner that has no figures."""
-
-
-class Procedure(NamedTuple):
-    """A procedure is a function with up to four records: all that it takes to run it compiled, or to export it."""
-
-    function: Callable[..., None]
-    records: tuple[Record, ...]
-    inner: "Procedure | None" = None
-    """The procedure that it calls through a link."""
-    to_debug: Callable[[], Callable[..., None]] | None = None
-    """If the function calls a user's code, this gives the same function for running as ordinary Python."""
-
-    def all_records(self) -> tuple[Record, ...]:
-        """Return its records, and those of the procedure that it calls."""
-        return self.records + (self.inner.all_records() if self.inner else ())
-
-    def link(self, debug: bool = False) -> Link:
-        """Compile the function, and bind it to the records. With `debug`, a user's code stays uncompiled."""
-        if self.to_debug is None:
-            return library_kernel(self.function).bind(*self.records)
-        kernel = Kernel(self.to_debug(), interpreted=True) if debug else _users_kernel(self.function)
-        return kernel.bind(*self.records)
-
-
-@functools.lru_cache(maxsize=64)
-def _users_kernel(function: Callable[..., None]) -> Kernel:
-    return Kernel(function, checked=True)
 
 
 class QTable(NamedTuple):
@@ -134,6 +108,13 @@ class Learner(abc.ABC):
     def decision_beside(self, mind: Record, seat: Seat, mode: Mode) -> Procedure:
         """Return the decision for a robot whose task keeps its notes in `mind`. Most learners do without them."""
         return self.decision(seat, mode)
+
+    def merger(self, shards: int, worlds: int) -> Merger | None:
+        """Return its way of learning from so many worlds in so many shards.
+
+        With None it learns by its `decision`, one step after another, which rules out more than one shard.
+        """
+        return None
 
     def report(self, progress: Progress) -> Procedure:
         """Return the procedure that runs at the end of each training round."""

@@ -38,6 +38,14 @@ class LearnerSettings(Settings):
         """Return those of its own settings that do nothing as the others stand, each with the reason and the cure."""
         return {}
 
+    def usual_worlds(self) -> int:
+        """Return how many worlds it learns from if the recipe does not say."""
+        return 1
+
+    def usual_shards(self, worlds: int) -> int:
+        """Return into how many shards it deals so many worlds if the recipe does not say."""
+        return 1
+
     def source_run(self) -> tuple[str, str] | None:
         """Return the name and the value of the setting that names a run to start from, if there is one."""
         return None

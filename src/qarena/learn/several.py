@@ -1,27 +1,15 @@
 """A learner for each member of a team, held together as one so that a run stores and resumes them as it does any."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from numpy.typing import NDArray
 
-from qarena.core.links import Link, call
-from qarena.core.records import Buffer, Record
 from qarena.core.seat import Seat
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, report_nothing
-
-
-class _Report(Record):
-    link: Link
-
-
-class _Reports(Record):
-    each: Buffer[_Report]
-
-
-def _report_all(reports: _Reports) -> None:
-    for number in range(len(reports.each)):
-        call(reports.each[number].link)
+from qarena.learn.crew import Crew
+from qarena.learn.learner import Learner, Mode, Procedure, Progress
+from qarena.learn.procedures import one_by_one
+from qarena.learn.shards import Merger
 
 
 class SeveralLearners(Learner):
@@ -58,12 +46,12 @@ class SeveralLearners(Learner):
 
     def report(self, progress: Progress) -> Procedure:
         """End the round for every member. The first goes last, so that the history shows its figures."""
-        procedures = [self.member(number).report(progress) for number in reversed(range(len(self.members)))]
-        reports = _Reports(each=Buffer[_Report].of(len(procedures)))
-        for report, procedure in zip(reports.each, procedures, strict=True):
-            report.link = procedure.link()
-        records = tuple(record for procedure in procedures for record in procedure.all_records())
-        return Procedure(_report_all, (reports,), inner=Procedure(report_nothing, records))
+        return one_by_one([self.member(number).report(progress) for number in reversed(range(len(self.members)))])
+
+    def merger(self, shards: int, worlds: int) -> Merger | None:
+        """Return the mergers of all members as one."""
+        mergers = [self.member(number).merger(shards, worlds) for number in range(len(self.members))]
+        return _SeveralMergers(cast(list[Merger], mergers)) if all(mergers) else None
 
     def experience(self) -> dict[str, NDArray[Any]]:
         """Return what each member has gathered besides its arrays."""
@@ -96,3 +84,26 @@ class SeveralLearners(Learner):
         for number, member in enumerate(self.members):
             mark = f"{number}/"
             member.restore({name.removeprefix(mark): each for name, each in stored.items() if name.startswith(mark)})
+
+
+class _SeveralMergers(Merger):
+    def __init__(self, members: Sequence[Merger]) -> None:
+        self.members, self.passes, self.ticks = members, members[0].passes, members[0].ticks
+
+    def member(self, number: int) -> Merger:
+        return self.members[number % len(self.members)]
+
+    def decision(self, shard: int, seat: Seat) -> Procedure:
+        return self.members[0].decision(shard, seat)
+
+    def question(self, shard: int, seat: Seat) -> Procedure | None:
+        return self.members[0].question(shard, seat)
+
+    def between_passes(self, shard: int) -> Procedure:
+        return one_by_one([member.between_passes(shard) for member in self.members])
+
+    def merge(self, crew: Crew) -> Procedure:
+        return one_by_one([member.merge(crew) for member in self.members])
+
+    def scratch(self) -> list[NDArray[Any]]:
+        return [array for member in self.members for array in member.scratch()]

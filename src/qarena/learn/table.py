@@ -15,10 +15,11 @@ from qarena.core.records import Buffer, Record
 from qarena.core.seat import Seat
 from qarena.errors import DIVERGED, InputError
 from qarena.learn.bins import Binning, binnings, state_of
-from qarena.learn.cases.settings import SettingsWithCases
+from qarena.learn.cases.settings import NotingSettings
 from qarena.learn.eligibility import EligibilityTraces, fade_and_mark
 from qarena.learn.exploration import Exploration, Options, choose
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
+from qarena.learn.shards import Merger, NoteTaker
 from qarena.learn.targets import DOUBLE_Q, UPDATE_RULES, double_q, is_off_policy, next_state_value
 
 MAX_CELLS = 50_000_000
@@ -28,7 +29,7 @@ LARGEST_VALUE = 1e100
 OVERFLOWED = f"{DIVERGED}: the table's values overflowed. Lower learner.alpha, learner.trace_decay or the rewards."
 
 
-class TableSettings(SettingsWithCases):
+class TableSettings(NotingSettings):
     """These are the settings of a learner that keeps a table."""
 
     essential: ClassVar = ("trace_decay",)
@@ -95,32 +96,48 @@ def train(training: TableTraining, exploration: Exploration, last: LastDecision,
     """Choose the next action, then learn from the last one."""
     row = look_up(training.table, exploration, last.options, seat)
     if not seat.first:
-        update(training, last, row, seat)
-    explored = last.options.values[seat.action] < last.options.best
-    if seat.first or seat.terminated or (explored and is_off_policy(training.update_rule)):
-        last.traces.count = 0  # what follows says nothing about the earlier actions (Watkins)
+        side = draw_side(training, seat)
+        update(training, last.traces, last.cell, target_of(training, last, row, side, seat), side)
+    if cuts_traces(training, last.options, seat):
+        last.traces.count = 0
     last.cell = row + seat.action
 
 
-def update(training: TableTraining, last: LastDecision, next_row: int, seat: Seat) -> None:
-    """Move the value of the last action, and of those on its eligibility traces, towards the target."""
-    estimate, side = training.table.values[last.cell], 0.0
+def draw_side(training: TableTraining, seat: Seat) -> float:
+    """Return 1 or -1 for the one of Double Q's estimates that learns, and 0 under any other rule."""
+    if training.update_rule != DOUBLE_Q:
+        return 0.0
+    return 1.0 if uniform(seat.learner_rng) < 0.5 else -1.0
+
+
+def target_of(training: TableTraining, last: LastDecision, next_row: int, side: float, seat: Seat) -> float:
+    """Return the reward for the last action, plus the discounted value of the state that it led to."""
     if training.update_rule == DOUBLE_Q:
-        side = 1.0 if uniform(seat.learner_rng) < 0.5 else -1.0
-        estimate += side * training.gaps[last.cell]
         split(training, last, next_row, side)
         next_value = double_q(last.selector, last.evaluator)
     else:
         next_value = next_state_value(training.update_rule, last.options, seat.action)
     discount = 0.0 if seat.terminated else training.gamma
-    target = seat.reward + discount * next_value
+    return seat.reward + discount * next_value
+
+
+def cuts_traces(training: TableTraining, options: Options, seat: Seat) -> bool:
+    """Say whether what follows this choice says nothing about the earlier actions (Watkins)."""
+    explored = options.values[seat.action] < options.best
+    return seat.first or seat.terminated or (explored and is_off_policy(training.update_rule))
+
+
+def update(training: TableTraining, traces: EligibilityTraces, cell: int, target: float, side: float) -> None:
+    """Move the value of a cell, and of those on its eligibility traces, towards the target."""
+    estimate = training.table.values[cell]
+    if side != 0.0:
+        estimate += side * training.gaps[cell]
     error = target - estimate
     if not abs(error) < LARGEST_VALUE:
         fail(OVERFLOWED)
 
-    training.visits[last.cell] += 1
-    traces = last.traces
-    fade_and_mark(traces, training.gamma * training.trace_decay, last.cell)
+    training.visits[cell] += 1
+    fade_and_mark(traces, training.gamma * training.trace_decay, cell)
     for trace in range(traces.count):
         move_value(training, traces.cells[trace], error * traces.strengths[trace], side)
 
@@ -155,6 +172,44 @@ def end_round(training: TableTraining, progress: Progress) -> None:
     progress.change = max(training.change, 0.0)
     training.change = 0.0
     training.round += 1
+
+
+class Note(Record):
+    """In a shard, this keeps an update until the merge."""
+
+    cell: int
+    target: float
+    side: float
+    cuts_traces: bool
+
+
+class Notebook(LastDecision):
+    """This holds one seat's updates since the last merge."""
+
+    count: int
+    notes: Buffer[Note]
+
+
+def act(training: TableTraining, exploration: Exploration, book: Notebook, seat: Seat) -> None:
+    """Choose the next action, and note what the last one teaches."""
+    row = look_up(training.table, exploration, book.options, seat)
+    if not seat.first:
+        note = book.notes[book.count]
+        book.count += 1
+        note.cell, note.side = book.cell, draw_side(training, seat)
+        note.target = target_of(training, book, row, note.side, seat)
+        note.cuts_traces = seat.last or cuts_traces(training, book.options, seat)
+    book.cell = row + seat.action
+
+
+def learn_from_notes(training: TableTraining, book: Notebook) -> None:
+    """Make the updates that a seat has noted."""
+    for number in range(book.count):
+        note = book.notes[number]
+        update(training, book.traces, note.cell, note.target, note.side)
+        if note.cuts_traces:
+            book.traces.count = 0
+    book.count = 0
 
 
 class TableLearner(Learner):
@@ -229,3 +284,17 @@ class TableLearner(Learner):
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(end_round, (self.training, progress))
+
+    def merger(self, shards: int, worlds: int) -> Merger | None:
+        return _TableMerger(self) if shards > 1 else None
+
+
+class _TableMerger(NoteTaker):
+    def __init__(self, learner: TableLearner) -> None:
+        super().__init__(learner.settings.merge_every)
+        self.training, self.exploration = learner.training, exploration_for(learner.settings, Mode.LEARN)
+
+    def decision(self, shard: int, seat: Seat) -> Procedure:
+        book = Notebook(notes=self.scratch_buffer(Note, self.most_decisions))
+        self.lessons.append(Procedure(learn_from_notes, (self.training, book)))
+        return Procedure(act, (self.training, self.exploration, book, seat))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarena.compiler.kernels import library_kernel
-from qarena.core.links import call
+from qarena.core.links import Link, call
 from qarena.core.random import derive
 from qarena.core.records import Buffer, Record
 from qarena.games.game import Game, GameSettings
@@ -46,16 +46,19 @@ def set_stage(world: loop.World, game: Game, settings: GameSettings, lineups: Se
     bodies, first = game.bodies(state), lineups[0][0]
     world.seats, world.battle_rounds = sum(map(len, bodies)), settings.battle_rounds
     world.followed = first.followed if isinstance(first, Team) else 0
-    world.occupants = Buffer[loop.Occupant].of(world.seats * len(lineups))
-    places = [place for lineup in lineups for place in seating(lineup, bodies, is_fixed=game.join is None)]
+    # Line-ups change only between battles, when all is forgotten. So they share a player that has the same body.
+    places: list[tuple[Player, Record]] = []
+    numbers = []
+    for place in (place for lineup in lineups for place in seating(lineup, bodies, is_fixed=game.join is None)):
+        if place not in places:
+            places.append(place)
+        numbers.append(places.index(place))
+    world.occupants, world.seating = Buffer[loop.Occupant].of(len(places)), Buffer[int](np.array(numbers, np.int64))
     stage = Stage(world, state, bodies, [player for player, _ in places])
     step = library_kernel(game.step)
     with step.compiling_aside(state, world.status):  # it takes about as long as all the rest
-        for number, (occupant, (player, body)) in enumerate(zip(world.occupants, places, strict=True)):
-            # Line-ups change only between battles, when all is forgotten. So they can share a player's memory.
-            earlier = (n for n in range(number % world.seats, number, world.seats) if places[n][0] == player)
-            memory = next((stage.seated[n].memory for n in earlier), None)
-            stage.seated.append(player.sit(body, occupant.seat, memory))
+        for occupant, (player, body) in zip(world.occupants, places, strict=True):
+            stage.seated.append(player.sit(body, occupant.seat))
             occupant.turn, occupant.variant = stage.seated[-1].turn, stage.seated[-1].variant
         world.reset = library_kernel(game.reset).bind(state, world.status)
     world.step = step.bind(state, world.status)
@@ -79,12 +82,12 @@ class Arena:
     ) -> None:
         for lineup in lineups:
             check_lineup(game, lineup)
-        self.record = loop.ArenaState(worlds=Buffer[loop.World].of(worlds))
+        self.lineups, self.record = lineups, loop.ArenaState(worlds=Buffer[loop.World].of(worlds))
         first, *others = self.record.worlds
         self.stages = [set_stage(first, game, settings, lineups)]
         if others:
             self.check_room(worlds)
-        self.stages += [set_stage(world, game, settings, lineups) for world in others]
+        self.stages += [set_stage(world, game, settings, self._lineups_in(n)) for n, world in enumerate(others, 1)]
         for number, world in enumerate(self.record.worlds):
             world.seed, world.first_lineup = derive(seed, number), number
         self.report = learner and learner.report(self.record.progress)
@@ -95,7 +98,13 @@ class Arena:
         self._log = np.zeros(LOG_ROUNDS, ROUND_DTYPE)
         lines: Any = loop.Round
         self._stint = loop.Stint(log=Buffer[loop.Round]((lines * LOG_ROUNDS).from_buffer(self._log)))
-        self._run = library_kernel(loop.run).bind(self.record, self._stint)
+        self._run = self._loop()
+
+    def _lineups_in(self, world: int) -> Sequence[Lineup]:
+        return self.lineups
+
+    def _loop(self) -> Link:
+        return library_kernel(loop.run).bind(self.record, self._stint)
 
     def check_room(self, worlds: int) -> None:
         """Raise an InputError if so many worlds like its first would not fit in memory."""
@@ -118,7 +127,7 @@ class Arena:
             steps = max(1, int(min(8 * steps, 2**24, steps * STINT_SECONDS / max(self.seconds - before, 1e-6))))
 
     def close(self) -> None:
-        """Let go of whatever runs outside this process."""
+        """Let go of whatever runs outside this thread."""
 
     def conduct(self) -> Mapping[str, Conduct]:
         """Return how each robot that a real game runs has behaved, by its name."""
@@ -134,3 +143,7 @@ class Arena:
             found += stage.records()
             found += [record for each in stage.seated if each.decision for record in each.decision.all_records()]
         return found
+
+    def scratch(self) -> list[NDArray[Any]]:
+        """Return the arrays within reach of its `records` that mean nothing between two stints."""
+        return []

@@ -22,7 +22,8 @@ class World(Record):
 
     reset: Link
     step: Link
-    occupants: Buffer[Occupant]  # a row of `seats` for each line-up
+    occupants: Buffer[Occupant]
+    seating: Buffer[int]  # the number of each seat's occupant, in a row for each line-up
     seats: int
     followed: int  # the seat whose rewards are logged
     first_lineup: int
@@ -66,7 +67,7 @@ class Stint(Record):
 
 
 def occupant(world: World, number: int) -> Occupant:
-    return world.occupants[world.lineup * world.seats + number]
+    return world.occupants[world.seating[world.lineup * world.seats + number]]
 
 
 def ready_seat(seat: Seat, luck: int, number: int, new_battle: bool, rounds_done: int) -> None:
@@ -82,7 +83,7 @@ def begin_round(world: World, rounds_done: int) -> None:
     clear(status)
     status.rng.state = luck
     status.new_battle = world.rounds % world.battle_rounds == 0
-    world.lineup = (world.first_lineup + world.rounds // world.battle_rounds) % (len(world.occupants) // world.seats)
+    world.lineup = (world.first_lineup + world.rounds // world.battle_rounds) % (len(world.seating) // world.seats)
     world.rounds += 1
     world.running, world.steps = True, 0
     for number in range(world.seats):

@@ -1,6 +1,7 @@
 """A recipe made ready: its game, task and opponents found and checked."""
 
 import inspect
+import math
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -11,11 +12,14 @@ from qarena.core.settings import validated
 from qarena.errors import InputError, explaining_files, has_diverged
 from qarena.files.shell import command
 from qarena.games.game import Game, GameSettings
+from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.lineup import Lineup, Side, check_lineup
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.arena.real_arena import arena_for
+from qarena.lab.arena.real_arena import MAX_ENGINES, RealArena, arena_for
 from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.arena.room import check_free_memory
+from qarena.lab.arena.sharded_arena import ShardedArena
+from qarena.lab.joining import SELF
 from qarena.lab.opponents.lookup import Squad, kept_team, lone_ones, player_for, team_around
 from qarena.lab.opponents.named import Opponent, copies, kept_opponent, opponents_named, stored_name, team_named
 from qarena.lab.opponents.real import game_of_robots, made_playable
@@ -31,6 +35,7 @@ from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
 from qarena.learn.own.code import DECLARATIONS as LEARNERS_DECLARATIONS
 from qarena.learn.own.code import LearnerCode
+from qarena.learn.shards import Merger
 
 TRIAL_STEPS = 2000
 REAL_EVALUATION_BATTLES, MOST_REAL_BATTLES_EACH = 20, 10
@@ -99,6 +104,7 @@ class Setup:
             "task": {"source": files.main, **made.numbers},
             "opponents": [stored_name(f"{store.OPPONENTS}/{n}", opponent) for n, opponent in enumerate(opponents)],
             "team": stored_name(store.MATES, team),
+            **read.worlds_and_shards(),
             "evaluation_rounds": evaluation_rounds if read.evaluation_rounds is None else read.evaluation_rounds,
         }
         values, code = read.model_dump(), None
@@ -144,6 +150,28 @@ class Setup:
             check_lineup(self.game, lineup)
         return [made_playable(lineup, self.game_settings) for lineup in lineups]
 
+    def arena(self, name: str, learner: Learner, jobs: int, rounds: int) -> Arena:
+        """Return the arena in which a learner of this name trains for so many rounds. Close it after use."""
+        game, settings, recipe = self.game, self.game_settings, self.recipe
+
+        def lineups_with(seated: Learner) -> list[Lineup]:
+            player = TaskPlayer(name, self.task, seated, Mode.LEARN)
+            return self.lineups(player, replace(player, name=SELF))
+
+        if self.meets_real_robots:  # each world has an engine, and each engine keeps a core busy
+            engines = max(1, min(jobs, math.ceil(rounds / settings.battle_rounds), MAX_ENGINES))
+            return RealArena(game, settings, lineups_with(learner), recipe.seed, engines, learner)
+        if (merger := self._merger(learner)) is None:
+            return Arena(game, settings, lineups_with(learner), recipe.seed, recipe.worlds, learner)
+        sizes = (recipe.worlds, learner, merger, recipe.shards, jobs)
+        return ShardedArena(game, settings, lineups_with, recipe.seed, *sizes)
+
+    def _merger(self, learner: Learner) -> Merger | None:
+        shards = self.recipe.shards
+        if (merger := learner.merger(shards, self.recipe.worlds)) is None and shards > 1:
+            raise InputError(f"shards = {shards}: this learner learns one step after another, so it has one shard.")
+        return merger
+
     @property
     def is_trusting(self) -> bool:
         """Whether the user has consented to running its real robots where nothing confines them."""
@@ -187,6 +215,7 @@ class Setup:
         lineups = self.lineups(TaskPlayer("", self.task, learner, Mode.UNIFORM))
         arena = arena_for(self.game, self.game_settings, lineups, self.recipe.seed)
         arena.check_room(self.recipe.worlds)
+        self._merger(learner)
         needed = sum(array.nbytes for array in (*learner.arrays.values(), *learner.experience().values()))
         check_free_memory(needed, "That learner", "Make its table, its replay memory or its case base smaller.")
         with closing(arena):

@@ -1,8 +1,6 @@
 """Training a stored run up to its goal, with checkpoints, and then judging it."""
 
 import contextlib
-import dataclasses
-import math
 import time
 import warnings
 from collections.abc import Mapping
@@ -15,7 +13,6 @@ from qarena.errors import InputError, QarenaError
 from qarena.files.disk import FileHeldError
 from qarena.lab.arena.bout import UnplayableError
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.arena.real_arena import MAX_ENGINES, arena_for
 from qarena.lab.arena.snapshot import Snapshot
 from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.runs import store
@@ -28,7 +25,6 @@ from qarena.lab.runs.values import Values, open_values, write_values
 from qarena.lab.training.evaluation import evaluate, opponents_name, raise_if_stopped
 from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
-from qarena.learn.learner import Mode
 
 CHECKPOINT_SECONDS = 2.0
 CHECKPOINT_PATIENCE = 50
@@ -37,27 +33,22 @@ CHECKPOINT_PATIENCE = 50
 
 class _Trainer:
     def __init__(self, run: Run, setup: Setup, more_rounds: int | None, jobs: int | None) -> None:
-        self.run, self.start, recipe = run, run.checkpoint, setup.recipe
+        self.run, self.start = run, run.checkpoint
         self.goal = self.start.goal if more_rounds is None else self.start.rounds + more_rounds
         self.saved_rounds, self.learner = self.start.rounds, run.learner
         self.learner.debug = setup.task.kernel.interpreted
-        player = TaskPlayer(run.name, setup.task, self.learner, Mode.LEARN)
-        lineups = setup.lineups(player, dataclasses.replace(player, name="self"))
-        worlds = recipe.worlds
-        if setup.meets_real_robots:  # each world has an engine, and each engine keeps a core busy
-            battles = math.ceil((self.goal - self.start.rounds) / setup.game_settings.battle_rounds)
-            worlds = max(1, min(jobs or cores(), battles, MAX_ENGINES))
-        self.arena = arena_for(setup.game, setup.game_settings, lineups, recipe.seed, worlds, self.learner)
+        self.arena = setup.arena(run.name, self.learner, jobs or cores(), self.goal - self.start.rounds)
         self.experience = self.learner.experience()
-        learners = [other.learner for other in self.arena.stages[0].players if isinstance(other, TaskPlayer)]
+        players = self.arena.stages[0].players
+        learners = [self.learner, *(other.learner for other in players if isinstance(other, TaskPlayer))]
         apart = [array for learner in learners if learner for array in learner.arrays.values()]
         records = self.arena.records() if self.arena.can_be_restored else []
-        self.snapshot = Snapshot(records, [*apart, *self.experience.values()])
+        self.snapshot = Snapshot(records, [*apart, *self.experience.values(), *self.arena.scratch()])
         with open_values(run.folder) as values:
             if self.start.steps:
                 self._restore_experience(experience_in(values, run.description["recipe"], self.experience))
             self._restore_worlds(values)
-        names = [opponents_name(lineup) for lineup in lineups]
+        names = [opponents_name(lineup) for lineup in self.arena.lineups]
         self.history = HistoryWriter(run.folder, self.start, names, setup.game.tallies, self.learner.figures)
         if store.read_json(run.folder / store.DESCRIPTION)["format"] < store.FORMAT:
             store.write_json(run.folder / store.DESCRIPTION, run.description)

@@ -83,9 +83,9 @@ def blend(base: CaseBase, recall: Recall, advice: Advice, trust: float) -> None:
             evidence[action] += weight
             advice.values[action] += weight * base.returns[row + action]
     for action in range(actions):
-        is_known = evidence[action] > 0.0
-        advice.values[action] = advice.values[action] / evidence[action] if is_known else 0.0
-        advice.shares[action] = trust if is_known else 0.0
+        is_tried = evidence[action] > 0.0
+        advice.values[action] = advice.values[action] / evidence[action] if is_tried else 0.0
+        advice.shares[action] = trust if is_tried else 0.0
 
 
 def consult(base: CaseBase, recall: Recall, advice: Advice, seat: Seat) -> None:
@@ -113,11 +113,20 @@ def play(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
 
 
 def train(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
-    """Choose, revise the cases whose returns are now known, and keep the present situation."""
+    """Choose, and learn at once."""
     play(base, recall, options, seat)
+    learn(base, recall, blended_value(base, recall.blended, options, seat) if base.bootstrap else 0.0, seat)
+
+
+def is_known(base: CaseBase, recall: Recall) -> bool:
+    """Say whether the nearest case is close enough to stand for the present situation."""
+    return recall.found.count > 0 and recall.found.distances[0] <= base.merge
+
+
+def learn(base: CaseBase, recall: Recall, next_value: float, seat: Seat) -> None:
+    """Revise the cases whose returns are now known, and keep the present situation, whose value is `next_value`."""
     queue = recall.queue
     add_reward(queue, base.gamma, seat)
-    next_value = blended_value(base, recall.blended, options, seat) if base.bootstrap else 0.0
     while has_complete_return(queue, seat):
         slot = take_oldest(queue)
         case, decision = recall.cases[slot], queue.slots[slot]
@@ -125,8 +134,7 @@ def train(base: CaseBase, recall: Recall, options: Options, seat: Seat) -> None:
             revise(base, case * base.actions + decision.action, decision.rewards + decision.discount * next_value)
     if not seat.last:
         base.clock += 1
-        is_known = recall.found.count > 0 and recall.found.distances[0] <= base.merge
-        case = recall.found.cases[0] if is_known else retain(base, recall, seat)
+        case = recall.found.cases[0] if is_known(base, recall) else retain(base, recall, seat)
         slot = enqueue(queue, seat.action)
         recall.cases[slot], recall.times[slot], base.used[case] = case, base.clock, base.clock
 

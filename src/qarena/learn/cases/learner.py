@@ -1,5 +1,6 @@
 """The case base as a learner: round a table or a network, or alone."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
@@ -14,11 +15,15 @@ from qarena.learn.cases import base
 from qarena.learn.cases.base import CaseBase, InnerReport, Recall
 from qarena.learn.cases.rule_cases import compile_rules, title
 from qarena.learn.cases.settings import CasesAloneSettings, SettingsWithCases
+from qarena.learn.cases.shards import Note, Notebook, act, learn_from_notes
 from qarena.learn.cases.tree import new_situations
+from qarena.learn.crew import Crew
 from qarena.learn.exploration import NO_ORDER, Exploration, Options, choose
 from qarena.learn.inputs import encoder_for
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for, restore_arrays
+from qarena.learn.procedures import one_by_one
 from qarena.learn.returns import ReturnQueue
+from qarena.learn.shards import Merger, NoteTaker
 from qarena.learn.targets import UPDATE_RULES
 
 MAX_NUMBERS = 100_000_000
@@ -44,6 +49,18 @@ class BlankLearner(Learner):
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
         blank = Blank(actions=len(self.space.actions), value=self.settings.initial_value)
         return Procedure(choose_blindly, (blank, exploration_for(self.settings, mode), Options(), seat))
+
+    def merger(self, shards: int, worlds: int) -> Merger | None:
+        return _BlankMerger(self) if shards > 1 else None
+
+
+class _BlankMerger(NoteTaker):
+    def __init__(self, learner: BlankLearner) -> None:
+        super().__init__(learner.settings.merge_every)
+        self.learner = learner
+
+    def decision(self, shard: int, seat: Seat) -> Procedure:
+        return self.learner.decision(seat, Mode.LEARN)
 
 
 class CaseLearner(Learner):
@@ -120,20 +137,27 @@ class CaseLearner(Learner):
     def experience(self) -> dict[str, NDArray[Any]]:
         return self.inner.experience() | {"next_eviction": field_view(self.base, "next_eviction")}
 
-    def _recall(self) -> Recall:
+    def _recall(self, kind: type[Recall] = Recall) -> Recall:
         queue = ReturnQueue(steps=self.settings.cases.steps)
-        return Recall(point=Buffer[float].of(self.base.encoder.width), queue=queue)
+        return kind(point=Buffer[float].of(self.base.encoder.width), queue=queue)
 
     def decision(self, seat: Seat, mode: Mode) -> Procedure:
-        inner, recall = self.inner.decision(seat, mode), self._recall()
+        function = base.train if self.learns and mode is Mode.LEARN else base.play
+        return self.round_about(self.inner.decision(seat, mode), function, mode)
+
+    def round_about(
+        self, inner: Procedure, function: Callable[..., None], mode: Mode, kind: type[Recall] = Recall
+    ) -> Procedure:
+        """Return a decision that puts the cases round one of the inner learner's."""
+        recall = self._recall(kind)
         recall.decide, recall.trust = inner.link(), self.settings.trust(while_learning=mode is Mode.LEARN)
-        trains = self.learns and mode is Mode.LEARN
-        recall.consults = trains or (
-            self.learns and mode is Mode.GREEDY and (self.base.follow or recall.trust.start > 0)
-        )
-        return Procedure(
-            base.train if trains else base.play, (self.base, recall, self.inner.options(inner), seat), inner
-        )
+        has_a_say = mode is Mode.GREEDY and (self.base.follow or recall.trust.start > 0)
+        recall.consults = self.learns and (mode is Mode.LEARN or has_a_say)
+        return Procedure(function, (self.base, recall, self.inner.options(inner), inner.records[-1]), inner)
+
+    def merger(self, shards: int, worlds: int) -> Merger | None:
+        inner = self.inner.merger(shards, worlds)
+        return inner and _CaseMerger(self, inner)
 
     def report(self, progress: Progress) -> Procedure:
         inner = self.inner.report(progress)
@@ -179,3 +203,35 @@ class CaseLearner(Learner):
             "returns": {actions[tried]: float(returns[tried]) for tried in np.flatnonzero(visits)},
             "visits": {actions[tried]: int(visits[tried]) for tried in np.flatnonzero(visits)},
         }
+
+
+class _CaseMerger(NoteTaker):
+    """The inner learner's merger sets the pace."""
+
+    def __init__(self, learner: CaseLearner, inner: Merger) -> None:
+        super().__init__(inner.ticks)
+        self.learner, self.inner, self.passes = learner, inner, inner.passes
+        self._spare_seat = Seat()
+
+    def decision(self, shard: int, seat: Seat) -> Procedure:
+        learner, inner = self.learner, self.inner.decision(shard, seat)
+        if not learner.learns:
+            return learner.round_about(inner, base.play, Mode.LEARN)
+        decision = learner.round_about(inner, act, Mode.LEARN, Notebook)
+        book = cast(Notebook, decision.records[1])
+        book.notes = self.scratch_buffer(Note, self.inner.most_decisions)
+        book.observations = self.scratch_buffer(float, len(book.notes) * len(learner.space.axes))
+        self.lessons.append(Procedure(learn_from_notes, (learner.base, book, self._spare_seat)))
+        return decision
+
+    def question(self, shard: int, seat: Seat) -> Procedure | None:
+        return self.inner.question(shard, seat)
+
+    def between_passes(self, shard: int) -> Procedure:
+        return self.inner.between_passes(shard)
+
+    def merge(self, crew: Crew) -> Procedure:
+        return one_by_one([self.inner.merge(crew), *self.lessons])
+
+    def scratch(self) -> list[NDArray[Any]]:
+        return super().scratch() + self.inner.scratch()

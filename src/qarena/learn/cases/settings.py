@@ -7,11 +7,14 @@ from pydantic import Field, model_validator
 
 from qarena.core.settings import ONE_OR_MANY, Settings
 from qarena.learn.cases.neighbours import MAX_NEIGHBOURS
+from qarena.learn.crew import MAX_CHORES
 from qarena.learn.exploration import Schedule
 from qarena.learn.returns import MAX_STEPS
 from qarena.learn.settings import QLearningSettings
 
 MAX_RULES = 256
+CASE_WORLDS = 8
+"""Searching takes most of the time of a run with learned cases, and so many worlds can share that out."""
 
 
 class RuleCase(Settings):
@@ -97,7 +100,19 @@ class SettingsWithCases(QLearningSettings):
         return idle
 
 
-class CasesAloneSettings(SettingsWithCases):
+class NotingSettings(SettingsWithCases):
+    """These are the settings of a table or of cases alone, whose shards note what is to be learned."""
+
+    merge_every: int = Field(512, ge=1, le=10**5, description="With shards: a world's most steps between merges.")
+
+    def usual_worlds(self) -> int:
+        return CASE_WORLDS if self.learns_cases else 1
+
+    def usual_shards(self, worlds: int) -> int:
+        return min(worlds, MAX_CHORES)
+
+
+class CasesAloneSettings(NotingSettings):
     """These are the settings of learned cases that have no table or network beside them."""
 
     counterparts: ClassVar = {"alpha": "learner.cases.alpha", "trace_decay": "learner.cases.steps"}

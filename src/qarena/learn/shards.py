@@ -1,0 +1,85 @@
+"""Learning on several cores. Shards of worlds act on frozen values, and then all that they have met is merged.
+
+A *cycle* has a fixed number of passes, and then one merge. In a *pass*, each world goes on until one of its seats
+waits, its round ends, or it has made a fixed number of steps. No shard sees another's work before the merge, so the
+result is the same on any number of threads.
+"""
+
+import abc
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarena.core.records import Buffer, Record
+from qarena.core.seat import Seat
+from qarena.learn.crew import Crew
+from qarena.learn.procedures import Procedure, one_by_one
+
+T = TypeVar("T")
+
+
+class Merger(abc.ABC):
+    """A merger is a learner's way of learning in shards. It is asked for all seats' procedures before its others."""
+
+    passes = 1
+    ticks: int
+    """The most steps that a world makes in one pass."""
+
+    def __init__(self) -> None:
+        self._scratch: list[NDArray[Any]] = []
+
+    @abc.abstractmethod
+    def decision(self, shard: int, seat: Seat) -> Procedure:
+        """Return what `Learner.decision` does in `Mode.LEARN`, but one that writes only to what its shard owns."""
+
+    def decision_beside(self, mind: Record, shard: int, seat: Seat) -> Procedure:
+        """Return the decision for a robot whose task keeps its notes in `mind`. Most learners do without them."""
+        return self.decision(shard, seat)
+
+    def question(self, shard: int, seat: Seat) -> Procedure | None:
+        """Return what runs first at each of the seat's decisions, if choices are made in batches.
+
+        If it sets `seat.waiting`, the decision is put off until the pass has ended and `between_passes` has run.
+        """
+        return None
+
+    def between_passes(self, shard: int) -> Procedure:
+        """Return the procedure that prepares the answers for all of a shard's seats that wait."""
+        return one_by_one([])
+
+    @abc.abstractmethod
+    def merge(self, crew: Crew) -> Procedure:
+        """Return the procedure that learns from a cycle. It runs on one thread, and may share out work to the crew."""
+
+    def member(self, number: int) -> "Merger":
+        """Return the merger of `Learner.member(number)`."""
+        return self
+
+    @property
+    def most_decisions(self) -> int:
+        """How many decisions one seat can make in a cycle."""
+        return self.passes * (self.ticks + 1)
+
+    def scratch(self) -> list[NDArray[Any]]:
+        """Return the arrays that mean nothing after a merge. A checkpoint holds all else that the procedures use."""
+        return self._scratch
+
+    def scratch_buffer(self, kind: type[T], length: int) -> "Buffer[T]":
+        """Make a buffer of zeros that counts as `scratch`. It takes up memory only as far as it is used."""
+        buffer: Any = Buffer.__class_getitem__(kind)  # type: ignore[attr-defined]
+        self._scratch.append(np.zeros(length, buffer.element))
+        return buffer(self._scratch[-1])  # type: ignore[no-any-return]
+
+
+class NoteTaker(Merger):
+    """With this merger, each seat notes its decisions. The merge learns from the notes, one seat after another."""
+
+    def __init__(self, ticks: int) -> None:
+        super().__init__()
+        self.ticks = ticks
+        self.lessons: list[Procedure] = []
+        """For each seat, `decision` adds the procedure that learns from its notes."""
+
+    def merge(self, crew: Crew) -> Procedure:
+        return one_by_one(self.lessons)
