@@ -31,11 +31,11 @@ def vector_rates(env):
     """Decisions and simulator steps a second."""
     actions = [env.action_space.sample() for _ in range(VECTOR_STEPS)]
     env.reset(seed=0)
-    ticks, started = env.worlds.batch.ticks, time.process_time()
+    ticks, started = env.worlds.ticks, time.process_time()
     for action in actions:
         env.step(action)
     seconds = time.process_time() - started
-    return VECTOR_STEPS * env.num_envs / seconds, (env.worlds.batch.ticks - ticks) / seconds
+    return VECTOR_STEPS * env.num_envs / seconds, (env.worlds.ticks - ticks) / seconds
 
 
 def main():
@@ -49,7 +49,7 @@ def main():
         print(f"{name:<32}{rate:>12,.0f} env steps/s")
     met = medians["qarena/Tank-v0"] >= medians["CartPole-v1"]
     for worlds in (16, TARGET_WORLDS):
-        env = gymnasium.make_vec("qarena/Tank-v0", worlds)
+        env = gymnasium.make_vec("qarena/Tank-v0", worlds, jobs=1)
         decisions, ticks = map(statistics.median, zip(*(vector_rates(env) for _ in range(REPEATS)), strict=True))
         print(
             f"{f'qarena/Tank-v0, {worlds} worlds':<32}{decisions:>12,.0f} env steps/s{ticks:>14,.0f} simulator steps/s"

@@ -79,7 +79,7 @@ def numpy_steps_a_second():
             next_inputs, over = np.append(observation, 1.0), terminated or truncated
             network.learn(inputs, action, reward, next_inputs, terminated)
             inputs = next_inputs
-    return env.worlds.batch.ticks / (time.process_time() - started)
+    return env.worlds.ticks / (time.process_time() - started)
 
 
 def main():

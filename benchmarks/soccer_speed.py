@@ -67,7 +67,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     match, vector, real = "3v3, scripted against scripted", f"qarena/VSS-v0, {WORLDS} worlds", "rSoccer VSS-v0"
-    single_env, vector_env = gymnasium.make("qarena/VSS-v0"), gymnasium.make_vec("qarena/VSS-v0", WORLDS)
+    single_env, vector_env = gymnasium.make("qarena/VSS-v0"), gymnasium.make_vec("qarena/VSS-v0", WORLDS, jobs=1)
     timers = {
         match: lambda: played("scripted", "scripted", rounds=20),
         "3v3, random against random": lambda: played("random", "random", rounds=20),

@@ -52,12 +52,12 @@ def stepped(env, step):
     env.reset(seed=1)
     while not step():
         pass
-    batch = env.unwrapped.worlds.batch
-    small_done, ticks, started = time.time(), batch.ticks, time.perf_counter()
+    worlds = env.unwrapped.worlds
+    small_done, ticks, started = time.time(), worlds.ticks, time.perf_counter()
     while (seconds := time.perf_counter() - started) < LARGE_SECONDS:
         for _ in range(STRIDE):
             step()
-    return small_done, batch.ticks - ticks, seconds
+    return small_done, worlds.ticks - ticks, seconds
 
 
 def random_actions(space):
@@ -77,7 +77,7 @@ def by_gymnasium(recipe, settings):
 def by_vector(recipe, settings):
     import gymnasium
 
-    env = gymnasium.make_vec("qarena.envs:qarena/Tank-v0", WORLDS, recipe=recipe, settings=settings)
+    env = gymnasium.make_vec("qarena.envs:qarena/Tank-v0", WORLDS, recipe=recipe, settings=settings, jobs=1)
     action = random_actions(env.action_space)
     return stepped(env, lambda: env.step(action()))
 

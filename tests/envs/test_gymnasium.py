@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import qarena
 import qarena.envs
 from qarena.compiler.kernels import Kernel
-from qarena.envs.controls import Controls
 from qarena.errors import InputError
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
@@ -155,39 +154,6 @@ def test_what_was_returned_never_changes():
     assert [pickle.dumps(result) for result in results[:-1]] == copies
 
 
-def drive(robot, command):
-    robot.left, robot.right = command.values[0], command.values[1]
-
-
-WHEELS = Controls(2, drive)
-
-
-class Driving:
-    STATE = {"spin": qarena.Range(-40, 40)}  # noqa: RUF012
-    ACTIONS = ("stop",)
-
-    def state(robot):
-        return robot.omega
-
-    def act(robot):
-        robot.left = robot.right = 0.0
-
-    def reward(robot):
-        return robot.right
-
-
-def test_a_game_can_bring_continuous_actions(here):
-    (here / "drive.toml").write_text('[game]\nname = "vss"')
-    env = gymnasium.make(TANK, recipe="drive.toml", task=Driving, controls=f"{__name__}:WHEELS", observations="raw")
-    assert env.action_space == gymnasium.spaces.Box(-1, 1, (2,))
-    env.reset(seed=0)
-    spin, reward, *_ = env.step([-0.5, 7.0])
-    assert spin[0] > 0
-    assert reward == 1.0
-    with pytest.raises(InputError, match=r"finite numbers .* shape \(2,\)"):
-        env.step([0.0, np.nan])
-
-
 def test_rendering_shows_the_tank_where_it_is():
     env = gymnasium.make(TANK, field="1000x500", render_mode="rgb_array")
     env.reset(seed=2)
@@ -223,11 +189,11 @@ def test_a_step_outside_an_episode_is_refused():
 def test_a_wrong_batch_of_actions_moves_no_world(tanks):
     batch = tanks[1]
     batch.reset(seed=0)
-    ticks = batch.worlds.batch.ticks
+    ticks = batch.worlds.ticks
     for actions in ([0, 0, 0, 0, 0, 6], [0] * 5, 0, np.zeros(6)):
         with pytest.raises(InputError, match=r"shape \(6,\) with whole numbers from 0 to 5"):
             batch.step(actions)
-    assert batch.worlds.batch.ticks == ticks
+    assert batch.worlds.ticks == ticks
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +39,8 @@ class Range:
 
     `bins` is a count of equal bins, or the rising edges between bins. A value on an edge belongs to the bin
     above it. The first and the last bin also take all values outside the range.
+
+    In `ACTIONS`, it stands for a continuous control. A Q-learner then chooses among its `levels`.
     """
 
     low: float
@@ -63,6 +65,13 @@ class Range:
         if isinstance(self.bins, Sequence):
             return tuple(map(float, self.bins))
         return tuple(self.low + (self.high - self.low) * i / self.bins for i in range(1, self.bins))
+
+    @property
+    def levels(self) -> tuple[float, ...]:
+        """These are as many evenly spaced numbers as it has bins, from `low` to `high`. One alone is in the middle."""
+        if self.size == 1:
+            return ((self.low + self.high) / 2,)
+        return tuple(np.linspace(self.low, self.high, self.size).tolist())
 
     @property
     def labels(self) -> list[str]:
@@ -151,6 +160,8 @@ class Space:
 
     axes: dict[str, Axis]
     actions: tuple[str, ...]
+    controls: dict[str, Range] = dataclasses.field(default_factory=dict)
+    """The parts of a continuous action, if the task has one. `actions` are then the combinations of their levels."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -166,15 +177,22 @@ class Space:
         return [axis.centres[index] for axis, index in zip(self.axes.values(), bins, strict=True)]
 
     def to_json(self) -> dict[str, object]:
-        axes = [{"name": name, "kind": type(a).__name__, **dataclasses.asdict(a)} for name, a in self.axes.items()]
-        return {"axes": axes, "actions": list(self.actions)}
+        controls = {"controls": _described(self.controls)} if self.controls else {}
+        return {"axes": _described(self.axes), "actions": list(self.actions), **controls}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Space":
-        described = [dict(axis) for axis in stored["axes"]]
-        axes = {axis.pop("name"): KINDS[axis.pop("kind")](**axis) for axis in described}
-        actions = tuple(stored["actions"])
-        texts = (*axes, *(axis.unit for axis in axes.values()), *actions)
+        axes, actions = _read(stored["axes"], KINDS), tuple(stored["actions"])
+        controls = _read(stored.get("controls", ()), {"Range": Range})
+        texts = (*axes, *controls, *(axis.unit for axis in (*axes.values(), *controls.values())), *actions)
         if not (axes and actions and all(isinstance(text, str) for text in texts)):
             raise InputError("its space needs axes and actions, with texts for their names and units.")
-        return cls(axes, actions)
+        return cls(axes, actions, controls)
+
+
+def _described(axes: Mapping[str, Axis]) -> list[dict[str, Any]]:
+    return [{"name": name, "kind": type(axis).__name__, **dataclasses.asdict(axis)} for name, axis in axes.items()]
+
+
+def _read(described: Iterable[Any], kinds: Mapping[str, type[Axis]]) -> dict[str, Any]:
+    return {axis.pop("name"): kinds[axis.pop("kind")](**axis) for axis in map(dict, described)}

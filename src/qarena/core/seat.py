@@ -8,6 +8,7 @@ from qarena.core.records import Record
 
 MAX_AXES = 64
 MAX_ACTIONS = 256
+MAX_CONTROLS = 16
 
 
 class Seat(Record):
@@ -35,3 +36,7 @@ class Seat(Record):
     observation: Annotated[list[float], MAX_AXES]  # one number per axis, in the task's own units
     forbidden: Annotated[list[bool], MAX_ACTIONS]
     bins: Annotated[list[int], MAX_AXES]  # of the last observation that was binned, as most stay the same
+
+    # From a learner that sets the numbers of a continuous action itself, and does not choose among their levels.
+    continuous: bool
+    controls: Annotated[list[float], MAX_CONTROLS]  # each from -1 to 1

@@ -4,19 +4,21 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pettingzoo
 from gymnasium import spaces
-from gymnasium.utils import EzPickle, seeding
+from gymnasium.utils import seeding
+from numpy.typing import NDArray
 
+from qarena.envs.arguments import RENDER_MODES, Arguments
 from qarena.envs.stepping import NEVER
-from qarena.envs.worlds import RENDER_MODES, Worlds, check_count
+from qarena.envs.worlds import Worlds
 from qarena.errors import InputError
-from qarena.games.game import MAX_SEATS
 
 ByAgent = dict[str, Any]
 
 
-class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
+class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     """A step runs until any agent has to decide. A robot that has died gets one last step, and then leaves `agents`.
 
     Agents decide together unless their task has `due` or `terminal`. One whose `info["due"]` is False keeps its last
@@ -24,17 +26,19 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
     """
 
     def __init__(self, learners: int, **arguments: Any) -> None:
-        EzPickle.__init__(self, learners, **arguments)
-        check_count("learners", learners, MAX_SEATS)
-        self.worlds = worlds = Worlds(1, learners, NEVER, **arguments)
-        self.render_mode = worlds.render_mode
+        self.worlds = worlds = Worlds(1, NEVER, Arguments.of({"learners": learners, "team": "apart"} | arguments))
+        self.render_mode = worlds.arguments.render_mode
         name = f"qarena_{worlds.setup.game.name}_v0"
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "render_fps": worlds.render_fps}
-        self._seats = {f"robot_{seat}": seat for seat in range(worlds.batch.seats)}
-        self.possible_agents = list(self._seats)
+        kind = "robot" if worlds.rows.seats == 1 else "team"
+        self._numbers = {f"{kind}_{number}": number for number in range(worlds.rows.agents)}
+        self.possible_agents = list(self._numbers)
         self.agents: list[str] = []
-        self.observation_spaces = {agent: copy.deepcopy(worlds.now.space) for agent in self._seats}
-        self.action_spaces = {agent: copy.deepcopy(worlds.action_space) for agent in self._seats}
+        self.observation_spaces = {agent: copy.deepcopy(worlds.now.space) for agent in self._numbers}
+        self.action_spaces = {agent: copy.deepcopy(worlds.actions.space) for agent in self._numbers}
+        teams = list(worlds.first_staging.seats.values())[:: worlds.rows.seats]
+        self.teams = dict(zip(self._numbers, teams, strict=True))
+        """The number of each agent's team."""
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -42,39 +46,43 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
+    @property
+    def state_space(self) -> spaces.Space[Any]:
+        return self.worlds.overview.space
+
+    def state(self) -> NDArray[np.float32]:
+        """Return one array for the whole round, as a central critic needs it."""
+        return self.worlds.overview.states().ravel()
+
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[ByAgent, ByAgent]:
-        self.worlds.reset([seed], seeding.np_random(seed)[0])
-        self.agents = list(self._seats)
-        return self._observations(), self._infos()
+        self.worlds.reset([seed], seeding.np_random(seed)[0], options)
+        self.agents = list(self._numbers)
+        return self._observations(), {agent: self._info(self._numbers[agent]) for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         worlds = self.worlds
-        if not (isinstance(actions, Mapping) and set(self.agents) <= set(actions) <= set(self._seats)):
+        if not (isinstance(actions, Mapping) and set(self.agents) <= set(actions) <= set(self._numbers)):
             raise InputError(f"Expected a dictionary with an action for each of {self.agents}, not {actions!r}.")
         for agent in self.agents:
-            worlds.choose((0, self._seats[agent]), actions[agent])
+            worlds.actions.choose(self._numbers[agent], actions[agent])
         worlds.step()
-        rewards, terminated, truncated = {}, {}, {}
+        ended, playing = worlds.ended.item(), worlds.playing[0].tolist()
+        earned, died = worlds.rewards[0].tolist(), worlds.terminated[0].tolist()
+        rewards, terminated, truncated, infos = {}, {}, {}, {}
         for agent in self.agents:
-            seat = self._seats[agent]
-            rewards[agent] = worlds.rewards.item(seat)
-            terminated[agent], truncated[agent] = worlds.terminated.item(seat), worlds.truncated.item(seat)
-        observations, infos = self._observations(), self._infos()
-        self.agents = [agent for agent in self.agents if worlds.playing.item(self._seats[agent])]
+            number = self._numbers[agent]
+            rewards[agent], terminated[agent] = sum(earned[number]) / worlds.rows.seats, all(died[number])
+            truncated[agent] = (ended or not any(playing[number])) and not terminated[agent]
+            infos[agent] = self._info(number) | worlds.result(number)
+        observations = self._observations()
+        self.agents = [agent for agent in self.agents if not (terminated[agent] or truncated[agent])]
         return observations, rewards, terminated, truncated, infos
 
     def _observations(self) -> ByAgent:
-        return {agent: self.worlds.now.values[0, self._seats[agent]].copy() for agent in self.agents}
+        return {agent: self.worlds.now.values[0, self._numbers[agent]].copy() for agent in self.agents}
 
-    def _infos(self) -> ByAgent:
-        return {agent: self._info(self._seats[agent]) for agent in self.agents}
-
-    def _info(self, seat: int) -> dict[str, Any]:
-        worlds, player = self.worlds, seat // self.worlds.team_size
-        info = {"due": worlds.due.item(seat)} | worlds.now.info((0, seat), seat)
-        if worlds.ended.item():
-            info |= {"won": worlds.winners.item() == player, "score": worlds.scores.item(player)}
-        return info
+    def _info(self, number: int) -> dict[str, Any]:
+        return {"due": any(self.worlds.due[0, number].tolist())} | self.worlds.now.info(number)
 
     def render(self) -> Any:
         return self.worlds.render()[0]

@@ -1,184 +1,186 @@
-"""What the three interfaces share: their arguments, their worlds, and arrays with a row for each world."""
+"""What all the interfaces share: their arguments, their worlds, and arrays with a row for each world."""
 
 import functools
-import inspect
-import numbers
-import pkgutil
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
-from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from qarena.compiler.kernels import library_kernel
+from qarena.core.links import call
+from qarena.core.machine import cores
 from qarena.core.random import derive
-from qarena.core.records import Buffer, Record
-from qarena.core.seat import Seat
-from qarena.core.settings import validated
+from qarena.core.records import Buffer
 from qarena.envs import stepping
-from qarena.envs.controls import Command, Controls
+from qarena.envs.actions import Actions
+from qarena.envs.arguments import Arguments
+from qarena.envs.moment import Moment
 from qarena.envs.observations import Observations
-from qarena.errors import InputError, unknown
-from qarena.lab.arena.arena import Seated
-from qarena.lab.arena.players import TaskPlayer
+from qarena.envs.overview import Overview
+from qarena.envs.rows import Rows
+from qarena.envs.staging import Staging
+from qarena.errors import InputError
+from qarena.lab.arena.arena import set_stage
 from qarena.lab.arena.real_arena import arena_for
 from qarena.lab.engine_pool import keeping_engines_warm
-from qarena.lab.opponents.lookup import SELF, Who, named_settings
-from qarena.lab.recipes import Recipe
-from qarena.lab.training.setup import Setup
-from qarena.pictures.shapes import Picture
+from qarena.learn.crew import MAX_CHORES, Crew, in_order
 
-RENDER_MODES = ["rgb_array"]
 RENDER_WIDTH = 640
-MAX_WORLDS = 65_536
-WHOLE_NUMBERS = (int, np.int64)
-
-
-@dataclass(frozen=True)
-class _Outsider(TaskPlayer):
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
-        seat.decide = library_kernel(stepping.wait).bind(seat)
-        return super().sit(body, seat, memory)
-
-
-def check_count(name: str, count: Any, most: int) -> None:
-    if not (isinstance(count, numbers.Integral) and 1 <= int(count) <= most):
-        raise InputError(f"{name} = {count!r}: it should be a whole number from 1 to {most:,}.")
+SHARD_WORLDS = 8
+"""Threads take worlds in groups of this many. Small groups even out their work, but each one costs a little."""
+THREAD_WORLDS = 32
+"""Unless `jobs` is given, there is a thread for so many worlds, up to the number of cores."""
 
 
 class Worlds:
-    """`count` worlds of a recipe, in which the first `learners` players are driven from outside.
+    """`count` worlds of a recipe, in which some players are driven from outside.
 
-    The last `info_features` of the task's features are reported in `info`, and not in the observation.
-    The arrays are indexed by world, then seat. Compiled code overwrites them, so hand out only copies.
+    The arrays are indexed by world, agent and seat. Compiled code overwrites them, so hand out only copies.
     """
 
-    def __init__(
-        self,
-        count: int,
-        learners: int,
-        autoreset: int,
-        /,
-        recipe: str | Path,
-        task: Any = None,
-        opponent: Who | Sequence[Who] | None = None,
-        melee: bool | None = None,
-        field: str | tuple[int, int] | None = None,
-        cooling: float | None = None,
-        settings: Mapping[str, Any] | None = None,
-        observations: str = "scaled",
-        controls: str | None = None,
-        info_features: int = 0,
-        render_mode: str | None = None,
-        game: str | None = None,
-        trust_robots: bool = False,
-        **strange: Any,
-    ) -> None:
-        if strange:
-            known = [p.name for p in inspect.signature(Worlds).parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
-            raise unknown("argument", next(iter(strange)), known)
-        if render_mode not in (None, *RENDER_MODES):
-            raise unknown("render_mode", str(render_mode), RENDER_MODES)
-        asked = named_settings(settings, field=field, cooling=cooling, vs=opponent, game=game)
-        if learners > 1:
-            others = validated(Recipe, {"opponents": asked.get("opponents", [])}).opponents
-            asked |= {"melee": True, "opponents": [SELF] * (learners - 1) + others}
-        elif melee is not None:
-            asked["melee"] = melee
-        self.setup = setup = Setup.of(recipe, asked, task, trust=trust_robots)
-        if setup.opponents.count(None) >= learners:
-            raise InputError('"self" is no opponent here. For self-play, use qarena.envs.parallel_env(learners=2).')
-        if setup.meets_real_robots and render_mode:
+    def __init__(self, count: int, autoreset: int, arguments: Arguments, staging: Staging | None = None) -> None:
+        staging = staging or Staging.of(arguments)
+        self.arguments, self.first_staging, self.setup = arguments, staging, (setup := staging.setup)
+        if setup.meets_real_robots and arguments.render_mode:
             raise InputError("A real game tells only what the robot senses, so its battles cannot be rendered here.")
-        self.lineups = setup.lineups(_Outsider("learner", setup.task))
-        self.arena = arena_for(setup.game, setup.game_settings, self.lineups, 0, count)
-        self._engines = ExitStack()
-        if setup.meets_real_robots:
-            self._engines.enter_context(keeping_engines_warm())
-            self._engines.callback(self.arena.warn_of_trouble)
-            self._engines.callback(self.arena.close)
-        self.close = weakref.finalize(self, self._engines.close)
-        """Ends the engines of any real robots. It also runs when the worlds are dropped, or Python ends."""
-        self.team_size = len(self.arena.stages[0].bodies[0])
-        self.render_mode, self.seeded = render_mode, False
+        self.rows = rows = Rows.of(count, list(staging.seats.values()), arguments.team)
+        self.arena = arena_for(setup.game, setup.game_settings, staging.lineups, 0, count)
+        self.stagings = [staging] * count
+        self.coming: dict[int, Staging] = {}
+        """The stagings that worlds will have from their next episode on."""
+        self.seeded = False
 
-        rows = (count, learners * self.team_size)
-        self.batch = stepping.Batch(worlds=self.arena.record.worlds, seats=rows[1], autoreset=autoreset)
-        self.masked = setup.task.masks and not controls
-        self.now, self.final = (
-            Observations(setup.task.space, observations, self.masked, rows, info_features) for _ in range(2)
+        self.actions = Actions(setup.task, arguments.actions, rows)
+        seen = setup.task.space, arguments.observations, arguments.info_features, rows, self.actions.masked
+        self.now, self.final = Observations(*seen), Observations(*seen)
+        self.batch = stepping.Batch(worlds=self.arena.record.worlds, autoreset=autoreset)
+        self.batch.step_limit = arguments.step_limit
+        self.batch.places, self.batch.teams = (
+            Buffer[int](np.array(each)) for each in zip(*staging.seats.items(), strict=True)
         )
-        self.batch.current, self.batch.final = self.now.record, self.final.record
+        self.batch.orders, self.batch.current, self.batch.final = (
+            self.actions.record,
+            self.now.record,
+            self.final.record,
+        )
+        self.batch.elapsed = Buffer[int].of(count)
         self.restart, self.ended = (self._share(name, bool, count) for name in ("restart", "ended"))
-        self.winners = self._share("winners", int, count)
-        self.rewards, self.scores = (self._share(name, float, rows) for name in ("rewards", "scores"))
-        self.playing, self.due = (self._share(name, bool, rows) for name in ("playing", "due"))
-        self.terminated, self.truncated = (self._share(name, bool, rows) for name in ("terminated", "truncated"))
-        self.actions = self._share("actions", int, rows)
-        self.action_space: spaces.Space[Any] = spaces.Discrete(len(setup.task.space.actions))
-        self._commands = self._connect(pkgutil.resolve_name(controls), rows) if controls else None
-        self._choices = 0 if controls else len(setup.task.space.actions)
-        self._reset = library_kernel(stepping.reset).bind(self.batch).run
-        self.step = library_kernel(stepping.step).bind(self.batch).run
+        self.decided, self.timed_out = (self._share(name, bool, count) for name in ("decided", "timed_out"))
+        self.rewards, self.scores = (self._share(name, float, rows.shape) for name in ("rewards", "scores"))
+        self.playing, self.due, self.won = (self._share(name, bool, rows.shape) for name in ("playing", "due", "won"))
+        self.terminated, self.truncated = (self._share(name, bool, rows.shape) for name in ("terminated", "truncated"))
+
+        size = max(SHARD_WORLDS, -(-count // MAX_CHORES))
+        self._shards = [self._shard(first, min(first + size, count)) for first in range(0, count, size)]
+        self._all = self._shard(0, count)
+        self._reset = library_kernel(stepping.reset).bind(self.batch, self._all)
+        self._jobs = arguments.jobs or max(1, min(cores(), count // THREAD_WORLDS))
+        self._jobs = 1 if staging.needs_one_thread else self._jobs
+        self._threads, held = ExitStack(), ExitStack()
+        held.push(self._threads)
+        if setup.meets_real_robots:
+            held.enter_context(keeping_engines_warm())
+            held.callback(self.arena.warn_of_trouble)
+            held.callback(self.arena.close)
+        self.close = weakref.finalize(self, held.close)
+        """Ends its threads, and the engines of any real robots. It also runs when the worlds are dropped."""
+        self._share_out()
 
     def _share(self, name: str, kind: type, shape: int | tuple[int, ...]) -> NDArray[Any]:
         array: NDArray[Any] = np.zeros(shape, kind)
         setattr(self.batch, name, Buffer[kind](array))  # type: ignore[valid-type]
         return array
 
-    def _connect(self, controls: Controls, rows: tuple[int, int]) -> NDArray[np.float64]:
-        commands = np.zeros((*rows, controls.size))
-        self.action_space = spaces.Box(-1, 1, (controls.size,))
-        self.batch.drivers = Buffer[stepping.Driver].of(rows[0] * rows[1])
-        for driver, (world, seat) in zip(self.batch.drivers, np.ndindex(rows), strict=True):
-            body = self.arena.stages[world].bodies[seat // self.team_size][seat % self.team_size]
-            command = Command(values=Buffer[float](commands[world, seat]))
-            driver.apply = library_kernel(controls.apply).bind(body, command)
-        return commands
+    def _shard(self, first: int, end: int) -> stepping.Shard:
+        return stepping.Shard(first=first, end=end, scratch=self.now.scratch())
+
+    def _share_out(self) -> None:
+        """Make the link that steps all worlds, with a new crew."""
+        self._threads.close()
+        crew = Crew(self._jobs)
+        self._threads.callback(crew.close)
+        steps = crew.together([library_kernel(stepping.step).bind(self.batch, shard) for shard in self._shards])
+        self._step = in_order([library_kernel(stepping.check_running).bind(self.batch), steps]).run
 
     @property
-    def team(self) -> int | slice:
-        """The first player's seats, as an index that leaves no axis for a lone robot."""
-        return 0 if self.team_size == 1 else slice(self.team_size)
+    def ticks(self) -> int:
+        """The steps that the game has made, in all worlds."""
+        return sum(shard.ticks for shard in (self._all, *self._shards))
 
-    def for_team(self, space: spaces.Space[Any]) -> spaces.Space[Any]:
-        return space if self.team_size == 1 else batch_space(space, self.team_size)
+    def next_staging(self, number: int) -> Staging:
+        """Return the staging of a world's next episode."""
+        return self.coming.get(number, self.stagings[number])
 
-    def reset(self, seeds: Sequence[int | None], rng: np.random.Generator, only: Any = True) -> None:
+    def change(self, options: Mapping[str, Any], numbers: Iterable[int]) -> None:
+        """Give these worlds another opponent, or other settings of the game, from their next episode on."""
+        present = {number: self.next_staging(number) for number in numbers}
+        changed = {staging: staging.changed(options) for staging in set(present.values())}
+        self.coming |= {number: changed[each] for number, each in present.items() if changed[each] is not each}
+
+    def _take_up_coming(self, is_ready: NDArray[np.bool_]) -> list[int]:
+        ready = [number for number in self.coming if is_ready[number]]
+        self.restage({number: self.coming.pop(number) for number in ready})
+        return ready
+
+    def restage(self, stagings: Mapping[int, Staging]) -> None:
+        """Set these worlds up anew. The next round of each begins a battle."""
+        for number, staging in stagings.items():
+            self.stagings[number] = staging
+            world, setup = self.batch.worlds[number], staging.setup
+            self.arena.stages[number] = set_stage(world, setup.game, setup.game_settings, staging.lineups)
+            world.rounds += -world.rounds % world.battle_rounds
+            world.first_lineup = -(world.rounds // world.battle_rounds) % len(staging.lineups)
+            vars(self).pop("_pictures", None)
+            if self._jobs > 1 and staging.needs_one_thread:
+                self._jobs = 1
+                self._share_out()
+
+    def reset(self, seeds: Sequence[int | None], rng: np.random.Generator, options: Any, only: Any = True) -> None:
         """Begin the next round in each world, or in `only` some. A seed starts the rounds that `play` gives it."""
         self.restart[:] = only
+        if options is not None:
+            self.change(options, np.flatnonzero(self.restart).tolist())
+        self._take_up_coming(self.restart)
         for world, seed, restarts in zip(self.batch.worlds, seeds, self.restart, strict=True):
             if restarts and (seed is not None or not self.seeded):
                 world.seed = derive(int(rng.integers(2**63) if seed is None else seed), 0)
                 world.rounds = world.first_lineup = 0
         self.seeded = True
-        self._reset()
+        call(self._reset)
 
-    def choose(self, place: tuple[int | slice, int | slice], chosen: Any) -> None:
-        """Check actions, and store them for the next step. `place` picks their worlds and seats."""
-        if type(chosen) in WHOLE_NUMBERS and 0 <= chosen < self._choices and type(place[0]) is type(place[1]) is int:
-            self.actions[place] = chosen  # NumPy's checks would take longer than the step
-            return
-        names = self.setup.task.space.actions
-        store = self.actions if self._commands is None else self._commands
-        shape, given = store[place].shape, np.asarray(chosen)
-        if self._commands is not None:
-            if given.shape != shape or given.dtype.kind not in "iuf" or not np.isfinite(given).all():
-                raise InputError(f"Expected finite numbers from -1 to 1 in an array of shape {shape}, not {chosen!r}.")
-            given = given.clip(-1, 1)
-        elif given.shape != shape or given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= len(names):
-            what = f"an array of shape {shape} with whole numbers" if shape else "a whole number"
-            raise InputError(f"Expected as the action {what} from 0 to {len(names) - 1}, not {chosen!r}.")
-        store[place] = given
+    def step(self) -> None:
+        """Carry out the stored actions."""
+        try:
+            self._step()
+        except BaseException:
+            self._share_out()  # the old crew has chores half done
+            raise
+        if self.coming and (changed := self._take_up_coming(self.ended)) and self.batch.autoreset == stepping.SAME_STEP:
+            self.restart[:] = False
+            self.restart[changed] = True
+            call(self._reset)
+
+    def result(self, agent: int) -> dict[str, Any]:
+        """Return how an agent of the first world has done, if the last step has ended its round."""
+        return (
+            {"won": self.won.item(0, agent, 0), "score": self.scores.item(0, agent, 0)} if self.decided.item() else {}
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return a row for each agent of each world, which says what its task allows now."""
+        shape = (self.rows.worlds * self.rows.agents, self.actions.choices)
+        return self.now.masks.reshape(shape).astype(bool) if self.actions.masked else np.ones(shape, bool)
 
     @functools.cached_property
-    def _pictures(self) -> list[Picture]:
+    def overview(self) -> Overview:
+        """What a critic may know of each world."""
+        return Overview(self.setup.task.space, self.arguments.info_features, self.rows, self.batch)
+
+    @functools.cached_property
+    def _pictures(self) -> list[Any]:
         return [self.setup.game.picture(stage.state) for stage in self.arena.stages]
 
     @property
@@ -188,9 +190,22 @@ class Worlds:
         return 1 / (picture.scene.step_seconds * self.setup.recipe.task.hold)
 
     def render(self) -> list[NDArray[np.uint8]]:
+        """Return an image of each world."""
         from qarena.pictures.painter import painter_for
 
-        if self.render_mode is None:
+        if self.arguments.render_mode is None:
             raise InputError('To render, make the environment with render_mode="rgb_array".')
-        painter = painter_for(self._pictures[0].scene, RENDER_WIDTH)
-        return [np.array(painter.paint(picture.frame())) for picture in self._pictures]
+        return [np.array(painter_for(each.scene, RENDER_WIDTH).paint(each.frame())) for each in self._pictures]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Worlds, (self.rows.worlds, self.batch.autoreset, self.arguments), Moment.of(self)
+
+    def __setstate__(self, moment: Moment) -> None:
+        moment.restore(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Worlds":
+        """The copy shares the task and the opponents, which never change."""
+        moment = Moment.of(self)
+        twin = Worlds(self.rows.worlds, self.batch.autoreset, self.arguments, self.first_staging)
+        moment.restore(twin)
+        return twin

@@ -8,8 +8,7 @@ from qarena.soccer import PLACE_SCALE, SPEED_SCALE, SPIN_SCALE, STEP_SECONDS, TO
 SUMS = ("goal_score", "goals_blue", "goals_yellow", "move", "ball_grad", "energy")
 OBSERVED = Range(-soccer.OBSERVATION_BOUND, soccer.OBSERVATION_BOUND)
 STATE = dict.fromkeys(soccer.OBSERVATION_NAMES, OBSERVED) | dict.fromkeys(SUMS, Range(-1, 1))
-# Gymnasium's continuous actions take the place of these.
-ACTIONS = {"left": ["back", "still", "ahead"], "right": ["back", "still", "ahead"]}
+ACTIONS = {"left": Range(-1, 1, bins=3), "right": Range(-1, 1, bins=3)}
 
 
 class Settings(Record):
@@ -54,8 +53,8 @@ def state(robot: Robot, memory: Memory) -> tuple[float, ...]:
     )  # fmt: skip
 
 
-def act(robot: Robot, left: int, right: int) -> None:
-    robot.left, robot.right = left - 1.0, right - 1.0
+def act(robot: Robot, left: float, right: float) -> None:
+    robot.left, robot.right = left, right
 
 
 def potential(ball: Mover) -> float:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
-from qarena.core.axes import Axis
+from qarena.core.axes import Axis, Range
 from qarena.core.records import Record, fields
-from qarena.core.seat import MAX_AXES
+from qarena.core.seat import MAX_AXES, MAX_CONTROLS
 from qarena.definitions import Mistakes, Nothing, check_settings, missing, record_from
 from qarena.errors import CodeError
 from qarena.games.game import Game
@@ -52,8 +52,14 @@ class Declarations:
 
         self.faulty: set[str] = set()
         self.axes: dict[str, Axis] = read("STATE", _axes, {})
-        self.factors: dict[str, tuple[str | enum.Enum, ...]] = read("ACTIONS", _factors, {})
-        """For each part of an action, its choices."""
+        parts: dict[str, Any] = read("ACTIONS", _parts, {})
+        self.controls: dict[str, Range] = {name: part for name, part in parts.items() if isinstance(part, Range)}
+        self.factors: dict[str, tuple[Any, ...]] = parts | {name: each.levels for name, each in self.controls.items()}
+        """For each part of an action, its choices: names, the members of an enum, or the levels of a range."""
+        if self.controls and "allowed" in self.functions:
+            mistakes.add(
+                f"{files.place_of('allowed')}: allowed() cannot forbid a continuous action. Limit it in act()."
+            )
         self.records: dict[str, type[Record]] = {
             "settings": read("Settings", lambda kind, where: _settings(kind, where, names), Nothing),
             "memory": read("Memory", lambda kind, where: _notes("Memory", kind, where, names), Nothing),
@@ -68,8 +74,10 @@ class Declarations:
         return any(choice in holder for holder in own if isinstance(holder, dict | set) for choice in choices)
 
 
-def label_of(choice: str | enum.Enum) -> str:
-    return choice.name if isinstance(choice, enum.Enum) else choice
+def label_of(choice: str | enum.Enum | float) -> str:
+    if type(choice) is float:
+        return f"{choice:.4g}"
+    return choice.name if isinstance(choice, enum.Enum) else str(choice)
 
 
 def reached_from(starts: Sequence[str], names: Mapping[str, Any]) -> list[str]:
@@ -108,17 +116,31 @@ def _axes(axes: Any, where: str) -> dict[str, Axis]:
     return dict(axes)
 
 
-def _factors(actions: Any, where: str) -> dict[str, tuple[Any, ...]]:
-    factors = {}
-    for name, given in (actions if isinstance(actions, dict) else {"action": actions}).items():
-        choices = factors[name] = tuple(given) if isinstance(given, list | tuple | enum.EnumType) else ()
-        is_of_one_enum = len(set(map(type, choices))) == 1 and isinstance(choices[0], enum.Enum)
-        if not (is_of_one_enum or (choices and all(isinstance(choice, str) for choice in choices))):
-            raise CodeError(f"{where}: ACTIONS must be a list of names, an enum, or a dictionary of those.")
-        if name in GIVEN or len(set(choices)) < len(choices):
-            raise CodeError(f"{where}: in ACTIONS, {name!r} repeats a name or takes one of {', '.join(GIVEN)}.")
-        factors[name] = choices if is_of_one_enum else tuple(map(str, choices))
-    return factors
+def _parts(actions: Any, where: str) -> dict[str, Any]:
+    """Return each part of an action as a tuple of its choices, or as its range."""
+    parts = dict(actions) if isinstance(actions, dict) else {"action": actions}
+    if 0 < sum(isinstance(part, Range) for part in parts.values()) < len(parts):
+        raise CodeError(
+            f"{where}: in ACTIONS, either every part is a Range or none is. Test a number in act() instead."
+        )
+    for name, given in parts.items():
+        if name in GIVEN:
+            raise CodeError(f"{where}: in ACTIONS, {name!r} takes one of the names {', '.join(GIVEN)}.")
+        if not isinstance(given, Range):
+            parts[name] = _choices(name, given, where)
+        elif len(parts) > MAX_CONTROLS:
+            raise CodeError(f"{where}: ACTIONS has {len(parts)} ranges, and the limit is {MAX_CONTROLS}.")
+    return parts
+
+
+def _choices(name: str, given: Any, where: str) -> tuple[Any, ...]:
+    choices = tuple(given) if isinstance(given, list | tuple | enum.EnumType) else ()
+    is_of_one_enum = len(set(map(type, choices))) == 1 and isinstance(choices[0], enum.Enum)
+    if not (is_of_one_enum or (choices and all(isinstance(choice, str) for choice in choices))):
+        raise CodeError(f"{where}: ACTIONS must be a list of names, an enum, a Range, or a dictionary of those.")
+    if len(set(choices)) < len(choices):
+        raise CodeError(f"{where}: in ACTIONS, {name!r} repeats a name.")
+    return choices if is_of_one_enum else tuple(map(str, choices))
 
 
 def _settings(declared: Any, where: str, names: Mapping[str, Any]) -> type[Record]:

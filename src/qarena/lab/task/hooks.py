@@ -68,6 +68,10 @@ class Adapters:
         if declared.interface == 1:
             return index
         choices = self._names[f"CHOICES_{number}"] = declared.factors[factor]
+        if control := declared.controls.get(factor):
+            exact = f"{control.low!r} + (seat.controls[{number}] + 1.0) * {(control.high - control.low) / 2!r}"
+            # Before a round's first decision, the controls are still those of the round before.
+            return f"({exact} if seat.continuous and not seat.first else CHOICES_{number}[{index}])"
         if not all(type(choice) is str for choice in choices):
             return f"CHOICES_{number}[{index}]"
         return f"named({index}, CHOICES_{number}, {declared.has_a_dictionary_of(choices)})"

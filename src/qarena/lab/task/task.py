@@ -70,10 +70,14 @@ class Task:
             use_stand_ins(names)
         self.kernel = Kernel(self.turn, interpreted=debug, checked=True)
 
+        if declared.controls:
+            _check_levels(declared.controls, settings, files.place_of("ACTIONS"))
         axes, picks = _picked_axes(declared.axes, settings), _picked_actions(self.factors, settings)
         choices = [[each[i] for each, i in zip(self.factors.values(), pick, strict=True)] for pick in picks]
-        self.space = Space(axes, tuple(map(", ".join, choices)))
+        self.space = Space(axes, tuple(map(", ".join, choices)), declared.controls)
         parts = dict(zip(self.factors, zip(*choices, strict=True), strict=True))
+        self.part_sizes = [len(set(part)) for part in zip(*picks, strict=True)]
+        """How many choices each part of an action has. The actions are their combinations, in C order."""
         self.meanings = Meanings.of(declared.values, axes, parts)
         self.plan = Plan(hold=settings.hold, axes=len(axes), actions=len(picks))
         self.plan.picks = Buffer[int](np.array(picks, np.int64))
@@ -129,6 +133,16 @@ def _picked_axes(axes: dict[str, Axis], settings: TaskSettings) -> dict[str, Axi
         except InputError as error:
             raise InputError(f"task.bins.{name}: {error}.") from None
     return picked
+
+
+def _check_levels(controls: Mapping[str, Range], settings: TaskSettings, where: str) -> None:
+    if settings.actions:
+        raise InputError("task.actions: the task's ACTIONS are ranges, so there are no names to pick from.")
+    if (count := math.prod(control.size for control in controls.values())) > MAX_ACTIONS:
+        raise CodeError(
+            f"{where}: the levels of ACTIONS make {count:,} combinations, and the limit is {MAX_ACTIONS}. Give the "
+            "ranges fewer, as in Range(-1, 1, bins=2). A continuous policy still gets every number in between."
+        )
 
 
 def _picked_actions(factors: Mapping[str, Sequence[str]], settings: TaskSettings) -> list[tuple[int, ...]]:

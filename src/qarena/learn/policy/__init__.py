@@ -1,0 +1,1 @@
+"""Policies that were trained elsewhere. They play here, and never learn."""
