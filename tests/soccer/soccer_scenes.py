@@ -4,10 +4,11 @@ from qarena.compiler.kernels import library_kernel
 from qarena.core.links import call
 from qarena.games.game import Status
 from qarena.games.soccer.game import GAMES
-from qarena.games.soccer.physics.pitch import place_ball, place_robot
+from qarena.games.soccer.physics.pitch import BALL, place_ball, place_robot
 
 # Out of everyone's way, and outside both goal areas.
 PARKED = [(-0.5, 0.58), (-0.3, 0.58), (-0.1, 0.58), (0.1, 0.58), (0.3, 0.58), (0.5, 0.58)]
+PARKED += [(x, -0.8) for x in (-0.3, -0.1, 0.1, 0.3)]  # with five a side
 
 
 class Scene:
@@ -21,7 +22,7 @@ class Scene:
 
     def put(self, ball, robots=None):
         """`ball` is (x, y) or (x, y, vx, vy), rolling. `robots` maps numbers to (x, y) or (x, y, heading)."""
-        for index, pose in (dict(enumerate(PARKED)) | (robots or {})).items():
+        for index, pose in (dict(enumerate(PARKED[: self.pitch.robots])) | (robots or {})).items():
             place_robot(self.pitch, index, *(*pose, 0.0)[:3])
         place_ball(self.pitch, *ball[:2])
         self.ball.vx, self.ball.vy = self.pitch.roll_x, self.pitch.roll_y = ball[2:] or (0.0, 0.0)
@@ -29,7 +30,7 @@ class Scene:
 
     @property
     def ball(self):
-        return self.pitch.bodies[6]
+        return self.pitch.bodies[BALL]
 
     def place_of(self, index):
         return self.pitch.bodies[index].x, self.pitch.bodies[index].y

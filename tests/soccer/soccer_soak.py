@@ -6,9 +6,9 @@ from qarena.compiler.kernels import library_kernel
 from qarena.core.links import Link, call
 from qarena.core.random import Rng, below, uniform
 from qarena.core.records import Record
-from qarena.games.soccer.physics.pitch import new_pitch
+from qarena.games.soccer.physics.pitch import BALL, new_pitch
 from qarena.games.soccer.physics.step import advance, command
-from qarena.games.soccer.rules.placement import scatter
+from qarena.games.soccer.placement import scatter
 
 SCATTER_STEPS = 2000
 
@@ -40,7 +40,7 @@ def room_to_robot(body, robot):
 
 def drive(soak, pitch):
     """Full-throttle noise, or a scrum at the ball, which is what squeezes it into walls and corners."""
-    ball = pitch.bodies[6]
+    ball = pitch.bodies[BALL]
     for index in range(6):
         robot = pitch.bodies[index]
         if below(soak.rng, 8) == 0:
@@ -51,15 +51,16 @@ def drive(soak, pitch):
 
 
 def inspect(soak, pitch):
-    for index in range(7):
+    for number in range(7):
+        index = number if number < 6 else BALL
         body = pitch.bodies[index]
         soak.not_finite += not math.isfinite(body.x + body.y + body.vx + body.vy + body.cos + body.sin + body.omega)
         soak.longest_move = max(soak.longest_move, math.sqrt(body.moved_x**2 + body.moved_y**2))
-        if index == 6:
+        if index == BALL:
             soak.ball_to_wall = min(soak.ball_to_wall, room_to_walls(body))
         else:
             soak.robot_to_wall = min(soak.robot_to_wall, room_to_walls(body))
-            soak.ball_to_robot = min(soak.ball_to_robot, room_to_robot(pitch.bodies[6], body))
+            soak.ball_to_robot = min(soak.ball_to_robot, room_to_robot(pitch.bodies[BALL], body))
             for other in range(index):
                 soak.robot_to_robot = min(soak.robot_to_robot, room_to_robot(pitch.bodies[other], body))
 

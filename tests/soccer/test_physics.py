@@ -81,4 +81,4 @@ def test_leaning_on_a_wall_is_one_collision_and_the_ball_is_no_obstacle():
         scene.robots[index].left = scene.robots[index].right = 0.3
     assert scene.run(40).ball.x > 0.3
     assert scene.robots[0].touching
-    assert scene.world.collisions[:] == [1, 0]
+    assert [team.collisions for team in scene.world.sheet.teams] == [1, 0]

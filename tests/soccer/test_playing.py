@@ -9,6 +9,8 @@ from soccer.soccer_scenes import Scene
 import qarena
 from qarena import soccer
 from qarena.games.soccer import skills
+from qarena.games.soccer.physics.pitch import BALL
+from qarena.lab.opponents.request import PlayRequest
 
 APART = [[0, 0], [-0.2, 0, 0], [-0.4, 0, 0], [-0.6, 0, 0], [0.2, 0, 0], [0.4, 0, 0], [0.6, 0, 0]]
 
@@ -52,7 +54,7 @@ def test_shoot_scores_in_the_other_goal_from_either_side_of_the_ball(index, ball
 def test_pass_brings_the_ball_to_the_mate_upfield():
     scene = Scene().put((-0.2, 0.1), {0: (-0.5, 0), 1: (0.3, -0.35)})
     nearest = min(
-        math.dist(scene.run(1, performing(scene, 0, skills.PASS)).place_of(6), (0.3, -0.35)) for _ in range(80)
+        math.dist(scene.run(1, performing(scene, 0, skills.PASS)).place_of(BALL), (0.3, -0.35)) for _ in range(80)
     )
     assert nearest < 0.13
 
@@ -75,9 +77,21 @@ def test_the_scripted_team_outscores_the_simple_ones(opponent):
     assert scripted["points"] == 3 * scripted["wins"] + scripted["draws"]
 
 
+def test_five_a_side_has_its_own_field_and_the_same_players():
+    robot = Scene(team_size=5).robots[7]
+    assert (len(robot.mates), len(robot.opponents), robot.number, robot.field.half_length) == (4, 5, 2, 1.1)
+    scripted, other = qarena.play("scripted", "random", rounds=2, settings={"game.team_size": 5})["players"]
+    assert scripted["goals"] > 1.3 * other["goals"]
+
+
+def test_a_run_of_another_soccer_game_joins_a_match_under_the_match_s_settings():
+    request = PlayRequest.of(["striker+intercept+keep_goal", "scripted"], {})
+    assert (request.game.name, request.settings) == ("soccer", request.game.settings())
+
+
 def test_players_of_different_games_cannot_meet():
-    with pytest.raises(qarena.InputError, match="pusher plays vss, so it cannot join a game of soccer"):
-        qarena.play("scripted", "pusher")
+    with pytest.raises(qarena.InputError, match="Fire plays tanks, so it cannot join a game of soccer"):
+        qarena.play("scripted", "Fire")
 
 
 @pytest.mark.parametrize(
@@ -99,4 +113,4 @@ def test_an_impossible_placement_is_refused_by_name(row, place, message):
 @pytest.mark.parametrize("game", ["soccer", "avoid", "vss"])
 def test_a_round_starts_from_the_placement_given(game):
     scene = Scene(game, placement=APART)
-    assert [list(scene.place_of(index)) for index in (6, *range(6))] == [row[:2] for row in APART]
+    assert [list(scene.place_of(index)) for index in (BALL, *range(6))] == [row[:2] for row in APART]

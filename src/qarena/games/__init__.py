@@ -31,6 +31,7 @@ MODULES = {
     "royale": "qarena.games.tanks.royale.game",
     "grid": "qarena.games.grid",
     "soccer": "qarena.games.soccer.game",
+    "drill": "qarena.games.soccer.game",
     "avoid": "qarena.games.soccer.game",
     "vss": "qarena.games.soccer.game",
 }

@@ -94,12 +94,14 @@ class Memory(Record):
 
 
 def observe(robot: Robot, memory: Memory) -> None:
+    soccer.predict(robot)
     memory.advance = 0.0 if robot.scored or robot.conceded else robot.ball.x - memory.ball_x
     memory.ball_x = robot.ball.x
 
 
-def zone(ball: Mover) -> int:
-    if soccer.in_own_area(-abs(ball.x), ball.y):
+def zone(robot: Robot) -> int:
+    ball = robot.ball
+    if soccer.in_big_area(robot.field, -abs(ball.x), ball.y):
         return 0 if ball.x < 0 else 3
     return 1 if ball.x < 0 else 2
 
@@ -119,20 +121,28 @@ def nearest_opponent(robot: Robot, apart_from: int) -> int:
     return nearest
 
 
+def nearest_mate(robot: Robot) -> Mover:
+    nearest = 0
+    for number in range(1, len(robot.mates)):
+        if soccer.distance(robot.mates[number], robot.ball) < soccer.distance(robot.mates[nearest], robot.ball):
+            nearest = number
+    return robot.mates[nearest]
+
+
 def state(robot: Robot) -> tuple[float, ...]:
     ball, wing = robot.ball, math.copysign(1.0, robot.ball.y)
     ahead, behind, left, right = soccer.gaps(robot)
     bearing = soccer.bearing(robot, ball)
     first = nearest_opponent(robot, -1)
     rival, cover = robot.opponents[first], robot.opponents[nearest_opponent(robot, first)]
-    mate = robot.mates[1 if soccer.distance(robot.mates[1], ball) < soccer.distance(robot.mates[0], ball) else 0]
+    mate = nearest_mate(robot)
     own_dx, own_dy = offset(ball, robot, wing)
     mate_dx, mate_dy = offset(ball, mate, wing)
     rival_dx, rival_dy = offset(ball, rival, wing)
     cover_dx, cover_dy = offset(ball, cover, wing)
     return (
         ahead, behind, left, right,
-        soccer.mates_nearer_ball(robot), soccer.mates_further_back(robot), zone(ball),
+        min(soccer.mates_nearer_ball(robot), 2), min(soccer.mates_further_back(robot), 2), zone(robot),
         soccer.distance(robot, ball), bearing,
         ball.x, wing * ball.y, ball.vx, wing * ball.vy,
         robot.vx, wing * robot.vy, abs(math.cos(bearing)),

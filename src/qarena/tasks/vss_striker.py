@@ -118,7 +118,7 @@ def towards(dx: float, dy: float) -> tuple[float, float, float]:
 def nearness(robot: Robot, centre: Mover) -> tuple[float, float]:
     """Towards the other robot that is nearest to `centre`."""
     x, y, least = 0.0, 0.0, NEARBY
-    for index in range(5):
+    for index in range(len(robot.mates) + len(robot.opponents)):
         other = soccer.other_robot(robot, index)
         if soccer.distance(centre, other) < least:
             x, y, least = towards(other.x - centre.x, other.y - centre.y)
@@ -126,6 +126,7 @@ def nearness(robot: Robot, centre: Mover) -> tuple[float, float]:
 
 
 def observe(robot: Robot, settings: Settings, memory: Memory) -> None:
+    soccer.predict(robot)
     ball = robot.ball
     shot_x, shot_y, to_goal = towards(GOAL_X - ball.x, -ball.y)
     _, _, to_spot = towards(ball.x - 0.06 * shot_x - robot.x, ball.y - 0.06 * shot_y - robot.y)

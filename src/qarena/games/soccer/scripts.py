@@ -1,17 +1,20 @@
 """The built-in players. Learners are measured against these, so a change here changes every published figure."""
 
+import math
 from collections.abc import Callable
 
 from qarena.core.random import below
 from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.games.game import Script
-from qarena.games.soccer.field import in_own_area
-from qarena.games.soccer.robot import Robot
+from qarena.games.soccer.field import in_goal_area
+from qarena.games.soccer.prediction import predict
+from qarena.games.soccer.robot import NO_SKILL, Robot
 from qarena.games.soccer.senses import distance
-from qarena.games.soccer.skills import INTERCEPT, KEEP_GOAL, SHOOT, SKILLS, TARGET_X, perform, push
+from qarena.games.soccer.skills import INTERCEPT, KEEP_GOAL, SHOOT, SKILLS, perform, push, take_post, target_x
 
 RANDOM_HOLD = 4  # steps
+WING_DEPTH = 0.15  # a robot on a wing stays this far behind the ball for each field player that is nearer to it
 
 
 class SkillChoice(Record):
@@ -19,11 +22,25 @@ class SkillChoice(Record):
     steps_left: int
 
 
+def _nearer_field_players(robot: Robot) -> int:
+    own, count = distance(robot, robot.ball), 0
+    for mate in range(1, len(robot.mates)):
+        if distance(robot.mates[mate], robot.ball) < own:
+            count += 1
+    return count
+
+
 def scripted(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
-    nearer = distance(robot, robot.ball) <= distance(robot.mates[1], robot.ball)  # than the other field player
+    predict(robot)
+    rank, ball = _nearer_field_players(robot), robot.ball
+    if robot.number > 0 and rank > 1:  # only with five a side
+        robot.skill = NO_SKILL
+        x = max(ball.x - WING_DEPTH * rank, WING_DEPTH * rank - robot.field.half_length)
+        take_post(robot, x, math.copysign(robot.field.half_width / 2.0, robot.y))
+        return
     if robot.number == 0:
         choice.skill = KEEP_GOAL
-    elif nearer and not in_own_area(robot.ball.x, robot.ball.y):
+    elif rank == 0 and not in_goal_area(robot.field, ball.x, ball.y):
         choice.skill = SHOOT
     else:
         choice.skill = INTERCEPT
@@ -34,25 +51,28 @@ def random_skill(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
     if seat.new_round or choice.steps_left == 0:
         choice.skill, choice.steps_left = below(seat.rng, len(SKILLS)), RANDOM_HOLD
     choice.steps_left -= 1
+    predict(robot)
     perform(robot, choice.skill)
 
 
 def _always(skill: int) -> Callable[[Robot, SkillChoice, Seat], None]:
     def fixed_skill(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
+        predict(robot)
         perform(robot, skill)
 
     return fixed_skill
 
 
 def pusher(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
-    push(robot, TARGET_X, 0.0)
+    predict(robot)
+    push(robot, target_x(robot), 0.0)
 
 
 TEAMS = {
-    "scripted": Script(scripted, SkillChoice, "A keeper; of the others, the nearer shoots and the further intercepts."),
+    "scripted": Script(scripted, SkillChoice, "A keeper; of the others, the nearest shoots and the next intercepts."),
     "random": Script(random_skill, SkillChoice, "Each robot draws a new skill ten times a second."),
     **{
-        name: Script(_always(skill), SkillChoice, f"All three robots always {name.replace('_', ' ')}.")
+        name: Script(_always(skill), SkillChoice, f"Its robots always {name.replace('_', ' ')}.")
         for skill, name in enumerate(SKILLS)
     },
 }

@@ -6,7 +6,7 @@ A robot is the same at both ends, so each skill drives with whichever face needs
 import math
 
 from qarena.core.geometry import clamp, length
-from qarena.games.soccer.field import AREA_DEPTH, AREA_HALF_WIDTH, GOAL_HALF_WIDTH, HALF_LENGTH, HALF_WIDTH, ROBOT_REACH
+from qarena.games.soccer.field import ROBOT_REACH
 from qarena.games.soccer.robot import Robot
 from qarena.games.soccer.senses import ahead_of, distance, left_of
 
@@ -23,11 +23,16 @@ BERTH = 0.11  # the room that a robot leaves as it drives round the ball
 KICKING_DISTANCE = 0.07  # within this, a spinning robot's corners strike the ball
 WALL_STRIP = 0.07  # a ball this near to a wall cannot be got behind
 DIGGING_DISTANCE = 0.085  # a robot that arrives at speed starts its spin early
-TARGET_X = HALF_LENGTH + 0.05
+TARGET_DEPTH = 0.05  # shots are aimed this far into the goal
 PUSHING_SPEED = 0.7  # any faster, and the robot skids wide as it comes round the ball
-KEEPER_X, KEEPER_Y = 0.07 - HALF_LENGTH, GOAL_HALF_WIDTH - 0.02
-GUARD_X = AREA_DEPTH + 0.07 - HALF_LENGTH  # just outside the goal area, where a second defender is a foul
+KEEPER_DEPTH, KEEPER_MARGIN = 0.07, 0.02  # from the goal line, and from a post
+GUARD_MARGIN = 0.07  # outside the area, in which one defender too many is a foul
 GUARD_DISTANCE = 0.3
+
+
+def target_x(robot: Robot) -> float:
+    """Return the x at which shots are aimed."""
+    return robot.field.half_length + TARGET_DEPTH
 
 
 def drive(robot: Robot, dx: float, dy: float, speed: float) -> None:
@@ -70,8 +75,8 @@ def spin_kick(robot: Robot, x: float, y: float) -> None:
 
 
 def _ball_at_wall(robot: Robot) -> bool:
-    x, y = abs(robot.ball.x), abs(robot.ball.y)
-    return y > HALF_WIDTH - WALL_STRIP or (x > HALF_LENGTH - WALL_STRIP and y > GOAL_HALF_WIDTH)
+    x, y, field = abs(robot.ball.x), abs(robot.ball.y), robot.field
+    return y > field.half_width - WALL_STRIP or (x > field.half_length - WALL_STRIP and y > field.goal_half_width)
 
 
 def _play_ball(robot: Robot, x: float, y: float) -> None:
@@ -79,7 +84,7 @@ def _play_ball(robot: Robot, x: float, y: float) -> None:
         push(robot, x, y)
     elif distance(robot, robot.ball) < DIGGING_DISTANCE:
         # Along its own end wall, the way to the target leads past its own goal.
-        at_home = robot.ball.x < WALL_STRIP - HALF_LENGTH
+        at_home = robot.ball.x < WALL_STRIP - robot.field.half_length
         spin_kick(robot, x, 10.0 * robot.ball.y if at_home else y)
     else:
         drive(robot, robot.ball.x - robot.x, robot.ball.y - robot.y, PUSHING_SPEED)
@@ -87,19 +92,23 @@ def _play_ball(robot: Robot, x: float, y: float) -> None:
 
 def shoot(robot: Robot) -> None:
     """Drive the ball at the goal."""
-    _play_ball(robot, TARGET_X, 0.0)
+    _play_ball(robot, target_x(robot), 0.0)
 
 
 def pass_ball(robot: Robot) -> None:
-    """Play the ball to just in front of the team-mate that is further upfield."""
-    mate = robot.mates[0 if robot.mates[0].x >= robot.mates[1].x else 1]
+    """Play the ball to just in front of the team-mate that is furthest upfield."""
+    furthest = 0
+    for number in range(1, len(robot.mates)):
+        if robot.mates[number].x > robot.mates[furthest].x:
+            furthest = number
+    mate = robot.mates[furthest]
     _play_ball(robot, mate.x + 2.0 * ROBOT_REACH, mate.y)
 
 
 def _block(robot: Robot, x: float, y: float) -> None:
     """Wait at a point, and clear the ball if it comes within reach."""
     if distance(robot, robot.ball) < KICKING_DISTANCE and robot.ball.x > robot.x - ROBOT_REACH / 2.0:
-        spin_kick(robot, TARGET_X, robot.ball.y)
+        spin_kick(robot, target_x(robot), robot.ball.y)
     else:
         take_post(robot, x, y)
 
@@ -112,18 +121,19 @@ def _crossing(robot: Robot, x: float) -> float:
 
 def intercept(robot: Robot) -> None:
     """Get into the ball's way on the side of the own goal, but keep out of the goal area."""
-    ball = robot.ball
-    x = max(ball.x - GUARD_DISTANCE, GUARD_X)
+    ball, field = robot.ball, robot.field
+    x = max(ball.x - GUARD_DISTANCE, field.big_area_depth + GUARD_MARGIN - field.half_length)
     if ball.vx < -0.3 and ball.x > x:
         y = _crossing(robot, x)
     else:  # on the line from the ball to the middle of the goal
-        y = ball.y * min((x + TARGET_X) / max(ball.x + TARGET_X, TINY), 1.0)
-    _block(robot, x, clamp(y, -AREA_HALF_WIDTH - 0.2, AREA_HALF_WIDTH + 0.2))
+        y = ball.y * min((x + target_x(robot)) / max(ball.x + target_x(robot), TINY), 1.0)
+    _block(robot, x, clamp(y, -field.big_area_half_width - 0.2, field.big_area_half_width + 0.2))
 
 
 def keep_goal(robot: Robot) -> None:
     """Slide along the goal line to where the ball will cross it."""
-    _block(robot, KEEPER_X, clamp(_crossing(robot, KEEPER_X), -KEEPER_Y, KEEPER_Y))
+    x, widest = KEEPER_DEPTH - robot.field.half_length, robot.field.goal_half_width - KEEPER_MARGIN
+    _block(robot, x, clamp(_crossing(robot, x), -widest, widest))
 
 
 def perform(robot: Robot, skill: int) -> None:

@@ -112,6 +112,15 @@ def _write_at(path: Path, offset: int, pieces: Iterable[bytes]) -> None:
         raise
 
 
+def _counted_so_far(folder: Path, tallies: Sequence[str]) -> Sequence[str]:
+    """A game adds tallies at the end of its list. A run that was begun before that keeps the columns that it has."""
+    with contextlib.suppress(InputError):
+        begun = _read(folder, 0, None)
+        while tallies and tallies[-1] not in begun:
+            tallies = tallies[:-1]
+    return tallies
+
+
 class HistoryWriter:
     """Adds rounds to both files, from where the last checkpoint left them."""
 
@@ -119,6 +128,7 @@ class HistoryWriter:
         self, folder: Path, start: Checkpoint, opponents: Sequence[str], tallies: Sequence[str], figures: Sequence[str]
     ) -> None:
         self._folder, self._table, self._rounds = folder, folder / HISTORY_TABLE, start.rounds
+        tallies = _counted_so_far(folder, tallies)
         self._names, self._header = [*COLUMNS, *tallies, *figures], header([*tallies, *figures])
         self._opponents = np.array([csv_line([name or "none"]) for name in opponents], object)
         self._tallies, self._figures = len(tallies), figures

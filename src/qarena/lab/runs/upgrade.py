@@ -15,6 +15,8 @@ from qarena.lab.runs.store import FORMAT
 from qarena.lab.runs.values import Values
 
 FORMAT_1_SNAPSHOT = "snapshot"
+FORMAT_1_RULES = {"tanks": {"version": "1.9.3.9"}} | {name: {"version": 1} for name in ("soccer", "avoid", "vss")}
+"""The settings for the only rules that format 1 knew."""
 REPLAY_COLUMNS = ("inputs", "actions", "returns", "discounts", "next_inputs", "next_actions", "next_forbidden")
 
 
@@ -24,8 +26,8 @@ def upgraded(description: dict[str, Any]) -> dict[str, Any]:
         raise InputError("a newer qarena wrote it. Upgrade qarena to open it.")
     if description["format"] == 1:
         description = description | {"format": 2, "rules": 1, "origin": "", "task": {"interface": 1, "seal": None}}
-        if (game := description["recipe"]["game"]).get("name", "tanks") == "tanks":
-            game["version"] = "1.9.3.9"  # the only rules that format 1 knew
+        game = description["recipe"]["game"]
+        game |= FORMAT_1_RULES.get(game.get("name", "tanks"), {})
     return description
 
 

@@ -35,6 +35,8 @@ MOVED_SINCE_FIRST = {
 
 ADDED_SINCE_FIRST = {"ahead", "back", "turn", "turn_gun", "turn_radar", "fire", "set_back"}
 ADDED_SINCE_FIRST |= {"draw_point", "draw_line", "draw_circle"}
+ADDED_SINCE_FIRST |= {"Player", "Field", "Reality", "predict", "place_at", "end_round", "in_goal_area", "in_big_area"}
+ADDED_SINCE_FIRST |= {"CALLS", "KICK_OFF", "FREE_BALL", "PENALTY", "GOAL_KICK", "REFUSALS"}
 """Everyday words that `import *` now brings. They must not replace what a task of version 1 calls by them."""
 
 

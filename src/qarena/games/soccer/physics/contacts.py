@@ -1,8 +1,7 @@
 """Push touching bodies apart with impulses, one contact at a time, with Coulomb friction."""
 
-from qarena.games.soccer.field import ROBOTS
 from qarena.games.soccer.physics.floor import within
-from qarena.games.soccer.physics.pitch import BALL, BALL_MASS, SPHERE_INERTIA, SUBSTEP_SECONDS, Body, Contact, Pitch
+from qarena.games.soccer.physics.pitch import BALL, BALL_MASS, SPHERE_INERTIA, Body, Contact, Pitch
 
 BOUNCING_SPEED = 0.1  # a slower ball does not come back off a wall
 
@@ -28,7 +27,7 @@ def add_contact(
     contact.coupling = a.inverse_inertia * contact.first_normal_arm * contact.first_tangent_arm
     contact.coupling += b.inverse_inertia * contact.second_normal_arm * contact.second_tangent_arm
     contact.normal_impulse = contact.tangent_impulse = 0.0
-    contact.parting_speed = materials.stiffness * depth * (1.0 / SUBSTEP_SECONDS)
+    contact.parting_speed = materials.stiffness * depth * (1.0 / pitch.substep_seconds)
 
     at_wall = max(first, second) > BALL
     if second != BALL:
@@ -42,9 +41,9 @@ def add_contact(
             b.x += (1.0 + materials.wall_bounce) * depth * normal_x
             b.y += (1.0 + materials.wall_bounce) * depth * normal_y
     else:
-        contact.friction = materials.ball_robot_friction
+        contact.friction, pitch.toucher = materials.ball_robot_friction, first
     for index in (first, second):
-        if index < ROBOTS:
+        if index < BALL:
             pitch.wheels[index].loaded = True
             pitch.wheels[index].blocked |= second != BALL
 

@@ -1,21 +1,9 @@
 """What the floor does: it grips the wheels, and it spins up and slows the ball."""
 
 from qarena.core.geometry import length
-from qarena.games.soccer.physics.pitch import (
-    BALL,
-    ROBOT_INERTIA,
-    ROBOT_MASS,
-    SPHERE_INERTIA,
-    SUBSTEP_SECONDS,
-    Body,
-    Materials,
-    Pitch,
-    Wheels,
-)
+from qarena.games.soccer.physics.pitch import BALL, SPHERE_INERTIA, TURNING, WHEEL_ARM, Pitch
 
-WHEEL_ARM = 0.03875
-# A push at one wheel, per kilogram of robot, turns it by TURNING, and speeds up that rim and the other one.
-TURNING = ROBOT_MASS * WHEEL_ARM / ROBOT_INERTIA
+# A push at one wheel, per kilogram of robot, speeds up that rim and the other one by these.
 OWN_RIM, OTHER_RIM = 1.0 + TURNING * WHEEL_ARM, 1.0 - TURNING * WHEEL_ARM
 COUPLING = OTHER_RIM / OWN_RIM
 RESTING_SPEED = 0.01  # rSim stops a slower ball
@@ -25,11 +13,12 @@ def within(value: float, limit: float) -> float:
     return max(-limit, min(limit, value))
 
 
-def grip(robot: Body, wheels: Wheels, materials: Materials) -> None:
+def grip(pitch: Pitch, index: int) -> None:
     """Push each wheel towards its target speed and against skidding, as far as friction allows.
 
     Calling it again in the same substep corrects the pushes for what contacts have done since.
     """
+    robot, wheels, materials = pitch.bodies[index], pitch.wheels[index], pitch.materials
     forward = robot.vx * robot.cos + robot.vy * robot.sin
     sideways = robot.vy * robot.cos - robot.vx * robot.sin
     swing = robot.omega * materials.half_track
@@ -39,17 +28,17 @@ def grip(robot: Body, wheels: Wheels, materials: Materials) -> None:
     left_alone += wheels.left_push + COUPLING * wheels.right_push
     right_alone += wheels.right_push + COUPLING * wheels.left_push
     # Solve for both at once, then let each make up for the other's slipping.
-    limit, together = materials.grip * (SUBSTEP_SECONDS / 2.0), 1.0 / (1.0 - COUPLING * COUPLING)
+    limit, together = materials.grip * (pitch.substep_seconds / 2.0), 1.0 / (1.0 - COUPLING * COUPLING)
     left = within((left_alone - COUPLING * right_alone) * together, limit)
     right = within((right_alone - COUPLING * left_alone) * together, limit)
     left, right = within(left_alone - COUPLING * right, limit), within(right_alone - COUPLING * left, limit)
-    side = within(wheels.side_push - sideways, materials.side_grip * SUBSTEP_SECONDS)
+    side = within(wheels.side_push - sideways, materials.side_grip * pitch.substep_seconds)
 
     more_left, more_right, more_side = left - wheels.left_push, right - wheels.right_push, side - wheels.side_push
     wheels.left_push, wheels.right_push, wheels.side_push = left, right, side
     robot.vx += (more_left + more_right) * robot.cos - more_side * robot.sin
     robot.vy += (more_left + more_right) * robot.sin + more_side * robot.cos
-    robot.omega += (more_right - more_left) * TURNING
+    robot.omega += (more_right - more_left) * pitch.turning
 
 
 def roll(pitch: Pitch) -> None:
@@ -59,11 +48,11 @@ def roll(pitch: Pitch) -> None:
     if speed < RESTING_SPEED:
         ball.vx = ball.vy = ball.omega = pitch.roll_x = pitch.roll_y = 0.0
         return
-    drag = materials.rolling_drag * SUBSTEP_SECONDS / speed
+    drag = materials.rolling_drag * pitch.substep_seconds / speed
     drag_x, drag_y = drag * ball.vx, drag * ball.vy
     slip_x, slip_y = ball.vx - pitch.roll_x, ball.vy - pitch.roll_y
     share = SPHERE_INERTIA / (1.0 + SPHERE_INERTIA)  # of the slip, which the ball's speed must give up to roll
-    limit = materials.ball_grip * SUBSTEP_SECONDS
+    limit = materials.ball_grip * pitch.substep_seconds
     if share * share * (slip_x * slip_x + slip_y * slip_y) > limit * limit:
         share = limit / length(slip_x, slip_y)
     ball.vx -= share * slip_x + drag_x

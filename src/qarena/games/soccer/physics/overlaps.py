@@ -3,7 +3,7 @@
 import math
 
 from qarena.core.geometry import clamp, length
-from qarena.games.soccer.field import BALL_RADIUS, CORNER_CUT, GOAL_DEPTH, HALF_LENGTH, HALF_WIDTH, ROBOT_REACH, ROBOTS
+from qarena.games.soccer.field import BALL_RADIUS, CORNER_CUT
 from qarena.games.soccer.physics.contacts import add_contact
 from qarena.games.soccer.physics.pitch import (
     BALL,
@@ -23,26 +23,22 @@ def _add_pair(pitch: Pitch, first: int, second: int) -> None:
     pitch.pair_count += 1
 
 
-def _list_pairs(pitch: Pitch) -> None:
-    """In each pair a wall comes first and the ball second."""
-    pitch.pair_count = 0
-    for index in range(ROBOTS + 1):
-        body = pitch.bodies[index]
-        reach = BALL_RADIUS if index == BALL else ROBOT_REACH
-        for other in range(index):
-            dx, dy = body.x - pitch.bodies[other].x, body.y - pitch.bodies[other].y
-            if dx * dx + dy * dy < (reach + ROBOT_REACH) * (reach + ROBOT_REACH):
-                _add_pair(pitch, other, index)
-        extent = body.half_size * (1.0 if index == BALL else abs(body.cos) + abs(body.sin))
-        far_x, far_y = abs(body.x) + extent, abs(body.y) + extent
-        if far_y > HALF_WIDTH:
-            _add_pair(pitch, first_wall_near(body.x, body.y) + SIDE_WALL, index)
-        if far_x > HALF_LENGTH:
-            _add_pair(pitch, first_wall_near(body.x, body.y) + END_WALL, index)
-            if far_x > HALF_LENGTH + GOAL_DEPTH:
-                _add_pair(pitch, first_wall_near(body.x, body.y) + GOAL_BACK, index)
-        if far_x + far_y > HALF_LENGTH + HALF_WIDTH - CORNER_CUT:
-            _add_pair(pitch, first_wall_near(body.x, body.y) + CORNER_PIECE, index)
+def _list_pairs(pitch: Pitch, index: int, earlier_robots: int, reach: float, extent: float) -> None:
+    """Pair a body with what it may touch. `extent` is how far it reaches along the axes."""
+    body, field = pitch.bodies[index], pitch.field
+    for other in range(earlier_robots):
+        dx, dy = body.x - pitch.bodies[other].x, body.y - pitch.bodies[other].y
+        if dx * dx + dy * dy < reach * reach:
+            _add_pair(pitch, other, index)
+    far_x, far_y = abs(body.x) + extent, abs(body.y) + extent
+    if far_y > field.half_width:
+        _add_pair(pitch, first_wall_near(body.x, body.y) + SIDE_WALL, index)
+    if far_x > field.half_length:
+        _add_pair(pitch, first_wall_near(body.x, body.y) + END_WALL, index)
+        if far_x > field.half_length + field.goal_depth:
+            _add_pair(pitch, first_wall_near(body.x, body.y) + GOAL_BACK, index)
+    if far_x + far_y > field.half_length + field.half_width - CORNER_CUT:
+        _add_pair(pitch, first_wall_near(body.x, body.y) + CORNER_PIECE, index)
 
 
 def _face_towards(square: Body, dx: float, dy: float) -> tuple[float, float]:
@@ -107,9 +103,23 @@ def _touch_squares(pitch: Pitch, first: int, second: int) -> None:
             add_contact(pitch, first, second, x, y, normal_x, normal_y, square.half_size - end_out)
 
 
+def overlap(pitch: Pitch, square: int, other: int) -> bool:
+    """Return whether a robot or a wall overlaps another body."""
+    a, b = pitch.bodies[square], pitch.bodies[other]
+    if other != BALL:
+        return max(_separation(a, b), _separation(b, a)) < 0.0
+    ahead, left = (b.x - a.x) * a.cos + (b.y - a.y) * a.sin, (b.y - a.y) * a.cos - (b.x - a.x) * a.sin
+    return length(max(abs(ahead) - a.half_size, 0.0), max(abs(left) - a.half_size, 0.0)) < BALL_RADIUS
+
+
 def find_contacts(pitch: Pitch) -> None:
-    _list_pairs(pitch)
-    pitch.contact_count = 0
+    """Make the contacts of a substep. In each pair a wall comes first and the ball second."""
+    pitch.pair_count = pitch.contact_count = 0
+    corner = pitch.robot_size * math.sqrt(0.5)
+    for index in range(pitch.robots):
+        robot = pitch.bodies[index]
+        _list_pairs(pitch, index, index, 2.0 * corner, robot.half_size * (abs(robot.cos) + abs(robot.sin)))
+    _list_pairs(pitch, BALL, pitch.robots, corner + BALL_RADIUS, BALL_RADIUS)
     for index in range(pitch.pair_count):
         pair = pitch.pairs[index]
         if pair.second == BALL:

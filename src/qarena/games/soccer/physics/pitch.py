@@ -3,34 +3,38 @@
 import math
 from typing import Annotated
 
-from qarena.core.primitives import clear
+from qarena.core.primitives import clear, copy
 from qarena.core.random import Rng, uniform
 from qarena.core.records import Record
 from qarena.games.soccer.field import (
+    ACCELERATION,
     BALL_RADIUS,
     CORNER_CUT,
-    GOAL_DEPTH,
-    GOAL_HALF_WIDTH,
-    HALF_LENGTH,
-    HALF_WIDTH,
+    FIELDS,
+    HALF_TRACK,
+    MAX_ROBOTS,
     ROBOT_SIZE,
-    ROBOTS,
     STEP_SECONDS,
+    TEAM_SIZE,
+    Field,
 )
+from qarena.games.soccer.reality import Reality
 
-SUBSTEPS = 3
-SUBSTEP_SECONDS = STEP_SECONDS / SUBSTEPS
+LONGEST_SUBSTEP = STEP_SECONDS / 3
 
 ROBOT_MASS, ROBOT_INERTIA = 0.153, 1.72e-4
+WHEEL_ARM = 0.03875
+# A push at one wheel, per kilogram of robot, turns it by this.
+TURNING = ROBOT_MASS * WHEEL_ARM / ROBOT_INERTIA
 BALL_MASS = 0.043
 SPHERE_INERTIA = 0.4  # times mass and squared radius
 
-# Bodies are numbered: the blue robots, the yellow robots, the ball, then four walls for each quadrant.
-BALL = ROBOTS
+# Bodies are numbered: the blue robots, the yellow robots, room for more, the ball, then four walls for each quadrant.
+NOBODY = -1
+BALL = MAX_ROBOTS
 FIRST_WALL = BALL + 1
 SIDE_WALL, END_WALL, GOAL_BACK, CORNER_PIECE = range(4)
 WALLS_PER_QUADRANT = 4
-WALL_HALF_SIZE = 0.5
 BODIES = FIRST_WALL + 4 * WALLS_PER_QUADRANT
 MAX_PAIRS = math.comb(FIRST_WALL, 2) + FIRST_WALL * WALLS_PER_QUADRANT
 
@@ -38,9 +42,9 @@ MAX_PAIRS = math.comb(FIRST_WALL, 2) + FIRST_WALL * WALLS_PER_QUADRANT
 class Materials(Record):
     """Grip and rolling are rSim's, as measured. Contacts are fitted to its traces, since ours are flat."""
 
-    grip: float = 7.6  # m/s2 that the two wheels can give along the heading
+    grip: float = ACCELERATION
     side_grip: float = 9.81
-    half_track: float = 0.0388
+    half_track: float = HALF_TRACK
     ball_grip: float = 9.81  # m/s2 while the ball slides
     rolling_drag: float = 0.14  # m/s2 once it rolls
     wall_bounce: float = 0.52  # of the ball; nothing else bounces
@@ -51,6 +55,10 @@ class Materials(Record):
     wall_roll_friction: float = 0.19  # upright friction, which brakes the ball's rolling
     robot_roll_friction: float = 0.1
     stiffness: float = 0.2  # the share of an overlap that is undone in a substep
+
+
+MATERIALS = {1: Materials(), 2: Materials()}
+"""For each value of `game.version`."""
 
 
 class Body(Record):
@@ -110,12 +118,22 @@ class Contact(Record):
 
 
 class Pitch(Record):
+    field: Field
+    robots: int
     materials: Materials
+    # What `fit_robots` works out from a round's reality.
+    substeps: int
+    substep_seconds: float
+    top_speed: float
+    dead_zone: float  # as a share of the top speed
+    robot_size: float
+    turning: float
     bodies: Annotated[list[Body], BODIES]
-    wheels: Annotated[list[Wheels], ROBOTS]
+    wheels: Annotated[list[Wheels], MAX_ROBOTS]
     # The velocity at which the ball's spin would roll it.
     roll_x: float
     roll_y: float
+    toucher: int = NOBODY  # the robot that touched the ball last
     pair_count: int
     pairs: Annotated[list[Pair], MAX_PAIRS]
     contact_count: int
@@ -127,14 +145,17 @@ def first_wall_near(x: float, y: float) -> int:
     return FIRST_WALL + WALLS_PER_QUADRANT * ((1 if x < 0.0 else 0) + (2 if y < 0.0 else 0))
 
 
-def new_pitch() -> Pitch:
-    """A pitch with its walls built. The robots and the ball have yet to be placed."""
-    pitch, half, slant = Pitch(), WALL_HALF_SIZE, math.sqrt(0.5)
+def new_pitch(team_size: int = TEAM_SIZE) -> Pitch:
+    """A pitch with its walls built, for rSim's robots. The robots and the ball have yet to be placed."""
+    pitch = Pitch(field=FIELDS[team_size], robots=2 * team_size)
+    fit_robots(pitch, Materials(), Reality())
+    end, side, slant = pitch.field.half_length, pitch.field.half_width, math.sqrt(0.5)
+    half = end * 2 / 3
     centres = {
-        SIDE_WALL: (HALF_LENGTH / 2, HALF_WIDTH + half),
-        END_WALL: (HALF_LENGTH + half, GOAL_HALF_WIDTH + half),
-        GOAL_BACK: (HALF_LENGTH + GOAL_DEPTH + half, 0.0),
-        CORNER_PIECE: (HALF_LENGTH - CORNER_CUT / 2 + half * slant, HALF_WIDTH - CORNER_CUT / 2 + half * slant),
+        SIDE_WALL: (end / 2, side + half),
+        END_WALL: (end + half, pitch.field.goal_half_width + half),
+        GOAL_BACK: (end + pitch.field.goal_depth + half, 0.0),
+        CORNER_PIECE: (end - CORNER_CUT / 2 + half * slant, side - CORNER_CUT / 2 + half * slant),
     }
     for east, north in ((1, 1), (-1, 1), (1, -1), (-1, -1)):
         for kind, (x, y) in centres.items():
@@ -145,14 +166,31 @@ def new_pitch() -> Pitch:
     return pitch
 
 
+def fit_robots(pitch: Pitch, materials: Materials, reality: Reality) -> None:
+    """Prepare for a round, before any robot is placed."""
+    scale = reality.robot_size / ROBOT_SIZE
+    copy(pitch.materials, materials)
+    pitch.materials.grip, pitch.materials.half_track = reality.acceleration, scale * materials.half_track
+    pitch.substeps = math.ceil(reality.step_seconds / LONGEST_SUBSTEP - 1e-9)
+    pitch.substep_seconds = reality.step_seconds / pitch.substeps
+    pitch.top_speed, pitch.dead_zone = reality.top_speed, reality.dead_zone / reality.top_speed
+    pitch.robot_size, pitch.turning = reality.robot_size, TURNING / scale
+
+
 def place_robot(pitch: Pitch, index: int, x: float, y: float, heading: float) -> None:
     """Put a robot down at rest."""
     robot = pitch.bodies[index]
     clear(robot)
     clear(pitch.wheels[index])
     robot.x, robot.y, robot.cos, robot.sin = x, y, math.cos(heading), math.sin(heading)
-    robot.half_size = ROBOT_SIZE / 2.0
-    robot.inverse_mass, robot.inverse_inertia = 1.0 / ROBOT_MASS, 1.0 / ROBOT_INERTIA
+    robot.half_size, scale = pitch.robot_size / 2.0, pitch.robot_size / ROBOT_SIZE
+    robot.inverse_mass, robot.inverse_inertia = 1.0 / ROBOT_MASS, 1.0 / (ROBOT_INERTIA * scale * scale)
+
+
+def bench_robot(pitch: Pitch, index: int) -> None:
+    """Put a robot that takes no part beyond the walls, where it touches nothing."""
+    beyond = pitch.field.half_width + 2.0 * pitch.field.half_length
+    place_robot(pitch, index, 2.0 * pitch.robot_size * index, beyond, 0.0)
 
 
 def place_ball(pitch: Pitch, x: float, y: float) -> None:
@@ -163,6 +201,7 @@ def place_ball(pitch: Pitch, x: float, y: float) -> None:
     ball.inverse_mass = 1.0 / BALL_MASS
     ball.inverse_inertia = 1.0 / (SPHERE_INERTIA * BALL_MASS * BALL_RADIUS**2)
     pitch.roll_x = pitch.roll_y = 0.0
+    pitch.toucher = NOBODY
 
 
 def either_way(rng: Rng, limit: float) -> float:
@@ -171,8 +210,7 @@ def either_way(rng: Rng, limit: float) -> float:
 
 
 def vary(materials: Materials, variation: float, rng: Rng) -> None:
-    """Draw new materials. Contacts, the least certain, are off by up to `variation`, and the rest by less."""
-    clear(materials)
+    """Change the materials by lot. Contacts, the least certain, are off by up to `variation`, and the rest by less."""
     materials.grip *= 1.0 + either_way(rng, variation / 5.0)
     materials.side_grip *= 1.0 + either_way(rng, variation / 5.0)
     materials.half_track *= 1.0 + either_way(rng, variation / 10.0)

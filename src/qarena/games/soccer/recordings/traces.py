@@ -4,8 +4,9 @@ from typing import Annotated, Literal, Self
 
 import pydantic
 
-from qarena.games.soccer.field import ROBOTS
+from qarena.games.soccer.field import TEAM_SIZE
 
+ROBOTS = 2 * TEAM_SIZE
 Number = Annotated[float, pydantic.Field(ge=-1000.0, le=1000.0)]
 EACH_ROBOT = pydantic.Field(min_length=ROBOTS, max_length=ROBOTS)
 

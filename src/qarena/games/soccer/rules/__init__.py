@@ -1,1 +1,1 @@
-"""The three soccer games: how their rounds start and end, and what counts in them."""
+"""The four soccer games: how their rounds start and end, and what counts in them."""

@@ -1,15 +1,15 @@
-"""The obstacle game: one robot drives to the ball, which marks its target, past five robots that stand still."""
+"""The obstacle game: one robot drives to the ball, which marks its target, past robots that stand still."""
 
 import pydantic
 
-from qarena.core.primitives import clear
-from qarena.core.records import Record
+from qarena.core.geometry import length
 from qarena.games.game import Status
-from qarena.games.soccer.physics.pitch import Pitch, new_pitch
-from qarena.games.soccer.physics.step import advance, command
-from qarena.games.soccer.robot import Robot, feel, look
-from qarena.games.soccer.rules.placement import PitchSettings, Placement, place, scatter
-from qarena.games.soccer.senses import distance
+from qarena.games.soccer.physics.pitch import BALL
+from qarena.games.soccer.physics.step import advance
+from qarena.games.soccer.placement import lay_out_or_scatter
+from qarena.games.soccer.robot import feel
+from qarena.games.soccer.settings import PlacedSettings
+from qarena.games.soccer.world import World, begin, new_world, send, show_alone
 
 TALLIES = ("collisions",)
 COLLISIONS = 0
@@ -17,43 +17,36 @@ ARRIVAL_DISTANCE = 0.1
 APART = 0.16  # room for the robot to turn on the spot wherever it starts
 
 
-class AvoidSettings(PitchSettings):
+class AvoidSettings(PlacedSettings):
     step_limit: int = pydantic.Field(800, ge=1, le=10**9, description="Steps after which a round is cut short.")
 
 
-class Course(Record):
-    pitch: Pitch
-    robot: Robot
-    steps: int
+class Course(World):
     collisions: int
     step_limit: int
-    start: Placement
 
 
 def new_course(settings: AvoidSettings, players: int) -> Course:
-    return Course(pitch=new_pitch(), step_limit=settings.step_limit, start=settings.start())
+    return new_world(Course, settings, step_limit=settings.step_limit)
 
 
 def reset(course: Course, status: Status) -> None:
-    if course.start.given:
-        place(course.pitch, course.start)
-    else:
-        scatter(course.pitch, status.rng, APART)
-    course.steps = course.collisions = 0
-    clear(course.robot)
-    look(course.robot, course.pitch, 0, 0)
-    course.robot.restarted = True
+    begin(course, status.rng)
+    lay_out_or_scatter(course.pitch, course.start, status.rng, APART)
+    course.collisions = 0
+    show_alone(course, status.rng, course.step_limit)
 
 
 def step(course: Course, status: Status) -> None:
-    pitch, robot = course.pitch, course.robot
-    command(pitch, 0, robot.left, robot.right)
+    pitch, robot = course.pitch, course.robots[0]
+    send(course, 0)
     advance(pitch)
-    look(robot, pitch, 0, 0)
-    feel(robot, pitch.wheels[0].blocked)
     course.steps += 1
+    show_alone(course, status.rng, course.step_limit)
+    feel(robot, pitch.wheels[0].blocked)
     course.collisions += int(robot.collided)
-    robot.restarted, robot.arrived = False, distance(robot, robot.ball) < ARRIVAL_DISTANCE
+    body, ball = pitch.bodies[0], pitch.bodies[BALL]
+    robot.arrived = length(ball.x - body.x, ball.y - body.y) < ARRIVAL_DISTANCE
     status.truncated = course.steps >= course.step_limit and not robot.arrived
     status.over = robot.arrived or status.truncated
     if status.over:
