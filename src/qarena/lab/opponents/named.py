@@ -8,7 +8,7 @@ from qarena.games.game import Game
 from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.joining import JOIN, SELF, members_named
 from qarena.lab.opponents.league import league
-from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, Found, Lone, Squad, built_in, find_lone, kept_team
+from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, Found, Lone, Squad, find_lone, is_path, kept_team
 from qarena.lab.opponents.real import real_robots
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs import store
@@ -45,10 +45,8 @@ def team_named(text: str, game: Game, beside: Path) -> Squad:
 def _own_player(name: str, game: Game, beside: Path) -> Lone | None:
     if name.lower() == SELF:
         return None
-    known = {*store.shipped_runs(), *(each.name.lower() for each in built_in(game))}
-    is_path = Path(name).name != name or name.lower() not in known
     is_beside = store.is_run(beside / name) or name.lower().endswith(".py")
-    other = find_lone(beside / name if is_path and is_beside else name, game)
+    other = find_lone(beside / name if is_path(name, game) and is_beside else name, game)
     return other.kept(game) if isinstance(other, RobotFile) and other.is_new else other
 
 
