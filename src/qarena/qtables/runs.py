@@ -10,8 +10,8 @@ from qarena.errors import InputError
 from qarena.files.arrays import naming_damage, read_member
 from qarena.lab import recipes
 from qarena.lab.opponents.robot_file import RobotFile
-from qarena.lab.runs.contents import space_difference
-from qarena.lab.runs.creation import create_run, digest_of
+from qarena.lab.runs.contents import digest_of, space_difference
+from qarena.lab.runs.creation import create_run
 from qarena.lab.runs.folders import check_free
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import VALUES, is_run

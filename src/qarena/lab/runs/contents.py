@@ -1,7 +1,9 @@
 """What a run's folder holds at one checkpoint. A `Run` takes new contents whenever its folder has changed."""
 
 import functools
+import hashlib
 import os
+import zlib
 from pathlib import Path
 
 from qarena.core.axes import Space
@@ -101,6 +103,11 @@ def restore(learner: Learner, values: Values) -> None:
         learner.restore(arrays)
     except InputError as error:
         raise InputError(f"{error}.") from None
+
+
+def digest_of(learner: Learner) -> str:
+    """Return a text that stands for the learner's present values."""
+    return hashlib.sha256(repr([zlib.crc32(array.data) for array in learner.arrays.values()]).encode()).hexdigest()[:16]
 
 
 def space_difference(trained: Space, present: Space) -> str:

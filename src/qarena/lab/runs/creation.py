@@ -1,6 +1,5 @@
 """Storing a robot as a new run."""
 
-import hashlib
 import importlib.metadata
 import platform
 import zlib
@@ -20,11 +19,6 @@ from qarena.lab.task.interface import INTERFACE
 from qarena.lab.task.meanings import Meanings
 from qarena.lab.task.seal import seal_of
 from qarena.learn.learner import Learner
-
-
-def digest_of(learner: Learner) -> str:
-    """A text that stands for the learner's present values, as the `origin` of a run."""
-    return hashlib.sha256(repr([zlib.crc32(array.data) for array in learner.arrays.values()]).encode()).hexdigest()[:16]
 
 
 def create_run(

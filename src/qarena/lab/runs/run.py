@@ -20,7 +20,7 @@ from qarena.lab.arena.pilot import Pilot
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.joining import JOIN
 from qarena.lab.recipes import Recipe, flattened
-from qarena.lab.runs.contents import Contents, restore, stamp_of
+from qarena.lab.runs.contents import Contents, digest_of, restore, stamp_of
 from qarena.lab.runs.history import read_history
 from qarena.lab.runs.store import (
     DESCRIPTION,
@@ -177,7 +177,7 @@ class Run:
     def identity(self) -> str:
         """Return a text that differs between two runs if they may play differently."""
         contents, learner = self._loaded()
-        values = [zlib.crc32(array.data) for array in learner.arrays.values()]
+        values = digest_of(learner)
         facts = [contents.recipe.model_dump_json(), self.task_sources(), contents.interface, values, self.mode.name]
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 

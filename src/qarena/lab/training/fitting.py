@@ -8,7 +8,8 @@ from qarena.core.settings import validated
 from qarena.errors import InputError
 from qarena.lab import recipes
 from qarena.lab.runs import store
-from qarena.lab.runs.creation import create_run, digest_of
+from qarena.lab.runs.contents import digest_of
+from qarena.lab.runs.creation import create_run
 from qarena.lab.runs.folders import free_folder
 from qarena.lab.runs.run import Run
 from qarena.lab.training.setup import Setup

@@ -26,7 +26,8 @@ from qarena.lab.opponents.real import game_of_robots, made_playable
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
 from qarena.lab.runs import store
-from qarena.lab.runs.creation import create_run, digest_of
+from qarena.lab.runs.contents import digest_of
+from qarena.lab.runs.creation import create_run
 from qarena.lab.runs.run import Run
 from qarena.lab.task.files import BUILT_IN, TaskFiles
 from qarena.lab.task.freezing import storable
