@@ -39,7 +39,7 @@ class Job:
     def digest(self) -> str:
         """It covers all that decides the result, so no other run is ever taken for this one."""
         others = [other.identity() for other in self.setup.runs_used()]
-        own = [files.texts] if (files := self.setup.learners_files()) else []
+        own = [files.texts] if (files := self.setup.learners_files) else []
         return _digest([self.setup.recipe.model_dump_json(), self.setup.task.stored_files.texts, others, *own])
 
     @property
@@ -111,7 +111,7 @@ def _why_equal(first: Mapping[str, Any], second: Mapping[str, Any]) -> str:
 def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
     """Refuse to vary what cannot change a robot, since the rows would look like a finding."""
     owners: dict[str, Source] = {f"task.{name}": setup.task.stored_files for name in setup.task.numbers}
-    if (code := setup.learners_code) and (files := setup.learners_files()):
+    if (code := setup.learners_code) and (files := setup.learners_files):
         owners |= {f"learner.{name}": files for name in fields(code.settings_record)}
     for key in varied:
         if key in NOT_IN_TRAINING:

@@ -1,5 +1,6 @@
 """A recipe made ready: its game, task and opponents found and checked."""
 
+import functools
 import inspect
 import math
 from collections.abc import Mapping
@@ -187,8 +188,9 @@ class Setup:
         learner.debug = self.task.kernel.interpreted
         return learner
 
+    @functools.cached_property
     def learners_files(self) -> TaskFiles | None:
-        """Return what a run keeps of a user's learner."""
+        """What a run keeps of a user's learner."""
         if (code := self.learners_code) is None:
             return None
         return storable(cast(TaskFiles, code.source), code.declarations, LEARNERS_DECLARATIONS)
@@ -223,7 +225,7 @@ class Setup:
             arena.run(1, TRIAL_STEPS)
         if learner.runs_users_code:
             self._try_learning()
-        _ = self.task.stored_files, self.learners_files()
+        _ = self.task.stored_files, self.learners_files
 
     def _try_learning(self) -> None:
         lineups = self.lineups(TaskPlayer("", self.task, self.new_learner(), Mode.LEARN))
@@ -243,5 +245,5 @@ class Setup:
             kept |= copies(f"{store.OPPONENTS}/{number}", opponent)
         runs = {path: copy for path, copy in kept.items() if isinstance(copy, Run)}
         files = {path: copy for path, copy in kept.items() if isinstance(copy, bytes)}
-        task, learners_files = self.task.stored_files, self.learners_files()
+        task, learners_files = self.task.stored_files, self.learners_files
         return create_run(folder, self.recipe, learner, origin, task, runs, files, learners_files, self.task.meanings)
