@@ -65,8 +65,8 @@ def train(
     if task is None and (fitted := fit_without_task(recipe, asked, None if out is None else Path(out))):
         return fitted
     setup = Setup.of(recipe or recipes.DEFAULT, asked, task, debug, trust_robots)
-    learner = setup.first_learner()
+    learner, origin = setup.first_learner()
     setup.try_out(learner)
-    run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner)
+    run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner, origin)
     del learner  # a large table should not be in memory twice
     return trainer.finish(run, setup, watcher, jobs=jobs)

@@ -44,7 +44,7 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
         raise InputError(f"{path} does not fit {recipe}: {difference}. Use the recipe that the run was trained with.")
     if learner.runs_users_code:
         _read_arrays(path, learner)
-        return setup.create(out, learner, trained=True)
+        return setup.create(out, learner, digest_of(learner))
     if learner.q_table() is None:
         raise InputError(f"{recipe} does not learn with a table, so it cannot take one.")
     others = {*learner.arrays, *learner.optional_arrays} - {"values", "visits"}
@@ -63,7 +63,8 @@ def import_table(path: Path, out: Path, recipe: str | Path | None, shape: tuple[
         learner.restore({**learner.arrays, **table.others, "values": table.values, **counted})
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
-    return setup.create(out, learner, trained=True) if has_task else create_run(out, bare, learner, digest_of(learner))
+    origin = digest_of(learner)
+    return setup.create(out, learner, origin) if has_task else create_run(out, bare, learner, origin)
 
 
 def _difference_from_its_run(path: Path, space: Space) -> str:

@@ -55,7 +55,7 @@ class Job:
 
     def open(self, folder: Path) -> Run:
         """Return its run as far as it has come, which is made in `folder` if it is not there yet."""
-        return Run(folder) if store.is_run(folder) else self.setup.create(folder, self.setup.first_learner())
+        return Run(folder) if store.is_run(folder) else self.setup.create(folder, *self.setup.first_learner())
 
 
 def _digest(facts: Any) -> str:

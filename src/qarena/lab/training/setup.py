@@ -195,16 +195,17 @@ class Setup:
             return None
         return storable(cast(TaskFiles, code.source), code.declarations, LEARNERS_DECLARATIONS)
 
-    def first_learner(self) -> Learner:
-        """What training starts from: a new learner, started from another run if the recipe names one."""
+    def first_learner(self) -> tuple[Learner, str]:
+        """Return what training starts from, and the digest of the run that gave it its values, if one did."""
         learner = self.new_learner()
-        if source := self.recipe.learner.source_run():
-            key, folder = source
-            try:
-                learner.start_from(Run(folder).learner)
-            except InputError as error:
-                raise InputError(f"{key} = {folder!r}: {error}") from None
-        return learner
+        if not (source := self.recipe.learner.source_run()):
+            return learner, ""
+        key, folder = source
+        try:
+            learner.start_from(other := Run(folder).learner)
+        except InputError as error:
+            raise InputError(f"{key} = {folder!r}: {error}") from None
+        return learner, digest_of(other)
 
     def runs_used(self) -> list[Run | RobotFile | RealRobot]:
         """The other runs and robots that the result depends on."""
@@ -236,10 +237,8 @@ class Setup:
             if not has_diverged(error):  # a sweep takes that as a result
                 raise
 
-    def create(self, folder: Path, learner: Learner, trained: bool = False) -> Run:
-        """Store the setup and the learner's present values as a new run."""
-        source = self.recipe.learner.source_run()
-        origin = digest_of(Run(source[1]).learner) if source else digest_of(learner) if trained else ""
+    def create(self, folder: Path, learner: Learner, origin: str = "") -> Run:
+        """Store the setup and the learner's present values as a new run. A trained learner has an `origin`."""
         kept = copies(store.MATES, self.team)
         for number, opponent in enumerate(self.opponents):
             kept |= copies(f"{store.OPPONENTS}/{number}", opponent)
