@@ -72,15 +72,6 @@ class Recipe(Settings):
             raise ValueError(f'one member at least must be the learner, as in "{SELF}+Fire"')
         return team
 
-    def worlds_and_shards(self) -> dict[str, int]:
-        """Return both settings for a new run. A stored run that names no shards has one."""
-        given = self.model_fields_set
-        worlds = self.worlds if "worlds" in given else max(self.learner.usual_worlds(), self.shards)
-        shards = self.shards if "shards" in given else self.learner.usual_shards(worlds)
-        if shards > worlds:
-            raise InputError(f"shards = {shards}: each shard needs a world, and worlds is {worlds}.")
-        return {"worlds": worlds, "shards": shards}
-
     @property
     def learners(self) -> int:
         """How many learners it trains."""

@@ -1,5 +1,6 @@
 """The opponents and team-mates that a recipe names, and the copies of them that its run keeps."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,6 +36,11 @@ def opponents_named(names: list[str], game: Game, beside: Path, trust: bool) -> 
         else:
             found.append(_own_player(name, game, beside))
     return found
+
+
+def any_is_real(opponents: Iterable[Opponent]) -> bool:
+    """Return whether any of them needs a real game."""
+    return any(isinstance(opponent, RealRobot) for opponent in opponents)
 
 
 def team_named(text: str, game: Game, beside: Path) -> Squad:

@@ -1,7 +1,6 @@
 """A recipe made ready: its game, task and opponents found and checked."""
 
 import functools
-import inspect
 import math
 from collections.abc import Mapping
 from contextlib import closing
@@ -11,7 +10,6 @@ from typing import Any, cast
 
 from qarena.core.settings import validated
 from qarena.errors import InputError, explaining_files, has_diverged
-from qarena.files.shell import command
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.lineup import Lineup, Side, check_lineup
@@ -22,17 +20,27 @@ from qarena.lab.arena.room import check_free_memory
 from qarena.lab.arena.sharded_arena import ShardedArena
 from qarena.lab.joining import SELF
 from qarena.lab.opponents.lookup import Squad, kept_team, lone_ones, player_for, team_around
-from qarena.lab.opponents.named import Opponent, copies, kept_opponent, opponents_named, stored_name, team_named
+from qarena.lab.opponents.named import (
+    Opponent,
+    any_is_real,
+    copies,
+    kept_opponent,
+    opponents_named,
+    stored_name,
+    team_named,
+)
 from qarena.lab.opponents.real import game_of_robots, made_playable
 from qarena.lab.opponents.robot_file import RobotFile
-from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
+from qarena.lab.recipes import Recipe, with_settings
 from qarena.lab.runs import store
 from qarena.lab.runs.contents import digest_of
 from qarena.lab.runs.creation import create_run
 from qarena.lab.runs.run import Run
-from qarena.lab.task.files import BUILT_IN, TaskFiles
+from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.freezing import storable
 from qarena.lab.task.task import Task
+from qarena.lab.training.defaults import defaults_for
+from qarena.lab.training.reading import Reading
 from qarena.learn.kinds import new_learner
 from qarena.learn.learner import Learner, Mode
 from qarena.learn.own.code import DECLARATIONS as LEARNERS_DECLARATIONS
@@ -40,8 +48,6 @@ from qarena.learn.own.code import LearnerCode
 from qarena.learn.shards import Merger
 
 TRIAL_STEPS = 2000
-REAL_EVALUATION_BATTLES, MOST_REAL_BATTLES_EACH = 20, 10
-"""Real battles are slow. Unless a recipe says otherwise, its opponents share this many, with at least one each."""
 
 
 @dataclass(frozen=True)
@@ -63,63 +69,33 @@ class Setup:
 
         `trust` is the user's consent to running real robots that nothing confines.
         """
-        path = locate(recipe)
         if isinstance(task, str | Path):
             settings, task = {**settings, "task.source": str(task)}, None
-        read, asked = read_recipe(path, settings), flattened(settings)
-
-        def base(key: str) -> Path:
-            """A path in the recipe starts at the recipe, and one that the caller gave at the working folder."""
-            return Path() if key in asked else path.parent
-
+        reading = Reading.of(recipe, settings)
+        read, base = reading.recipe, reading.base
         game, game_settings = read.game_and_settings()
-        if "game.name" not in asked and (home := game_of_robots(read.opponents, game, base("opponents"))) is not game:
+        if (
+            "game.name" not in reading.asked
+            and (home := game_of_robots(read.opponents, game, base("opponents"))) is not game
+        ):
             return cls.of(recipe, {**settings, "game.name": home.name}, task, debug, trust)
-        if task is not None:
-            files = TaskFiles(Path(), "task.py", {})
-            names = task if isinstance(task, Mapping) else dict(inspect.getmembers(task))
-        elif read.task.source:
-            files = TaskFiles.find(read.task.source, base("task.source"))
-            names = files.run()
-        else:
-            raise InputError(f"{path}: the recipe names no task. Set `source` under [task].")
-        made = Task(game, read.task, files, names, debug, is_new=True)
-        if not made.space.actions:
-            raise InputError(
-                f"{files.main}: the task has no ACTIONS, so there is nothing to learn. "
-                f"It plays as it is: {command('play', files.folder / files.main, *read.opponents[:1])}"
-            )
+        made = reading.task(game, task, debug)
         opponents = opponents_named(read.opponents, game, base("opponents"), trust)
         team = team_named(read.team, game, base("team"))
         if not read.share_learner and team.members.count(None) == 1:
             raise InputError('share_learner does nothing unless the team has several, as in team = "self+self".')
-        evaluation_rounds = game.evaluation_rounds
-        if any(isinstance(opponent, RealRobot) for opponent in opponents):
-            usual = game.settings().battle_rounds
-            battles = REAL_EVALUATION_BATTLES // (1 if read.melee else len(opponents))
-            evaluation_rounds = usual * min(max(battles, 1), MOST_REAL_BATTLES_EACH)
-            # Some built-in recipes mix opponents in very short battles, in which a real robot could learn nothing.
-            if path.parent == BUILT_IN and "game.battle_rounds" not in asked:
-                game_settings = game_settings.model_copy(update={"battle_rounds": usual})
         filled: dict[str, Any] = {
             "game": {"name": game.name, **game_settings.model_dump(mode="json")},
-            "task": {"source": files.main, **made.numbers},
+            "task": {"source": made.files.main, **made.numbers},
             "opponents": [stored_name(f"{store.OPPONENTS}/{n}", opponent) for n, opponent in enumerate(opponents)],
             "team": stored_name(store.MATES, team),
-            **read.worlds_and_shards(),
-            "evaluation_rounds": evaluation_rounds if read.evaluation_rounds is None else read.evaluation_rounds,
+            **defaults_for(reading, game, opponents),
         }
-        values, code = read.model_dump(), None
-        if name := read.learner.source_file():
-            learners_files = TaskFiles.read(base("learner.source") / name)
-            code = LearnerCode(lambda: learners_files)
-            # A recipe that was written for another learner has settings that this one may lack.
-            others = {key for key in values["learner"] if f"learner.{key}" not in asked}
-            values["learner"] = code.filled(read.learner, others if "learner.source" in asked else ())
         if source := read.learner.source_run():
-            key, folder = source
-            filled[key] = store.unmistakable(base(key) / folder) if store.is_run(base(key) / folder) else folder
-        return cls(validated(Recipe, with_settings(values, filled)), game, game_settings, made, opponents, team, code)
+            filled[source[0]] = reading.run_at(*source)
+        section, code = reading.learner()
+        whole = validated(Recipe, with_settings(read.model_dump() | {"learner": section}, filled))
+        return cls(whole, *whole.game_and_settings(), made, opponents, team, code)
 
     @classmethod
     def stored(cls, run: Run, debug: bool = False, trust: bool = False) -> "Setup":
@@ -131,7 +107,7 @@ class Setup:
     @property
     def meets_real_robots(self) -> bool:
         """Whether any opponent needs a real game."""
-        return any(isinstance(opponent, RealRobot) for opponent in self.opponents)
+        return any_is_real(self.opponents)
 
     def team_of(self, player: TaskPlayer) -> Side:
         """Return the recipe's team, with `player` in each place that is the learner's."""
