@@ -12,6 +12,7 @@ from qarena.lab.runs.contents import digest_of
 from qarena.lab.runs.creation import create_run
 from qarena.lab.runs.folders import free_folder
 from qarena.lab.runs.run import Run
+from qarena.lab.training.reading import Reading
 from qarena.lab.training.setup import Setup
 from qarena.learn.kinds import new_learner
 
@@ -21,18 +22,16 @@ def fit_without_task(recipe: str | Path | None, settings: Mapping[str, Any], out
 
     Without a recipe, the default one's task is used if it has the features of the other run.
     """
-    asked = recipes.flattened(settings)
-    if any(key.startswith("task.") for key in asked):
+    if any(key.startswith("task.") for key in recipes.flattened(settings)):
         return None
-    path = recipes.locate(recipe or recipes.DEFAULT)
-    read = recipes.read_recipe(path, settings)
+    reading = Reading.of(recipe or recipes.DEFAULT, settings)
+    read, asked = reading.recipe, reading.asked
     if not (source := read.learner.source_run()) or (recipe and read.task.source) or read.learner.source_file():
         return None
     key, name = source
-    folder = Path(name) if key in asked or not store.is_run(path.parent / name) else path.parent / name
-    default = None if recipe else Setup.of(path, settings).task.space
+    default = None if recipe else Setup.of(reading.path, settings).task.space
     try:
-        other = Run(folder)
+        other = Run(reading.run_at(key, name))
         if default and (default.axes.keys() == other.space.axes.keys() or default.shape == other.space.shape):
             return None
         if asked.get("rounds"):
