@@ -95,7 +95,7 @@ class Setup:
             filled[source[0]] = reading.run_at(*source)
         section, code = reading.learner()
         whole = validated(Recipe, with_settings(read.model_dump() | {"learner": section}, filled))
-        return cls(whole, *whole.game_and_settings(), made, opponents, team, code)
+        return cls(whole, game, whole.game_and_settings()[1], made, opponents, team, code)
 
     @classmethod
     def stored(cls, run: Run, debug: bool = False, trust: bool = False) -> "Setup":
