@@ -63,6 +63,7 @@ def test_stopping_and_resuming_gives_the_bytes_of_an_unbroken_run(settings):
 
 def test_when_the_records_have_changed_a_run_resumes_with_its_replay_memory_and_optimiser():
     settings = NO_EVALUATION | {"learner.values": "network", "game.battle_rounds": 5, "learner.network.hidden": 8}
+    settings["learner.network.method"] = "replay"
     run = qarena.train("gridworld", rounds=40, settings=settings)
     with open_values(run.folder) as values:
         experience = values.experience()

@@ -58,7 +58,7 @@ def test_a_recipe_may_keep_settings_ready_for_another_kind():
         ("network.hiden = 3", r"Did you mean 'learner\.network\.hidden'"),
         ("network.rate = -1", r"learner\.network\.rate = -1"),
         ("network.from_table = 'x'", r"Set learner\.values=network"),
-        ("values = 'network'\ntrace_decay = 0.5", r"Set learner\.network\.steps"),
+        ("values = 'network'\ntrace_decay = 0.5", r"Set learner\.network\.trace_decay"),
         ("values = 'tabel'", "Did you mean 'table'"),
     ],
 )

@@ -9,7 +9,7 @@ from qarena.errors import InputError
 from qarena.learn.cases.learner import BlankLearner, CaseLearner
 from qarena.learn.cases.settings import CasesAloneSettings, SettingsWithCases
 from qarena.learn.learner import Learner
-from qarena.learn.network.learner import ReplayLearner
+from qarena.learn.network.learner import network_learner
 from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.own.code import LearnerCode
 from qarena.learn.own.learner import OwnLearner
@@ -30,7 +30,7 @@ def register(name: str, learner: Callable[[Space, Any, int], Learner], settings:
 
 
 register("table", TableLearner, TableSettings)
-register("network", ReplayLearner, NetworkLearnerSettings)
+register("network", network_learner, NetworkLearnerSettings)
 register("cases", BlankLearner, CasesAloneSettings)
 
 

@@ -11,7 +11,7 @@ from qarena.core.axes import Space
 from qarena.core.random import Rng, derive
 from qarena.core.records import Buffer, Single, as_array, field_view
 from qarena.core.seat import Seat
-from qarena.learn.exploration import Options, Schedule
+from qarena.learn.exploration import Options
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, exploration_for
 from qarena.learn.network.batches import new_batch
 from qarena.learn.network.dqn import PendingDecisions, ReplayTraining, train, update
@@ -19,7 +19,9 @@ from qarena.learn.network.fitting import fit
 from qarena.learn.network.layers import ForwardPass, play
 from qarena.learn.network.monitor import Monitor, end_round, new_monitor
 from qarena.learn.network.optimisers import Optimiser, new_optimiser
+from qarena.learn.network.pqn import Pqn
 from qarena.learn.network.replay_memory import check_replay, new_replay
+from qarena.learn.network.rollouts import check_rollouts
 from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.network.shapes import new_network
 from qarena.learn.returns import ReturnQueue
@@ -86,6 +88,21 @@ class NetworkLearner(Learner):
         return ForwardPass(activations=Buffer[float].of(self.network.units))
 
 
+class PqnLearner(NetworkLearner):
+    """This network learns by PQN, on all cores."""
+
+    def merger(self, shards: int, worlds: int) -> Pqn:
+        check_rollouts(self.network, worlds * self.settings.network.rollout)
+        return Pqn(self.network, self.optimiser, self.monitor, self.settings, self.seed, shards)
+
+    @functools.cached_property
+    def _outside_shards(self) -> Pqn:
+        return self.merger(1, 1)
+
+    def learning_decision(self, seat: Seat) -> Procedure:
+        return self._outside_shards.lone_decision(seat)
+
+
 class ReplayLearner(NetworkLearner):
     """This network learns from a replay memory."""
 
@@ -101,7 +118,7 @@ class ReplayLearner(NetworkLearner):
             network=network,
             update_rule=UPDATE_RULES.index(self.settings.rule),
             gamma=self.settings.gamma,
-            rate=Schedule(start=own.rate, decay_rounds=own.decay_rounds, decay_to=own.decay_to),
+            rate=own.rate_schedule(),
             keep=own.keep,
             update_every=own.update_every,
             warm_up=own.warm_up,
@@ -134,3 +151,8 @@ class ReplayLearner(NetworkLearner):
     def options(self, decision: Procedure) -> Options:
         kept = decision.records[2]
         return kept.forward_pass.options if isinstance(kept, PendingDecisions) else super().options(decision)
+
+
+def network_learner(space: Space, settings: NetworkLearnerSettings, seed: int) -> NetworkLearner:
+    """Make the learner of the method that the settings name."""
+    return (PqnLearner if settings.network.method == "pqn" else ReplayLearner)(space, settings, seed)
