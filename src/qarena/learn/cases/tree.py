@@ -13,6 +13,7 @@ from qarena.core.records import Buffer, Record
 BUCKET = 64
 FEWEST = 16  # cases in a leaf, unless it is the only one
 FORK, LEAF = range(2)  # a node's number is even or odd by its kind, and half of a leaf's number is its bucket
+LAST_RESORT = 1e-9
 NONE = 0  # no node has this number, so a record of zeros is an empty tree
 
 
@@ -132,17 +133,20 @@ def _pick_up(kept: Situations, leaf: int, member: int) -> int:
 
 
 def _split(kept: Situations, leaf: int, weights: Any) -> None:
-    """Move the upper half of a full leaf, along its widest axis, to a new one."""
+    """Move the upper part of a full leaf to a new one, along the widest axis that has enough cases on both sides."""
     joint, upper, size, widest = _new_node(kept, FORK), _new_node(kept, LEAF), len(kept.moving), -1.0
-    fork = kept.nodes[joint]
+    fork, staying = kept.nodes[joint], 0
     _replace(kept, kept.nodes[leaf].parent, leaf, joint)
     fork.low, fork.high, kept.nodes[leaf].parent, kept.nodes[upper].parent = leaf, upper, joint, joint
     for axis in range(size):
         least, greatest = kept.boxes[2 * leaf * size + axis], kept.boxes[(2 * leaf + 1) * size + axis]
-        if (greatest - least) * abs(weights[axis]) > widest:
-            fork.axis, widest = axis, (greatest - least) * abs(weights[axis])
+        width, below = (greatest - least) * abs(weights[axis]), _count_below_mean(kept, leaf, axis)
+        if not FEWEST <= below <= BUCKET - FEWEST:  # such as a flag that is seldom set: the two parts would overlap
+            width, below = width * LAST_RESORT, BUCKET // 2
+        if width > widest:
+            fork.axis, widest, staying = axis, width, below
     column = column_start(kept, leaf, fork.axis)
-    while kept.nodes[leaf].count > BUCKET // 2:
+    while kept.nodes[leaf].count > staying:
         highest = 0
         for member in range(kept.nodes[leaf].count):
             highest = member if kept.columns[column + member] > kept.columns[column + highest] else highest
@@ -150,6 +154,15 @@ def _split(kept: Situations, leaf: int, weights: Any) -> None:
         _put_down(kept, upper, _pick_up(kept, leaf, highest))
     _fit(kept, upper)
     _mend(kept, leaf)
+
+
+def _count_below_mean(kept: Situations, leaf: int, axis: int) -> int:
+    column, total, below = column_start(kept, leaf, axis), 0.0, 0
+    for spot in range(column, column + BUCKET):
+        total += kept.columns[spot]
+    for spot in range(column, column + BUCKET):
+        below += 1 if kept.columns[spot] < total / BUCKET else 0
+    return below
 
 
 def remove(kept: Situations, case: int, weights: Any) -> None:
