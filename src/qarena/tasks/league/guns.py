@@ -50,9 +50,11 @@ def count_visits(robot: Robot, trails: Trails, waves: Waves, visits: Tallies, po
 
 def guess_factor_aim(robot: Robot, waves: Waves, visits: Tallies) -> float:
     newest, best = waves.by_turn[robot.time % WAVES], tallies.bin_of(0.0)
+    most = tallies.share(visits, newest.situation, best)
     for index in range(tallies.BINS):
-        if tallies.share(visits, newest.situation, index) > tallies.share(visits, newest.situation, best):
-            best = index
+        share = tallies.share(visits, newest.situation, index)
+        if share > most:
+            best, most = index, share
     return tanks.direction_of(newest.wave, tallies.factor_of(best))
 
 

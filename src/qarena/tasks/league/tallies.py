@@ -57,10 +57,12 @@ def factor_of(index: int) -> float:
 def count(tallies: Tallies, counted: CountedWave, factor: float, keep: float) -> None:
     """Note a visit. Older ones in its rows keep the share `keep` of their weight."""
     visited = bin_of(factor)
-    for row in (tallies.fine[counted.situation], tallies.coarse[counted.situation % COARSE_SITUATIONS]):
-        row.total = keep * row.total + counted.weight
-        for index in range(BINS):
-            row.visits[index] = keep * row.visits[index] + counted.weight / (1.0 + 0.5 * (index - visited) ** 2)
+    fine, coarse = tallies.fine[counted.situation], tallies.coarse[counted.situation % COARSE_SITUATIONS]
+    fine.total, coarse.total = keep * fine.total + counted.weight, keep * coarse.total + counted.weight
+    for index in range(BINS):
+        added = counted.weight / (1.0 + 0.5 * (index - visited) ** 2)
+        fine.visits[index] = keep * fine.visits[index] + added
+        coarse.visits[index] = keep * coarse.visits[index] + added
     counted.weight = 0.0
 
 
