@@ -135,3 +135,15 @@ def test_a_bad_search_is_refused(point, k, message):
 def test_a_case_can_be_put_only_where_one_is_or_the_next_would_be(case):
     with pytest.raises(CodeError, match=f"no case {case}"):
         put(Shots(), case, (1.0, 2.0), (1.0, 1.0))
+
+
+def test_a_flag_that_is_seldom_set_leaves_the_two_sides_of_every_fork_apart():
+    rng = np.random.default_rng(0)
+    kept, request, _, add = searcher(4000, 3, 1)
+    for point in np.c_[rng.random((4000, 2)), 2.0 * (rng.random(4000) < 0.05)]:
+        as_array(request.point)[:] = point
+        call(add)
+    boxes = as_array(kept.boxes).reshape(-1, 2, 3)
+    forks = [kept.nodes[2 * number] for number in range(1, kept.made[0] + 1)]
+    assert len(forks) > 60
+    assert all(boxes[fork.low, 1, fork.axis] < boxes[fork.high, 0, fork.axis] for fork in forks)
