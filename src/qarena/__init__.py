@@ -7,7 +7,7 @@ from qarena.errors import CodeError, InputError, QarenaError
 
 if TYPE_CHECKING:
     from qarena.api.exports import export
-    from qarena.api.files import catalogue, import_table, new
+    from qarena.api.files import catalogue, import_policy, import_table, new
     from qarena.api.playing import play, watch
     from qarena.api.real_games import install, verify
     from qarena.api.recordings import record, run_over
@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # The verbs, which the commands call
-    "train", "play", "sweep", "tune", "report", "watch", "export", "import_table", "load", "new", "catalogue", "verify",
-    "install", "record", "run_over",
+    "train", "play", "sweep", "tune", "report", "watch", "export", "import_table", "import_policy", "load", "new",
+    "catalogue", "verify", "install", "record", "run_over",
     # What they take and return
     "Run", "Sweep", "Report", "Figure", "Replay", "Findings", "Watcher", "QarenaError", "InputError", "CodeError",
     # For writing tasks
@@ -47,7 +47,7 @@ _HOMES = {
     "api.studies": "sweep tune report load",
     "api.recordings": "record run_over",
     "api.exports": "export",
-    "api.files": "import_table new catalogue",
+    "api.files": "import_table import_policy new catalogue",
     "api.real_games": "install verify",
     "core.axes": "Range Angle Choice Flag",
     "core.geometry": "clamp relative_angle absolute_angle",

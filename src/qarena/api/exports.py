@@ -34,6 +34,7 @@ KINDS = {
         "a bot for Tank Royale", (), "qarena.engines.royale.export:export_bot", ("learn", "version", "author")
     ),
     "table": Kind("a table", (".csv", ".dat"), "qarena.qtables.runs:export_table"),
+    "onnx": Kind("a network", (".onnx",), "qarena.policies.exporting:export_onnx"),
 }
 """Every kind by the name that `to` gives it. The first is written into a folder that exists."""
 
@@ -68,7 +69,7 @@ def export(
     author: str | None = None,
     colours: str | Sequence[str] | None = None,
 ) -> Path:
-    """Write a run as a robot for a real game, or its table as .csv or .dat.
+    """Write a run as a robot for a real game, its table as .csv or .dat, or its network as .onnx.
 
     `run` may also be the .py file of a robot that has nothing to learn.
     `to` names the game's engine. Without it the file's ending decides: a .jar is for Robocode.

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from qarena.api.arguments import Settings
 from qarena.core.settings import validated
 from qarena.errors import InputError, explaining_files
 from qarena.lab import recipes
 from qarena.lab.runs.run import Run
+from qarena.lab.watcher import Watcher
 
 
 @explaining_files()
@@ -25,6 +27,35 @@ def import_table(
     named: str | None = validated(str | None, recipes.plain(recipe), "recipe")
     sizes = validated(tuple[int, ...] | None, recipes.plain(shape), "shape")
     return table_runs.import_table(Path(path), Path(validated(str, recipes.plain(out), "out")), named, sizes)
+
+
+@explaining_files()
+def import_policy(
+    path: str | Path,
+    out: str | Path,
+    *,
+    recipe: str | Path | None = None,
+    task: Any = None,
+    settings: Settings | None = None,
+    observations: str | None = None,
+    actions: str | None = None,
+    info_features: int | None = None,
+    watcher: Watcher | None = None,
+) -> Run:
+    """Make a run in `out` from a policy or a Q network in an ONNX file, and judge it beside the untrained control.
+
+    `recipe` is the recipe or the id of the environment that it was trained in. Give the other arguments as they were
+    given to that environment.
+    """
+    from qarena.lab.training.trainer import finish
+    from qarena.policies import importing
+
+    file, folder = (Path(validated(str, recipes.plain(each), name)) for name, each in (("path", path), ("out", out)))
+    named: str = validated(str, recipes.plain(recipe or recipes.DEFAULT), "recipe")
+    forms = {"observations": observations, "actions": actions, "info_features": info_features}
+    given = {name: value for name, value in forms.items() if value is not None}
+    run, setup = importing.import_policy(file, folder, named, task, recipes.plain(settings or {}), given)
+    return finish(run, setup, watcher or Watcher())
 
 
 @explaining_files()

@@ -344,12 +344,31 @@ def export(
 
 @app.command("import")
 def import_(
-    file: Annotated[Path, Argument(help="A table as text, .csv, .dat, .npy or .npz.")],
+    file: Annotated[Path, Argument(help="A policy as .onnx, or a table as text, .csv, .dat, .npy or .npz.")],
     out: Annotated[Path, Option(metavar="RUN", help="The run to make.")],
-    recipe: Annotated[str | None, Option(help="The recipe that the table belongs to.")] = None,
+    recipe: Annotated[str | None, Option(help="The recipe that it belongs to. For a policy, also an id.")] = None,
     shape: Annotated[str | None, Option(metavar="3,3,4,5", help="The table's sizes, the actions last.")] = None,
+    observations: Annotated[str | None, Option(metavar="FORM", help="The policy's: scaled, raw or discrete.")] = None,
+    actions: Annotated[
+        str | None, Option(metavar="FORM", help="The policy's: discrete, factored or continuous.")
+    ] = None,
+    assignments: options.Assignments = None,
 ) -> None:
-    """Make a run from a Q-table file."""
+    """Make a run from a policy that was trained elsewhere, or from a Q-table file."""
+    from qarena.cli import progress
+
+    if file.suffix.lower() == ".onnx":
+        if shape:
+            raise InputError("--shape is for a table. A policy's file has its own.")
+        settings = options.settings_from(assignments)
+        with progress.shown() as watcher:
+            run = qarena.import_policy(
+                file, out, recipe=recipe, settings=settings, observations=observations, actions=actions, watcher=watcher
+            )
+        _say(f"Read the policy into {run.folder}. It acts as it does in onnxruntime.")
+        return
+    if observations or actions or assignments:
+        raise InputError("--observations, --actions and --set are for a policy in a .onnx file, not for a table.")
     run = qarena.import_table(file, out, recipe=recipe, shape=options.shape_from(shape))
     use = f"as {run.recipe.name}" if run.recipe.task.source else "with no task, so it cannot play"
     _say(f"Read a table of {' x '.join(map(str, run.space.shape))} into {run.folder}, {use}.")

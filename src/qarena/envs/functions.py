@@ -18,9 +18,8 @@ from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.lookup import named_settings
 from qarena.lab.task.task import Task
 from qarena.lab.training.setup import Setup
-from qarena.learn.exploration import Options
 from qarena.learn.learner import Learner, Mode, Procedure
-from qarena.learn.policy.controls import levels_of, mark_choice, nearest_action
+from qarena.learn.policy.learner import bare_choice
 from qarena.learn.settings import LearnerSettings
 
 Function = Callable[[Any], Any]
@@ -31,8 +30,6 @@ class Caller(Record):
     scratch: Buffer[float]
     function: Link
     orders: Orders
-    levels: Buffer[int]
-    options: Options
 
 
 def ask(caller: Caller, seat: Seat) -> None:
@@ -40,9 +37,6 @@ def ask(caller: Caller, seat: Seat) -> None:
         show(caller.view, caller.scratch, seat, 0)
         call(caller.function)
         give(caller.orders, seat, 0)
-        if seat.continuous:
-            seat.action = nearest_action(caller.levels, seat)
-    mark_choice(caller.options, seat.action)
 
 
 class FunctionLearner(Learner):
@@ -67,9 +61,12 @@ class FunctionLearner(Learner):
             except InputError as error:
                 raise InputError(f"The function {self.name}: {error}") from None
 
-        caller = Caller(view=seen.record, scratch=seen.scratch(), orders=actions.record, levels=levels_of(self.space))
-        caller.function, caller.options.count = Kernel(consult, interpreted=True).bind(), len(self.space.actions)
+        caller = Caller(view=seen.record, scratch=seen.scratch(), orders=actions.record)
+        caller.function = Kernel(consult, interpreted=True).bind()
         return Procedure(ask, (caller, seat))
+
+    def explain(self, decision: Procedure) -> dict[str, Any]:
+        return bare_choice(self.space, decision, f"The function {self.name} made this choice.")
 
 
 def calls_a_function(lineup: Lineup) -> bool:

@@ -4,8 +4,8 @@ import time
 from typing import Any
 
 import numpy as np
-from stable_baselines3.common import vec_env  # type: ignore[import-not-found]
-from stable_baselines3.common.monitor import Monitor  # type: ignore[import-not-found]
+from stable_baselines3.common import vec_env
+from stable_baselines3.common.monitor import Monitor
 
 from qarena.envs.vector import VectorEnv
 

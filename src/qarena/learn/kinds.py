@@ -13,6 +13,8 @@ from qarena.learn.network.learner import network_learner
 from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.own.code import LearnerCode
 from qarena.learn.own.learner import OwnLearner
+from qarena.learn.policy.learner import PolicyLearner
+from qarena.learn.policy.settings import PolicyLearnerSettings
 from qarena.learn.settings import KINDS, LearnerSettings, OwnSettings
 from qarena.learn.several import SeveralLearners
 from qarena.learn.table import TableLearner, TableSettings
@@ -32,6 +34,7 @@ def register(name: str, learner: Callable[[Space, Any, int], Learner], settings:
 register("table", TableLearner, TableSettings)
 register("network", network_learner, NetworkLearnerSettings)
 register("cases", BlankLearner, CasesAloneSettings)
+register("policy", PolicyLearner, PolicyLearnerSettings)
 
 
 def new_learner(

@@ -5,7 +5,7 @@ import enum
 import functools
 import reprlib
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ from qarena.learn.exploration import FORBIDDEN, NEVER, Exploration, Options
 from qarena.learn.procedures import Procedure as Procedure
 from qarena.learn.settings import ExplorationSettings, LearnerSettings
 from qarena.learn.shards import Merger
+
+if TYPE_CHECKING:
+    from qarena.learn.network.layers import Network
 
 
 class Mode(enum.Enum):
@@ -83,6 +86,8 @@ class Learner(abc.ABC):
     """The names of arrays that only some runs have. `restore` is given those that are there, and they never change."""
     reads_bins = False
     """Whether it sees only the bin of each feature. A replay then shows the bins."""
+    sets_controls = False
+    """Whether it gives the numbers of a continuous action itself, in place of choosing among their levels."""
     learns_when_exported = False
     """Whether it can go on learning in a real game, and save its `changing_arrays` there."""
     runs_users_code = False
@@ -176,6 +181,10 @@ class Learner(abc.ABC):
 
     def q_table(self) -> QTable | None:
         """Return the table that holds its values, if any. `restore` takes them as `values` and `visits`."""
+        return None
+
+    def as_network(self) -> "Network | None":
+        """Return the network that gives its values, if there is one."""
         return None
 
     def start_from(self, other: "Learner") -> None:

@@ -28,11 +28,6 @@ class Memory(Record):
     advance: float
 
 
-def member(robot: Robot, number: int) -> Mover:
-    """Return the robot with this number in its team."""
-    return robot if number == robot.number else robot.mates[number if number < robot.number else number - 1]
-
-
 def motion(body: Mover) -> tuple[float, ...]:
     return body.x, body.y, body.vx, body.vy
 
@@ -49,9 +44,16 @@ def own(body: Mover, ball: Mover) -> tuple[float, ...]:
     )  # fmt: skip
 
 
+def member(robot: Robot, number: int) -> tuple[float, ...]:
+    """Return the features of the robot with this number in the team."""
+    if number == robot.number:
+        return own(robot, robot.ball)
+    return own(robot.mates[number if number < robot.number else number - 1], robot.ball)
+
+
 def state(robot: Robot) -> tuple[float, ...]:
     ball, others = robot.ball, robot.opponents
-    ours = (*own(member(robot, 0), ball), *own(member(robot, 1), ball), *own(member(robot, 2), ball))
+    ours = (*member(robot, 0), *member(robot, 1), *member(robot, 2))
     return (*motion(ball), *ours, *motion(others[0]), *motion(others[1]), *motion(others[2]))
 
 

@@ -1,7 +1,8 @@
 """The case base as a learner: round a table or a network, or alone."""
 
+import warnings
 from collections.abc import Callable
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,9 @@ from qarena.learn.procedures import one_by_one
 from qarena.learn.returns import ReturnQueue
 from qarena.learn.shards import Merger, NoteTaker
 from qarena.learn.targets import UPDATE_RULES
+
+if TYPE_CHECKING:
+    from qarena.learn.network.layers import Network
 
 MAX_NUMBERS = 100_000_000
 
@@ -130,6 +134,13 @@ class CaseLearner(Learner):
 
     def q_table(self) -> QTable | None:
         return self.inner.q_table()
+
+    def as_network(self) -> "Network | None":
+        if network := self.inner.as_network():
+            warnings.warn(
+                "That is the network alone. Its cases and rules, which sway its choices, stay here.", stacklevel=1
+            )
+        return network
 
     def start_from(self, other: Learner) -> None:
         self.inner.start_from(other)

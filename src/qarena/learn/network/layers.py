@@ -9,6 +9,7 @@ import math
 from typing import Any
 
 from qarena.core.arithmetic import add_in_any_order
+from qarena.core.geometry import clamp
 from qarena.core.records import Buffer, Record, Single
 from qarena.core.seat import Seat
 from qarena.learn.exploration import Exploration, Options, choose
@@ -17,6 +18,8 @@ from qarena.learn.inputs import Encoder, encode
 DENSE, NORMALISE = range(2)
 ACTIVATIONS = ("relu", "tanh", "sigmoid", "identity")
 RELU, TANH, SIGMOID, IDENTITY = range(4)
+CLAMP, ELU, SOFTPLUS, ERF, SQUARE = range(4, 9)
+"""Only imported policies have these, so nothing needs their slopes."""
 TANH_LIMIT = 6.29
 
 
@@ -63,6 +66,23 @@ def tanh(x: float) -> float:
     return x * above / below
 
 
+def erf(x: float) -> float:
+    """Return the error function within 0.0000002 (Abramowitz and Stegun, 7.1.26). Java has none of its own."""
+    t = 1.0 / (1.0 + 0.3275911 * abs(x))
+    series = t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))))
+    return math.copysign(1.0 - series * math.exp(-x * x), x)
+
+
+def rare_activation(function: int, x: float) -> float:
+    if function == CLAMP:
+        return clamp(x, -1.0, 1.0)
+    if function == ELU:
+        return x if x > 0.0 else math.expm1(x)
+    if function == SOFTPLUS:
+        return max(x, 0.0) + math.log1p(math.exp(-abs(x)))
+    return erf(x) if function == ERF else x * x
+
+
 def activate(function: int, activations: Any, start: int, count: int) -> None:
     """Apply the activation function to `count` units, in place."""
     if function == RELU:
@@ -74,6 +94,9 @@ def activate(function: int, activations: Any, start: int, count: int) -> None:
     elif function == SIGMOID:
         for unit in range(start, start + count):
             activations[unit] = 0.5 + 0.5 * tanh(0.5 * activations[unit])
+    elif function != IDENTITY:
+        for unit in range(start, start + count):
+            activations[unit] = rare_activation(function, activations[unit])
 
 
 def weigh_inputs(layer: Layer, parameters: Buffer[Single], activations: Buffer[float]) -> None:
@@ -106,10 +129,9 @@ def normalise(layer: Layer, parameters: Buffer[Single], activations: Any, start:
         activations[out + unit] = standard * parameters[layer.weights + unit] + parameters[layer.biases + unit]
 
 
-def evaluate(network: Network, forward_pass: ForwardPass, seat: Seat) -> None:
-    """Set the values of the seat's observation."""
+def propagate(network: Network, forward_pass: ForwardPass) -> None:
+    """Set the values of the inputs, which stand at the start of the activations."""
     activations, options, each = forward_pass.activations, forward_pass.options, network.actions // network.stacks
-    encode(network.encoder, seat, activations)
     for stack in range(network.stacks):
         for level in range(network.depth):
             layer = network.layers[stack * network.depth + level]
@@ -122,6 +144,12 @@ def evaluate(network: Network, forward_pass: ForwardPass, seat: Seat) -> None:
         for output in range(each):
             options.values[stack * each + output] = network.scale[0] * activations[network.units - each + output]
     options.count = network.actions
+
+
+def evaluate(network: Network, forward_pass: ForwardPass, seat: Seat) -> None:
+    """Set the values of the seat's observation."""
+    encode(network.encoder, seat, forward_pass.activations)
+    propagate(network, forward_pass)
 
 
 def play(network: Network, exploration: Exploration, forward_pass: ForwardPass, seat: Seat) -> None:

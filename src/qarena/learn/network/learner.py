@@ -16,7 +16,7 @@ from qarena.learn.learner import Learner, Mode, Procedure, Progress, exploration
 from qarena.learn.network.batches import new_batch
 from qarena.learn.network.dqn import PendingDecisions, ReplayTraining, train, update
 from qarena.learn.network.fitting import fit
-from qarena.learn.network.layers import ForwardPass, play
+from qarena.learn.network.layers import ForwardPass, Network, play
 from qarena.learn.network.monitor import Monitor, end_round, new_monitor
 from qarena.learn.network.optimisers import Optimiser, new_optimiser
 from qarena.learn.network.pqn import Pqn
@@ -50,6 +50,9 @@ class NetworkLearner(Learner):
         self.arrays = {"parameters": parameters, "value_scale": scale}
         if settings.network.from_table:
             self.arrays["fit_errors"] = np.zeros(settings.network.epochs)
+
+    def as_network(self) -> Network:
+        return self.network
 
     def start_from(self, other: Learner) -> None:
         """Fit the network to the cells that another learner's table has learned."""

@@ -26,6 +26,7 @@ class Shape(NamedTuple):
     activation_function: int = IDENTITY
     epsilon: float = 1e-5
     is_fixed: bool = False
+    reach: int = 0  # how many activations it reads besides the last layer's, from just before those. It cannot learn
 
 
 def _rows_of_weights(layer: Layer) -> int:
@@ -37,8 +38,8 @@ def network_of(encoder: Encoder, shapes: Sequence[Shape], stacks: int = 1, are_t
     sizes, depth, count = [encoder.width, *(shape.outputs for shape in shapes)], len(shapes), 0
     layers = Buffer[Layer].of(stacks * depth)
     for layer, (stack, level) in zip(layers, itertools.product(range(stacks), range(depth)), strict=True):
-        layer.kind, layer.outputs, layer.activation_function, layer.epsilon, layer.is_fixed = shapes[level]
-        layer.inputs, layer.start, is_tied = sizes[level], sum(sizes[:level]), are_tied and stack > 0
+        layer.kind, layer.outputs, layer.activation_function, layer.epsilon, layer.is_fixed, reach = shapes[level]
+        layer.inputs, layer.start, is_tied = sizes[level] + reach, sum(sizes[:level]) - reach, are_tied and stack > 0
         layer.weights, layer.biases = layers[level].weights, layers[level].biases
         if not is_tied:
             layer.weights, count = count, count + _rows_of_weights(layer) * layer.outputs
