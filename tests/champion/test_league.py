@@ -1,6 +1,9 @@
 import pytest
 
 import qarena
+from qarena.games import game_named
+from qarena.lab.arena.arena import Arena
+from qarena.lab.opponents.lookup import find
 from qarena.lab.training.setup import Setup
 from qarena.tasks.league import MEMBERS
 
@@ -12,6 +15,18 @@ def share(player, opponent):
 @pytest.mark.parametrize("member", MEMBERS)
 def test_each_member_beats_a_good_sample(member):
     assert share(member, "Walls") > 0.8
+
+
+def test_the_stranger_has_another_style_in_each_battle():
+    game = game_named("tanks")
+    arena, styles = Arena(game, game.settings(battle_rounds=2), [[find("Stranger"), find("Fire")]], seed=1), []
+    for rounds in range(1, 25):
+        list(arena.stints(rounds))
+        style = arena.stages[0].seated[0].memory.battle.style
+        styles.append((style.gun, style.movement, style.distance))
+    assert styles[::2] == styles[1::2]
+    guns, movements, distances = map(set, zip(*styles, strict=True))
+    assert len(guns) > 2 and len(movements) > 1 and len(distances) == 12
 
 
 def test_a_surfer_learns_to_dodge_a_simple_gun():

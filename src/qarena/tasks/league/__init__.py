@@ -35,6 +35,9 @@ MEMBERS = {
     "Surfer": _sparring(GUESS_FACTOR, SURF, "Surfs waves, and fires at the most visited guess factor."),
     "Hunter": _sparring(QUICK_GUESS_FACTOR, SURF, "Surfs waves, with a gun that forgets quickly, as surfers need."),
     "Rammer": _sparring(HEAD_ON, RAM, "Drives into its enemy, firing at full power."),
+    "Stranger": Member(
+        "league/sparring.py", {"varied": True}, "Draws another gun, movement, distance and power for each battle."
+    ),
     "Apprentice": Member(
         "champion/champion.py",
         {"q_learning": False, "shadows": False},

@@ -2,16 +2,14 @@
 
 import math
 
-from qarena import Record, Rng, clamp, tanks, uniform
+from qarena import Record, Rng, below, clamp, copy, tanks, uniform
 from qarena.tanks import Robot, Trails
 
 from . import guns, styles, surfing
 from .tallies import Tallies
 
-DISTANCE = 480.0
 CLOSE = 130.0
 AIMING_TURNS = 3
-LEG_TURNS = 45
 HOP_TURNS = 6
 LONG_MEMORY, SHORT_MEMORY = 0.999, 0.95
 
@@ -19,6 +17,11 @@ LONG_MEMORY, SHORT_MEMORY = 0.999, 0.95
 class Settings(Record):
     gun: int
     movement: int
+    distance: float = 480.0
+    power: float = 2.0
+    leg_turns: int = 45  # between the reversals of an orbit
+    restlessness: float = 20.0  # about one random reversal for each bullet's flight, which spreads the guess factors
+    varied: bool = False  # it draws all of the above anew for each battle
 
 
 class Memory(Record):
@@ -33,26 +36,40 @@ class Battle(Record):
     log: guns.Log
     visits: Tallies
     hits: Tallies
+    has_style: bool
+    style: Settings
 
 
 def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
+    if not battle.has_style:
+        battle.has_style = True
+        copy(battle.style, settings)
+        if settings.varied:
+            draw_style(battle.style, rng)
     tanks.lock_radar(robot)
     if robot.enemy.known:
         tanks.keep_trails(robot, memory.trails)
-        move(robot, settings.movement, memory, battle, rng)
-        attack(robot, settings, memory, battle)
+        move(robot, battle.style, memory, battle, rng)
+        attack(robot, battle.style, memory, battle)
 
 
-def move(robot: Robot, movement: int, memory: Memory, battle: Battle, rng: Rng) -> None:
-    enemy = robot.enemy
+def draw_style(style: Settings, rng: Rng) -> None:
+    style.gun = styles.LIKELY_GUNS[below(rng, len(styles.LIKELY_GUNS))]
+    style.movement = styles.LIKELY_MOVEMENTS[below(rng, len(styles.LIKELY_MOVEMENTS))]
+    style.distance, style.power = 200.0 + 450.0 * uniform(rng), 1.2 + 1.6 * uniform(rng)
+    style.leg_turns, style.restlessness = 15 + below(rng, 60), 8.0 + 24.0 * uniform(rng)
+
+
+def move(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
+    enemy, movement = robot.enemy, settings.movement
     if movement == styles.RAM:
         tanks.drive_towards(robot, tanks.circular_aim(robot, 3.0, enemy.velocity, 0.0))
         return
-    outward = clamp(1.0 - enemy.distance / DISTANCE, -0.2, 0.8)
+    outward = clamp(1.0 - enemy.distance / settings.distance, -0.2, 0.8)
     if movement == styles.SURF:
         surfing.watch_waves(robot, memory.trails, memory.surf, battle.hits)
         memory.side = surfing.safest_side(robot, memory.surf, battle.hits, memory.side, outward)
-    elif reverses(robot, movement, rng):
+    elif reverses(robot, settings, rng):
         memory.side = -memory.side
     tanks.orbit(robot, memory.side, -math.atan(outward))
     if enemy.fired > 0.0:
@@ -61,15 +78,16 @@ def move(robot: Robot, movement: int, memory: Memory, battle: Battle, rng: Rng) 
         tanks.set_ahead(robot, 0.0)
 
 
-def reverses(robot: Robot, movement: int, rng: Rng) -> bool:
-    if movement == styles.RANDOM:  # about once for each bullet's flight, which spreads it over the guess factors
-        return uniform(rng) * robot.enemy.distance < 20.0
-    return robot.time % LEG_TURNS == 0 if movement == styles.ORBIT else robot.hit_by > 0.0
+def reverses(robot: Robot, settings: Settings, rng: Rng) -> bool:
+    if settings.movement == styles.RANDOM:
+        return uniform(rng) * robot.enemy.distance < settings.restlessness
+    return robot.time % settings.leg_turns == 0 if settings.movement == styles.ORBIT else robot.hit_by > 0.0
 
 
 def attack(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
     enemy, gun = robot.enemy, settings.gun
-    power = 3.0 if settings.movement == styles.RAM or enemy.distance < CLOSE else min(2.0, robot.energy / 10.0)
+    is_close = settings.movement == styles.RAM or enemy.distance < CLOSE
+    power = 3.0 if is_close else min(settings.power, robot.energy / 10.0)
     power = max(min(power, enemy.energy / 4.0), 0.1)
     if gun == styles.PATTERN:
         guns.log_move(robot, battle.log)
