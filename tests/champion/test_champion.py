@@ -4,11 +4,11 @@ from robocode.agreement import log_battle, replay
 from robocode.real_game import needs_robocode
 
 import qarena
+from qarena import duel
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.lookup import find
 from qarena.lab.training.setup import Setup
-from qarena.tasks.champion import danger
 
 SHIPPED = qarena.load("champion")
 
@@ -42,10 +42,11 @@ def test_it_plays_far_worse_without_its_cases():
     assert share(battle("Guesser", 10, cases=False)[0]) < share(battle("Guesser", 10)[0]) - 0.1
 
 
-@pytest.mark.parametrize(("opponent", "gun"), [("TrackFire", danger.HEAD_ON), ("Orbiter", danger.LINEAR)])
+@pytest.mark.parametrize(("opponent", "gun"), [("TrackFire", "head_on"), ("Orbiter", "linear")])
 def test_it_finds_out_which_simple_gun_it_faces(opponent, gun):
-    trust = np.add(danger.FIRST_TRUST, list(battle(opponent, 35)[1].beliefs.trust))
-    assert trust.argmax() == gun and trust[gun] > danger.FIRST_TRUST[gun]
+    beliefs, number = battle(opponent, 35)[1].cases.beliefs, duel.GUESS_NAMES.index(gun)
+    trust = [duel.trust(beliefs, guess) for guess in range(duel.GUESSES)]
+    assert max(trust) == trust[number] > duel.trust(duel.Beliefs(), number)
 
 
 def test_it_keeps_off_the_walls():
@@ -53,7 +54,7 @@ def test_it_keeps_off_the_walls():
     assert log["results"]["tallies"][:, 0, SHIPPED.task().game.tallies.index("wall_hits")].sum() == 0
 
 
-def test_the_shipped_run_holds_all_of_its_code():
+def test_the_shipped_run_holds_all_of_its_own_code():
     assert not any("qarena.tasks" in text for text in SHIPPED.task().files.texts.values())
     assert "surfing.py" in SHIPPED.task().files.texts
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from qarena.compiler.syntax import parse
 from qarena.lab.task.files import TaskFiles
 
-PUBLIC_MODULES = ("qarena", "qarena.tanks", "qarena.soccer", "qarena.grid", "qarena.neighbours")
+PUBLIC_MODULES = ("qarena", "qarena.tanks", "qarena.duel", "qarena.soccer", "qarena.grid", "qarena.neighbours")
 STEADY_MODULES = {"__future__", "collections", "collections.abc", "dataclasses", "enum", "itertools", "math", "typing"}
 OTHER_MODULES = {"numpy", "random"}
 """A task's functions may use these. Code that runs at loading may use only `STEADY_NUMPY`."""

@@ -1,10 +1,13 @@
 """The champion. Cases from the battle tell it where to aim and where to dodge; Q-learning, how to fight."""
 
-from qarena import Range, Rng, tanks
+import math
+
+from qarena import Range, Rng, duel, tanks
+from qarena.duel import OURS, THEIRS
 from qarena.tanks import Robot
 
-from . import danger, prospects, shooting, situations, studies, surfing, tracking
-from .memory import OURS, QUESTIONS, THEIRS, Battle, Memory
+from . import danger, prospects, shooting, surfing
+from .memory import QUESTIONS, Battle, Memory
 from .settings import Settings
 
 STATE = {
@@ -42,11 +45,12 @@ LONGEST_WAIT = 30
 
 
 def observe(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
-    memory.news = False
     if robot.enemy.known:
-        tanks.keep_trails(robot, memory.trails)
-        tracking.watch_enemy_gun(robot, memory, battle)
-        tracking.follow_waves(robot, settings, memory, battle)
+        duel.watch(robot, settings, memory.waves, battle.cases)
+        shooting.review(robot, settings, memory, battle)
+        if robot.enemy.fired > 0.0:
+            newest = memory.surf.dangers[(memory.waves.launched - 1) % duel.THREATS]
+            newest.low, newest.high = math.inf, -math.inf
 
 
 def due(robot: Robot, memory: Memory) -> bool:
@@ -55,7 +59,8 @@ def due(robot: Robot, memory: Memory) -> bool:
 
 
 def state(robot: Robot, memory: Memory, battle: Battle) -> tuple[float, ...]:
-    return studies.skill(battle.studies[OURS]), studies.skill(battle.studies[THEIRS]), memory.outlook, robot.energy
+    studies = battle.cases.studies
+    return duel.skill(studies[OURS]), duel.skill(studies[THEIRS]), memory.outlook, robot.energy
 
 
 def allowed(robot: Robot, action: int, memory: Memory) -> bool:
@@ -76,8 +81,12 @@ def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng:
     answers = memory.answers
     memory.surf.near, battle.gun.steady = answers[DISTANCE] == NEAR, answers[GUN] == STEADY
     shooting.fire(robot, memory, battle)
-    tracking.weigh_threats(robot, settings, memory, battle, answers[DODGE] == FLAT)
-    surfing.surf_waves(robot, settings, memory.surf, memory.threats, memory.watches[THEIRS], rng, memory.news)
+    news = duel.weigh_threats(robot, settings, memory.waves, battle.cases)
+    flattening = settings.flattening if answers[DODGE] == FLAT else 0.0
+    for number in range(duel.THREATS):
+        if news and memory.waves.threats[number].live:
+            danger.mix(battle.cases.beliefs, memory.waves.threats[number], flattening, memory.surf.dangers[number])
+    surfing.surf_waves(robot, settings, memory.surf, memory.waves, rng, news)
     shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, BOLDNESS[answers[POWER]]))
 
 
@@ -87,10 +96,11 @@ def reward(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> 
     Each advance is taken back when the truth is known, so a round's rewards still add up to the real margin.
     """
     damage = lead = 0.0
-    for bullet in memory.bullets.latest:
-        if bullet.last_turn == danger.NEVER and situations.is_open(memory.watches[OURS], bullet.path.time):
-            damage += bullet.chance * tanks.bullet_damage(bullet.path.power)
-            lead += bullet.chance * danger.harm(bullet.path.power)
+    for number in range(duel.BULLETS):
+        bullet, chance = memory.waves.bullets.latest[number], memory.aims[number].chance
+        if duel.may_still_hit(memory.waves, bullet):
+            damage += chance * tanks.bullet_damage(bullet.path.power)
+            lead += chance * danger.harm(bullet.path.power)
     advanced, caution = memory.advanced, settings.caution
     if robot.won or robot.died:
         memory.advanced = prospects.ending_points(prospects.outcome(robot), caution)

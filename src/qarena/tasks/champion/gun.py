@@ -6,19 +6,14 @@ So a target that avoids where it was hit earns the views of hits a negative powe
 import math
 from typing import Annotated
 
-from qarena import Record
+from qarena import Record, duel
+from qarena.duel import BINS, Profile, Situation, Study
 
-from . import profiles, studies
-from .profiles import BINS, Profile
 from .settings import Settings
-from .situations import ROOM_AHEAD, ROOM_BEHIND, Situation
-from .studies import Study
 
 FIRST_TRUST = (0.5, 0.15, 0.25, 0.0, 0.0)
 VIEWS = len(FIRST_TRUST)
 """The gun does without the last views of hits."""
-HALF_WIDTH = 22.0
-"""Of a tank as a wave sees it, on average."""
 REACH_PENALTY = 2.0
 HEAD_ON_BIAS = 1e-3  # with nothing to go by, it aims head-on
 LEAST_LIKELIHOOD = 0.01
@@ -36,6 +31,7 @@ class Aim(Record):
     side: float  # of the wave
     factor: float  # as chosen
     half_width: float  # of the enemy, in guess factors
+    chance: float  # of a hit, as it seemed when the bullet left
     lowest: float  # from here to `highest` are the guess factors that the enemy can reach
     highest: float
     evidence: Annotated[list[Profile], VIEWS]  # logarithms
@@ -44,22 +40,22 @@ class Aim(Record):
 
 def take_aim(gun: Gun, study: Study, settings: Settings, situation: Situation, distance: float, aim: Aim) -> None:
     """Work out where the enemy is likely to meet the situation's wave."""
-    half_width = HALF_WIDTH / (max(distance, HALF_WIDTH) * abs(situation.wave.escape))
+    half_width = duel.half_width(situation.wave, distance)
     aim.half_width = half_width
     for view in range(VIEWS):
         evidence = aim.evidence[view]
-        studies.recall(study, settings, situation, view, evidence)
-        profiles.blur(evidence, settings.gun_blur * half_width)
+        duel.recall(study, settings, situation, view, evidence)
+        duel.blur(evidence, settings.gun_blur * half_width)
         for index in range(BINS):
             evidence.bins[index] = math.log(settings.doubt + BINS * evidence.bins[index])
-    aim.lowest, aim.highest = -situation.features[ROOM_BEHIND], situation.features[ROOM_AHEAD]
+    aim.lowest, aim.highest = -duel.room_towards(situation, -1.0), duel.room_towards(situation, 1.0)
     _combine(gun, aim, gun.steady)
 
 
 def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
     total = 0.0
     for index in range(BINS):
-        factor = profiles.factor_of(index)
+        factor = duel.factor_of(index)
         out_of_reach = max(aim.lowest - factor, factor - aim.highest, 0.0) / aim.half_width
         score = -REACH_PENALTY * out_of_reach**2 - HEAD_ON_BIAS * abs(factor)
         for view in range(VIEWS):
@@ -72,12 +68,12 @@ def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
 
 def hit_chance(aim: Aim, index: int) -> float:
     """Return the chance that a bullet fired at this bin hits."""
-    return aim.chances.bins[index] * 2.0 * aim.half_width / profiles.BIN_WIDTH
+    return aim.chances.bins[index] * 2.0 * aim.half_width / duel.BIN_WIDTH
 
 
 def review(gun: Gun, settings: Settings, aim: Aim, factor: float) -> float:
     """Take a step up the likelihood of the enemy's having gone to `factor`, and return its logarithm."""
-    visited = profiles.bin_of(factor)
+    visited = duel.bin_of(factor)
     _combine(gun, aim, False)
     for view in range(VIEWS):
         evidence, expected = aim.evidence[view], 0.0

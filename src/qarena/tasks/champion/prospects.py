@@ -2,10 +2,11 @@
 
 import math
 
+from qarena import duel
+from qarena.duel import OURS, THEIRS
 from qarena.tanks import Robot
 
-from . import studies
-from .memory import OURS, THEIRS, Battle
+from .memory import Battle
 
 CHANCE_HIT_RATE = 0.085
 """Of random aim, at the usual distance."""
@@ -29,7 +30,7 @@ def outcome(robot: Robot) -> float:
 def outlook(robot: Robot, battle: Battle, lead: float) -> float:
     """Return from -1 for a sure loss to 1 for a sure win. The lead in energy drifts with skill, and wanders by luck."""
     own, theirs = robot.energy, _enemy_energy(robot)
-    edge = studies.skill(battle.studies[OURS]) - studies.skill(battle.studies[THEIRS])
+    edge = duel.skill(battle.cases.studies[OURS]) - duel.skill(battle.cases.studies[THEIRS])
     lead += own - theirs + DRIFT * edge * min(own, theirs)
     return math.tanh(lead / (LUCK * math.sqrt(own + theirs + 1.0)))
 
@@ -48,7 +49,7 @@ def damage_points(robot: Robot, battle: Battle, caution: float, in_flight: float
 
 
 def _hit_rate(battle: Battle, shooter: int) -> float:
-    return min(CHANCE_HIT_RATE * studies.skill(battle.studies[shooter]), HIGHEST_HIT_RATE)
+    return min(CHANCE_HIT_RATE * duel.skill(battle.cases.studies[shooter]), HIGHEST_HIT_RATE)
 
 
 def _enemy_energy(robot: Robot) -> float:

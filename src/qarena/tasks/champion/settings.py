@@ -1,32 +1,15 @@
 """The champion's numbers. The defaults are first guesses; its recipe holds those that offline tuning found."""
 
-from qarena import Record
+from qarena import duel
 
 
-class Settings(Record):
-    cases: bool = True  # Aim and dodge by this battle's cases. Without them it expects simple guns and aims head-on.
+class Settings(duel.Settings):
     q_learning: bool = True  # Follow the learned actions, or else it gives each question's first answer.
-    shadows: bool = True  # Hide behind its own bullets.
-
-    flight: float = 3.0  # How much the bullet's flight time counts when cases are compared.
-    sideways: float = 3.0  # The same for the target's speed across the line of sight.
-    closing: float = 1.5  # The same for its speed along that line.
-    acceleration: float = 2.0  # The same for its change of speed.
-    room_ahead: float = 3.0  # The same for how far round it could get by going on.
-    room_behind: float = 1.5  # The same for how far round it could get by reversing.
-    since_reversal: float = 2.0  # The same for the time since it reversed.
-    since_braking: float = 2.0  # The same for the time since it braked.
-    travel: float = 1.5  # The same for how far round it has lately come.
-    off_beat: float = 1.0  # The same for the time from a real shot.
-    ageing: float = 1.0  # The same for a case's age, in the views that forget.
-    softness: float = 0.3  # Added to squared distances between cases, so that none outweighs all others.
 
     doubt: float = 0.5  # Added to the gun's views, in units of an even spread, as few cases rule nothing out.
     gun_blur: float = 0.45  # How far the gun spreads a case, in half widths of the target.
     cover: float = 1.0  # How much the gun heeds the shadow that its bullet would cast on the planned path.
     gun_rate: float = 0.02  # How quickly the gun shifts its trust among its views.
-    danger_blur: float = 0.04  # How far a case spreads its danger, in guess factors.
-    danger_rate: float = 0.03  # How quickly the movement shifts its trust among its views.
 
     distance: float = 550.0  # Pixels from the enemy at which it stops backing away.
     retreat: float = 0.9  # How steeply it backs away.

@@ -3,16 +3,13 @@
 import math
 from typing import Annotated
 
-from qarena import Record, Rng, below, clamp, copy, tanks, uniform
+from qarena import Record, Rng, below, clamp, copy, duel, tanks, uniform
+from qarena.duel import Leg, Waves
 from qarena.tanks import Motion, Robot, Wave
 
-from . import profiles
-from .danger import Threat, harm
+from .danger import Danger, chance_below, harm
 from .settings import Settings
-from .situations import Watch, situation_at
 
-THREATS = 8
-SURFED = 2
 PLAN_TURNS = 96
 CROWDING_TURNS = 24
 CROWDED, TOUCHING = 300.0, 30.0  # pixels from the enemy
@@ -29,11 +26,6 @@ CRASH = 1000.0
 """The cost of driving into a wall is above that of any path that does not."""
 CHASED = 220.0
 """Within this distance it circles the enemy itself, and not the place that a wave came from."""
-
-
-class Threats(Record):
-    launched: int
-    latest: Annotated[list[Threat], THREATS]
 
 
 class Change(Record):
@@ -64,56 +56,49 @@ class Surf(Record):
     chase: float  # how fast the enemy has lately been closing in
     turns: int  # that the last path took
     waves: int
-    crossings: Annotated[list[Crossing], SURFED]
+    crossings: Annotated[list[Crossing], duel.COMING]
+    dangers: Annotated[list[Danger], duel.THREATS]  # for each of the threats
+    leg: Leg
     change: Change
     imagined: Motion
 
 
-def surf_waves(
-    robot: Robot, settings: Settings, surf: Surf, threats: Threats, watch: Watch, rng: Rng, news: bool
-) -> None:
+def surf_waves(robot: Robot, settings: Settings, surf: Surf, waves: Waves, rng: Rng, news: bool) -> None:
     """Improve the plan, every few turns and whenever there is `news`, and order its first move."""
     now, motion = robot.time, surf.imagined
     surf.moves[(now - 1) % PLAN_TURNS] = surf.moves[(now - 2) % PLAN_TURNS]  # the far end goes on as it was
     surf.chase += CHASE_SMOOTHING * (tanks.enemy_closing(robot) - surf.chase)
-    _pick_waves(settings, surf, threats, watch)
+    _pick_waves(settings, surf, waves)
     if news or now % THINKING_TURNS == 0 or robot.enemy.distance < CHASED:
-        _improve(robot, settings, surf, threats, rng)
+        _improve(robot, settings, surf, rng)
 
-    move = surf.moves[now % PLAN_TURNS]
     tanks.set_motion(motion, robot.x, robot.y, robot.heading, robot.velocity)
-    east, north = _course(robot, settings, surf, 0, robot.enemy.x, robot.enemy.y, move)
-    tanks.drive_towards(robot, math.atan2(east, north))
-    if move == STOP:
-        tanks.set_ahead(robot, 0.0)
-    tanks.advance(robot, motion, east, north, move != STOP)  # the gun aims from there
+    _set_leg(settings, surf, 0, robot.enemy.x, robot.enemy.y, surf.moves[now % PLAN_TURNS])
+    duel.drive(robot, surf.leg, motion)  # the gun aims from where that leaves `motion`
 
 
-def _pick_waves(settings: Settings, surf: Surf, threats: Threats, watch: Watch) -> None:
-    surf.waves = 0
-    for number in range(threats.launched - THREATS, threats.launched):
-        threat = threats.latest[number % THREATS]
-        if threat.live and surf.waves < SURFED:
-            crossing, situation = surf.crossings[surf.waves], situation_at(watch, threat.time)
-            copy(crossing.wave, situation.wave)
-            crossing.threat = number % THREATS
-            crossing.touched_low, crossing.touched_high = situation.low, situation.high
-            crossing.stake = harm(situation.wave.power) * (settings.later_wave if surf.waves > 0 else 1.0)
-            surf.waves += 1
+def _pick_waves(settings: Settings, surf: Surf, waves: Waves) -> None:
+    surf.waves = waves.coming
+    for number in range(surf.waves):
+        crossing, situation = surf.crossings[number], duel.situation_of(waves, waves.threats[waves.nearest[number]])
+        copy(crossing.wave, situation.wave)
+        crossing.threat = waves.nearest[number]
+        crossing.touched_low, crossing.touched_high = situation.low, situation.high
+        crossing.stake = harm(situation.wave.power) * (settings.later_wave if number > 0 else 1.0)
 
 
-def _improve(robot: Robot, settings: Settings, surf: Surf, threats: Threats, rng: Rng) -> None:
+def _improve(robot: Robot, settings: Settings, surf: Surf, rng: Rng) -> None:
     change, least, turns = surf.change, math.inf, CROWDING_TURNS
     change.start = change.middle = change.end = robot.time  # the first trial is the plan as it stands
     for trial in range(1 + settings.trials * (3 if robot.enemy.fired > 0.0 else 1)):
-        cost = _cost(robot, settings, surf, threats, least - WORTHWHILE)
+        cost = _cost(robot, settings, surf, least - WORTHWHILE)
         if cost < least - WORTHWHILE:
             least, turns = cost, surf.turns
             for time in range(change.start, change.end):
                 surf.moves[time % PLAN_TURNS] = _move_at(surf, time)
             for number in range(surf.waves):
                 crossing = surf.crossings[number]
-                threats.latest[crossing.threat].low, threats.latest[crossing.threat].high = crossing.low, crossing.high
+                surf.dangers[crossing.threat].low, surf.dangers[crossing.threat].high = crossing.low, crossing.high
         _draw_change(change, robot.time, turns, rng, trial)
 
 
@@ -136,7 +121,7 @@ def _move_at(surf: Surf, time: int) -> int:
     return surf.moves[time % PLAN_TURNS]
 
 
-def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit: float) -> float:
+def _cost(robot: Robot, settings: Settings, surf: Surf, limit: float) -> float:
     """Return the damage to expect from following the changed plan. It gives up once that reaches `limit`."""
     motion, enemy_x, enemy_y, chase = surf.imagined, robot.enemy.x, robot.enemy.y, max(surf.chase, 0.0)
     tanks.set_motion(motion, robot.x, robot.y, robot.heading, robot.velocity)
@@ -146,7 +131,8 @@ def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit:
     crowding = settings.crowding * (settings.near**4 if surf.near else 1.0) * (CROWDED**2 / CROWDING_TURNS)
     while cost < limit and turn < PLAN_TURNS and (passed < surf.waves or turn < CROWDING_TURNS):
         move = _move_at(surf, robot.time + turn)
-        east, north = _course(robot, settings, surf, passed, enemy_x, enemy_y, move)
+        _set_leg(settings, surf, passed, enemy_x, enemy_y, move)
+        east, north = duel.course(robot, motion, surf.leg)
         if tanks.advance(robot, motion, east, north, move != STOP):
             cost += CRASH
         turn += 1
@@ -160,27 +146,22 @@ def _cost(robot: Robot, settings: Settings, surf: Surf, threats: Threats, limit:
             low, high = tanks.crossing(crossing.wave, motion.x, motion.y, robot.time + turn)
             crossing.low, crossing.high = min(crossing.low, low), max(crossing.high, high)
             if number == passed and tanks.has_passed(crossing.wave, motion.x, motion.y, robot.time + turn + 1):
-                sums = threats.latest[crossing.threat].sums
-                chance = profiles.sum_up_to(sums, crossing.high) - profiles.sum_up_to(sums, crossing.low)
+                danger = surf.dangers[crossing.threat]
+                chance = chance_below(danger, crossing.high) - chance_below(danger, crossing.low)
                 cost, passed = cost + crossing.stake * max(chance, 0.0), passed + 1
     surf.turns = turn
     return cost
 
 
-def _course(
-    robot: Robot, settings: Settings, surf: Surf, passed: int, x: float, y: float, move: int
-) -> tuple[float, float]:
-    """Return the direction of a move, with the enemy at (x, y) and so many of the waves passed."""
-    motion = surf.imagined
+def _set_leg(settings: Settings, surf: Surf, passed: int, x: float, y: float, move: int) -> None:
+    """Set the leg for a move, with the enemy at (x, y) and so many of the waves passed."""
+    motion, leg = surf.imagined, surf.leg
     gap = math.sqrt((motion.x - x) ** 2 + (motion.y - y) ** 2)
     if passed < surf.waves and gap > CHASED:
         x, y = surf.crossings[passed].wave.x, surf.crossings[passed].wave.y
     wanted, steepest = (settings.near * settings.distance, -APPROACH) if surf.near else (settings.distance, 0.0)
-    side, outward = math.copysign(1.0, move), settings.retreat * clamp(1.0 - gap / wanted, steepest, 1.0)
-    if move == STOP:
-        clockwise = motion.east * (motion.y - y) - motion.north * (motion.x - x)
-        side, outward = math.copysign(1.0, clockwise if motion.velocity >= 0.0 else -clockwise), 0.0
-    elif abs(move) == AWAY:
-        outward += AWAY_SLOPE
-    east, north = tanks.orbit_course(motion, x, y, side, outward)
-    return tanks.skirt_walls(robot, motion.x, motion.y, east, north, side, settings.wall_probe)
+    leg.x, leg.y, leg.probe = x, y, settings.wall_probe
+    leg.side = 0.0 if move == STOP else math.copysign(1.0, move)
+    leg.outward = settings.retreat * clamp(1.0 - gap / wanted, steepest, 1.0)
+    if abs(move) == AWAY:
+        leg.outward += AWAY_SLOPE

@@ -2,30 +2,20 @@
 
 from typing import Annotated
 
-from qarena import Record
-from qarena.tanks import Trails, Wave
+from qarena import Record, duel
+from qarena.tanks import Wave
 
-from .danger import BULLETS, Beliefs, Bullets
 from .gun import Aim, Gun
-from .situations import Watch
-from .studies import Study
-from .surfing import Surf, Threats
+from .surfing import Surf
 
-OURS, THEIRS = range(2)
-"""Whose shots a watch or a study is about."""
 QUESTIONS = 4
 
 
 class Memory(Record):
-    trails: Trails
-    watches: Annotated[list[Watch], 2]
-    threats: Threats
-    news: bool  # the threats have changed in this turn
+    waves: duel.Waves
     surf: Surf
-    bullets: Bullets
-    aims: Annotated[list[Aim], BULLETS]  # for each of `bullets`
+    aims: Annotated[list[Aim], duel.BULLETS]  # for each of its latest bullets
     imagined_bullet: Wave
-    enemy_power: float = 2.0  # of its last shot
     decided_at: int
     decisions: int
     answers: Annotated[list[int], QUESTIONS]  # the actions in force
@@ -35,7 +25,6 @@ class Memory(Record):
 
 
 class Battle(Record):
-    studies: Annotated[list[Study], 2]
+    cases: duel.Cases
     gun: Gun
-    beliefs: Beliefs
     foresight: float  # the sum of the gun's log-likelihoods, which offline tuning raises

@@ -2,24 +2,19 @@
 
 import math
 
-from qarena import Rng, clamp, tanks, uniform
+from qarena import Rng, clamp, duel, tanks, uniform
+from qarena.duel import BULLETS, LAST_ENERGY, OURS
 from qarena.tanks import Robot, Wave
 
-from . import danger, gun, profiles, situations, studies
-from .danger import BULLETS
+from . import danger, gun
 from .gun import Aim
-from .memory import OURS, THEIRS, Battle, Memory
+from .memory import Battle, Memory
 from .settings import Settings
-from .situations import situation_at
 from .surfing import WORTHWHILE
 
 COVER_STRIDE = 3
 """Shadows are worked out for every third aim, and for none that is hopeless."""
 HOPELESS = 1e-3
-RESTING_LEAD = 0.05
-"""While it reloads, the gun leads by this for each unit of speed. From there, one turn reaches most aims."""
-LAST_ENERGY = 0.15
-"""It keeps about this much, since a tank with no energy cannot dodge."""
 
 
 def power_for(robot: Robot, settings: Settings, boldness: float) -> float:
@@ -33,61 +28,50 @@ def power_for(robot: Robot, settings: Settings, boldness: float) -> float:
 
 
 def fire(robot: Robot, memory: Memory, battle: Battle) -> None:
-    """Fire if the gun has reached the aim that it took in the last turn."""
-    watch, bullets = memory.watches[OURS], memory.bullets
-    situation, aim = situation_at(watch, robot.time), memory.aims[bullets.fired % BULLETS]
-    power = situation.wave.power
-    ready = aim.time == robot.time and robot.gun_heat == 0.0 and abs(robot.gun_turn_remaining) < 1e-9
-    if ready and _can_afford(robot, power):
-        tanks.set_fire(robot, power)
-        situations.mark_real(watch, situation)
-        bullet = bullets.latest[bullets.fired % BULLETS]
-        tanks.launch(bullet.path, robot.x, robot.y, robot.time, power, robot.gun_heading, 1.0)
-        bullet.last_turn, bullet.chance = danger.NEVER, min(studies.skill(battle.studies[OURS]) * aim.half_width, 1.0)
-        bullets.fired += 1
-        memory.news = True
+    """Fire if the gun is ready, and note the shot's chance."""
+    reasons = memory.aims[memory.waves.bullets.fired % BULLETS]
+    if duel.fire(robot, memory.waves):
+        reasons.chance = min(duel.skill(battle.cases.studies[OURS]) * reasons.half_width, 1.0)
 
 
 def aim(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: Rng, power: float) -> None:
     """Start the next turn's wave from where the tank will be then, and turn the gun."""
-    enemy, muzzle, watch, study = robot.enemy, memory.surf.imagined, memory.watches[OURS], battle.studies[OURS]
-    situation = situation_at(watch, robot.time + 1)
-    situation.real = situation.open = False
-    wave, side = situation.wave, tanks.sighting(memory.trails.enemy, robot.time).side
-    tanks.launch(
-        wave, muzzle.x, muzzle.y, robot.time + 1, power, math.atan2(enemy.x - muzzle.x, enemy.y - muzzle.y), side
-    )
-    loaded = robot.gun_heat <= robot.cooling_rate and _can_afford(robot, power)
-    if loaded or robot.time % situations.SAMPLING == 0:
-        situations.describe(robot, watch, situation, memory.trails.enemy, study.shots)
-    factor = RESTING_LEAD * abs(tanks.enemy_sideways(robot))
-    if loaded:
-        reasons = memory.aims[memory.bullets.fired % BULLETS]
+    enemy, muzzle, waves = robot.enemy, memory.surf.imagined, memory.waves
+    duel.start_own_wave(robot, waves, battle.cases, muzzle.x, muzzle.y, power)
+    reasons = memory.aims[waves.bullets.fired % BULLETS]
+    if duel.is_loaded(robot, power):
+        situation, side = duel.next_shot(robot, waves), tanks.sighting(waves.trails.enemy, robot.time).side
         if reasons.time != robot.time or reasons.side != side:  # or else the gun is still on its way to the last aim
-            gun.take_aim(battle.gun, study, settings, situation, enemy.distance, reasons)
-            jitter = profiles.BIN_WIDTH * (uniform(rng) - 0.5)  # a shot that can be foreseen exactly can be shot down
-            reasons.factor = _best_factor(settings, memory, wave, reasons) + jitter
-        reasons.time, reasons.side = wave.time, side
-        factor = reasons.factor if enemy.energy > 0.0 else 0.0
-    tanks.point_gun(robot, tanks.direction_of(wave, factor))
+            gun.take_aim(battle.gun, battle.cases.studies[OURS], settings, situation, enemy.distance, reasons)
+            jitter = duel.BIN_WIDTH * (uniform(rng) - 0.5)  # a shot that can be foreseen exactly can be shot down
+            reasons.factor = _best_factor(settings, memory, situation.wave, reasons) + jitter
+        reasons.time, reasons.side = situation.wave.time, side
+    duel.aim(robot, waves, reasons.factor if enemy.energy > 0.0 else 0.0)
 
 
-def _can_afford(robot: Robot, power: float) -> bool:
-    return robot.energy - power > LAST_ENERGY / 2.0
+def review(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
+    """Let the gun learn from the shots whose waves have crossed the enemy in this turn."""
+    fired = memory.waves.bullets.fired
+    for number in range(max(fired - BULLETS, 0), fired):
+        reasons = memory.aims[number % BULLETS]
+        situation = duel.situation_at(memory.waves.watches[OURS], reasons.time)
+        if situation.real and situation.crossed_at == robot.time and situation.wave.time == reasons.time:
+            battle.foresight += gun.review(battle.gun, settings, reasons, duel.visited_factor(situation))
 
 
 def _best_factor(settings: Settings, memory: Memory, wave: Wave, reasons: Aim) -> float:
     """Return the aim that gains most energy on the enemy, by its chance to hit and the cover that its shadow gives."""
     best, most, path = 0, -math.inf, memory.imagined_bullet
-    for index in range(profiles.BINS):
+    for index in range(duel.BINS):
         gain = danger.harm(wave.power) * gun.hit_chance(reasons, index)
         if settings.shadows and index % COVER_STRIDE == 0 and reasons.chances.bins[index] > HOPELESS:
-            direction = tanks.direction_of(wave, profiles.factor_of(index))
+            direction = tanks.direction_of(wave, duel.factor_of(index))
             tanks.launch(path, wave.x, wave.y, wave.time, wave.power, direction, 1.0)
-            for threat in memory.threats.latest:
-                if threat.live and threat.low < threat.high:
-                    theirs = situation_at(memory.watches[THEIRS], threat.time).wave
-                    gain += settings.cover * danger.harm(theirs.power) * danger.cover(theirs, threat, path)
+            for number in range(duel.THREATS):
+                threat, planned = memory.waves.threats[number], memory.surf.dangers[number]
+                if threat.live and planned.low < planned.high:
+                    theirs = duel.situation_of(memory.waves, threat).wave
+                    gain += settings.cover * danger.harm(theirs.power) * danger.cover(theirs, planned, path)
         if gain > most + WORTHWHILE:
             best, most = index, gain
-    return profiles.factor_of(best)
+    return duel.factor_of(best)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from qarena import Record, clamp
+from qarena import Record
 
 BINS = 111
 """Odd, so that head-on fire lies in the middle of a bin."""
@@ -13,6 +13,8 @@ TRACE = 1e-12
 
 
 class Profile(Record):
+    """A profile has one number for each narrow bin of guess factors, from -1.25 to 1.25."""
+
     bins: Annotated[list[float], BINS]
 
 
@@ -23,10 +25,11 @@ def factor_of(index: int) -> float:
 
 def place_of(factor: float) -> float:
     """Return how many bins lie below a guess factor."""
-    return clamp((factor + WIDEST) / BIN_WIDTH, 0.0, BINS - 1e-9)
+    return min((factor + WIDEST) / BIN_WIDTH, BINS - 1e-9) if factor > -WIDEST else 0.0
 
 
 def bin_of(factor: float) -> int:
+    """Return the bin that holds a guess factor, or else the nearest."""
     return int(place_of(factor))
 
 
@@ -48,9 +51,14 @@ def blur(profile: Profile, width: float) -> None:
         bins[index] *= 1.0 / total
 
 
-def sum_up_to(sums: Profile, factor: float) -> float:
-    """Return the part of a profile that lies below a guess factor, given its running sums."""
-    place = place_of(factor)
-    index = int(place)
-    before = sums.bins[index - 1] if index > 0 else 0.0
-    return before + (place - index) * (sums.bins[index] - before)
+def mass(profile: Profile, low: float, high: float) -> float:
+    """Return the part of a profile that lies between two guess factors."""
+    start, end, total = place_of(low), place_of(high), 0.0
+    for index in range(int(start), int(end) + 1):
+        total += overlap(index, start, end) * profile.bins[index]
+    return total
+
+
+def overlap(index: int, start: float, end: float) -> float:
+    """Return the share of a bin that lies between two places."""
+    return max(min(index + 1.0, end) - max(float(index), start), 0.0)

@@ -1,17 +1,16 @@
 """Case bases of one tank's shots at the other. Each view keeps other cases, or compares them in another way.
 
 Visits say where the target goes, and so where a learning gun would aim. Hits say where bullets have been, and so
-what a surfer avoids. The champion's gun and its movement each draw on both.
+what a surfer avoids. A gun and a movement can each draw on both.
 """
 
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from qarena import Record, clear, neighbours
-
-from . import profiles, situations
-from .profiles import Profile
-from .settings import Settings
-from .situations import FEATURES, Situation
+from qarena import Record, clear, fail, neighbours
+from qarena.duel import profiles, situations
+from qarena.duel.profiles import Profile
+from qarena.duel.settings import Settings
+from qarena.duel.situations import FEATURES, Situation
 
 BASES = 4
 VISITS, RECENT_VISITS, SHOT_VISITS, HITS = range(BASES)
@@ -40,6 +39,7 @@ ALL_VIEWS = (
     View(HITS, neighbours=12, detail=1.0, ageing=0.0, off_beat=0.0, stretched=False),
     View(HITS, neighbours=4, detail=0.15, ageing=2.0, off_beat=0.0, stretched=False),
 )
+VIEW_NAMES = ("visits", "recent_visits", "shot_visits", "recent_hits", "rough_hits", "hits", "last_hits")
 VIEWS, VISIT_VIEWS = len(ALL_VIEWS), 3
 BASE, NEIGHBOURS, DETAIL, AGEING, OFF_BEAT, STRETCHED = zip(*ALL_VIEWS, strict=True)  # compiled code reads columns
 PRIOR_HITS = 3.0
@@ -57,7 +57,7 @@ class Base(Record):
 
 
 class Study(Record):
-    """All that a battle has shown of one tank's shots."""
+    """A study holds all that a battle has shown of one tank's shots."""
 
     shots: int
     hits: float
@@ -78,6 +78,8 @@ def remember(study: Study, settings: Settings, situation: Situation, factor: flo
 
 def recall(study: Study, settings: Settings, situation: Situation, view: int, profile: Profile) -> None:
     """Set `profile` to the guess factors of the cases that are most like `situation`, by their likeness."""
+    if not 0 <= view < VIEWS:
+        fail("There is no view {}. The last is {}.", view, VIEWS - 1)
     base, found = study.bases[BASE[view]], study.found
     clear(profile)
     _weigh(study, settings, view)

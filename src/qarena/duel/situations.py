@@ -6,7 +6,11 @@ from typing import Annotated
 from qarena import Record, clamp, tanks
 from qarena.tanks import Motion, Robot, Trail, Wave
 
-FEATURES = 11
+FEATURE_NAMES = (
+    *("flight", "sideways", "closing", "acceleration", "room_ahead", "room_behind"),
+    *("since_reversal", "since_braking", "travel", "off_beat", "age"),
+)
+FEATURES = len(FEATURE_NAMES)
 FLIGHT, SIDEWAYS, CLOSING, ACCELERATION, ROOM_AHEAD, ROOM_BEHIND = range(6)
 SINCE_REVERSAL, SINCE_BRAKING, TRAVEL, OFF_BEAT, AGE = range(6, FEATURES)
 TRAVEL_TURNS = 16
@@ -21,18 +25,19 @@ SAMPLING = 4
 
 
 class Situation(Record):
-    """One turn's wave. Most carry no bullet, but each shows how the target moves."""
+    """A situation is one turn's wave with its features. Most carry no bullet, but each shows how the target moves."""
 
     wave: Wave
     features: Annotated[list[float], FEATURES]  # each from about 0 to 1, but for the age
     real: bool  # it carries a bullet
     open: bool  # it has yet to pass the target
+    crossed_at: int  # the turn in which it did so, or 0
     low: float  # from here to `high` are the guess factors that would have hit so far
     high: float
 
 
 class Watch(Record):
-    """One tank's waves of this round."""
+    """A watch holds one tank's latest waves."""
 
     oldest: int  # no wave before this turn is open
     last_shot: int
@@ -41,6 +46,7 @@ class Watch(Record):
 
 
 def situation_at(watch: Watch, time: int) -> Situation:
+    """Return the wave of one of the last 128 turns, with its situation."""
     return watch.situations[time % WATCHED_TURNS]
 
 
@@ -75,6 +81,7 @@ def describe(robot: Robot, watch: Watch, situation: Situation, trail: Trail, sho
     for feature in range(FEATURES):
         features[feature] = math.floor(features[feature] * GRAIN + ROUNDING) / GRAIN
     situation.real, situation.open, situation.low, situation.high = False, True, math.inf, -math.inf
+    situation.crossed_at = 0
 
 
 def mark_real(watch: Watch, situation: Situation) -> None:
@@ -86,7 +93,14 @@ def follow(situation: Situation, x: float, y: float, time: int) -> bool:
     low, high = tanks.crossing(situation.wave, x, y, time)
     situation.low, situation.high = min(situation.low, low), max(situation.high, high)
     situation.open = not tanks.has_passed(situation.wave, x, y, time + 1)
-    return not situation.open and situation.low <= situation.high
+    if not situation.open and situation.low <= situation.high:
+        situation.crossed_at = time
+    return situation.crossed_at == time
+
+
+def visited_factor(situation: Situation) -> float:
+    """Return the guess factor at which a wave has crossed the middle of its target."""
+    return (situation.low + situation.high) / 2.0
 
 
 def room_towards(situation: Situation, factor: float) -> float:
