@@ -24,6 +24,7 @@ from qarena.games.tanks.robot import (
     Robot,
     resume,
     scan,
+    send,
     set_adjust_gun_for_body,
     set_adjust_radar_for_body,
     set_adjust_radar_for_gun,
@@ -58,6 +59,7 @@ from qarena.games.tanks.rules import (
     next_velocity,
     wall_damage,
 )
+from qarena.games.tanks.senses import note_enemy
 from qarena.games.tanks.skills.common import (
     along_walls,
     centre_distance,
@@ -101,6 +103,8 @@ __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     "set_ahead", "set_back", "set_turn", "set_gun_turn", "set_radar_turn", "set_fire", "set_max_velocity",
     "set_max_turn_rate", "set_adjust_gun_for_body", "set_adjust_radar_for_body", "set_adjust_radar_for_gun", "stop",
     "resume", "scan",
+    # Teams
+    "send", "note_enemy",
     # Moves that wait
     "ahead", "back", "turn", "turn_gun", "turn_radar", "fire",
     # Skills

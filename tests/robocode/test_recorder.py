@@ -37,9 +37,9 @@ def test_the_simulator_replays_fresh_rounds(traces):
     assert [verify_trace(path).difference for path in traces] == [None] * 6
 
 
-def test_scripted_robots_make_all_thirteen_kinds_of_call(traces):
+def test_scripted_robots_make_all_fourteen_kinds_of_call(traces):
     robots = [robot for path in traces for turn in lines(path)[1:-1] for robot in turn["robots"] if robot]
-    assert len({call[0] for robot in robots for call in robot.get("calls", ())}) == 13
+    assert len({call[0] for robot in robots for call in robot.get("calls", ())}) == 14
 
 
 def test_a_seed_gives_the_same_bytes_again(traces, tmp_path):

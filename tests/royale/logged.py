@@ -28,7 +28,7 @@ class Shell(Shell):
             told |= {"seed": program.host.seed, "client": numbers_in(client)}
             told["events"] = [numbers_in(event) for event in client.events[: client.event_count]]
             take_tick()
-            made = {"robot": numbers_in(program.robot), "seat": numbers_in(seat), "client": numbers_in(client)}
+            made = {"seat": numbers_in(seat), "client": numbers_in(client)}
             print(json.dumps([told, made, list(seat.observation)]), file=log, flush=True)
 
         program.take_tick = logged
@@ -69,7 +69,10 @@ def replay(player, log, rounds_done=0):
             aboard.host.seed, aboard.host.playing = told["seed"], not told["new_battle"]
             call(aboard.begin_round)
         aboard.seat.last = told["last"]
-        tell(aboard.client, {name: told["client"][name] for name in told["client"].keys() - {"intent", "overshooting"}})
+        tell(
+            aboard.client,
+            {name: told["client"][name] for name in told["client"].keys() - {"intent", "overshooting", "robot"}},
+        )
         for event, numbers in zip(aboard.client.events, told["events"], strict=False):
             tell(event, numbers)
         call(aboard.take_tick)

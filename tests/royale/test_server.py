@@ -85,13 +85,19 @@ def check_intents(run, trace):
         simulator.play(turn)
         if turn.turn == 1:
             call(aboard.begin_round)
-        intent, overshooting = type(aboard.client.intent)(), aboard.client.overshooting
+        intent, robot, overshooting = (
+            type(aboard.client.intent)(),
+            type(aboard.client.robot)(),
+            aboard.client.overshooting,
+        )
+        copy(robot, aboard.client.robot)
         copy(intent, aboard.client.intent)
         copy(aboard.client, client_of(simulator.bots[0].robot))
         aboard.client.intent, aboard.client.direct, aboard.client.overshooting = intent, False, overshooting
+        copy(aboard.client.robot, robot)
         call(aboard.take_tick)
         if not turn.ending:
-            own = {name: getattr(aboard.client.intent, name) for name in RecordedIntent.model_fields}
+            own = {name: getattr(aboard.client.intent, name) for name in RecordedIntent().orders()}
             assert sent[turn.round, turn.turn] == pytest.approx(own, abs=1e-9), (turn.round, turn.turn)
     assert sum(intent["firepower"] > 0 for intent in sent.values()) > 3
 

@@ -33,11 +33,6 @@ def test_a_beam_that_just_grazes_a_bot_and_a_direction_of_360_come_out_as_on_the
     assert (verdict.difference, verdict.ties) == (None, 0)
 
 
-def test_verify_says_that_it_leaves_team_messages_out():
-    with pytest.warns(UserWarning, match="11_teams_droid.* no team messages"):
-        qarena.verify(TRACES / "11_teams_droid.jsonl.gz")
-
-
 def _nudge(record, key):
     record[key] += 1e-8 if isinstance(record[key], float) else 1
 

@@ -37,7 +37,7 @@ def engine_named(name: str | None = None) -> "Engine":
 def engine_for_robots(players: Sequence["Who"], game: str | None = None) -> str:
     """Return the name of the engine that has one of these players as a robot of its own, or else the simulator's."""
     from qarena.games import game_named
-    from qarena.lab.opponents.lookup import is_java, is_path, is_stored
+    from qarena.lab.opponents.lookup import is_java, is_path, is_stored, members_of
     from qarena.lab.opponents.real import MARK
     from qarena.lab.recipes import DEFAULT_GAME
 
@@ -45,7 +45,7 @@ def engine_for_robots(players: Sequence["Who"], game: str | None = None) -> str:
     if any(str(who).lower().startswith(MARK) for who in players):
         wanted = played.engine.partition(":")[0]
         return next((name for name, module in MODULES.items() if module == wanted), SIMULATOR)
-    paths = [Path(who) for who in players if is_path(who, played)]
+    paths = [Path(who) for each in players for who in members_of(each) if is_path(who, played)]
     foreign = [path for path in paths if is_java(path) or (path.is_dir() and not is_stored(path))]
     return next((name for path in foreign for name in MODULES if engine_named(name).robots_at(path)), SIMULATOR)
 

@@ -17,8 +17,10 @@ from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.games.game import Game
+from qarena.lab.arena.lineup import Side
 from qarena.lab.arena.loop import ready_seat
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.opponents.lookup import Found, player_for
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.run import Run
 from qarena.lab.task.turn import Mind
@@ -65,19 +67,21 @@ class Onboard(NamedTuple):
     wipe_sketch: Link
 
 
-def exported_player(robot: Run | RobotFile, game: Game, learn: bool) -> tuple[TaskPlayer, int]:
-    """Return the player to export for `game`, and the rounds that it has trained for."""
+def exported_player(robot: Found, game: Game, learn: bool) -> tuple[Side, int]:
+    """Return the player or the team to export for `game`, and the rounds that it has trained for."""
+    side, rounds = player_for(robot, game), robot.checkpoint.rounds if isinstance(robot, Run) else 0
+    if not learn:
+        return side, rounds
+    if not isinstance(side, TaskPlayer):
+        raise InputError(f"{side.name} is a team, and only a single robot can go on learning. Leave out --learn.")
     if isinstance(robot, RobotFile):
-        if learn:
-            raise InputError(f"{robot.files.main} has nothing to learn. Leave out --learn.")
-        return robot.player(game), 0
-    if learn and not robot.learner.learns_when_exported:
+        raise InputError(f"{robot.files.main} has nothing to learn. Leave out --learn.")
+    if isinstance(robot, Run) and not robot.learner.learns_when_exported:
         raise InputError(
             f"{robot.folder} cannot learn in the real game: only a table without learned cases can, or a learner of "
             "your own. Leave out --learn."
         )
-    player = robot.player().joining(game)
-    return replace(player, mode=Mode.LEARN) if learn else player, robot.checkpoint.rounds
+    return replace(side, mode=Mode.LEARN), rounds
 
 
 def board(player: TaskPlayer, robot: Record, rounds_done: int = 0, compiled: bool = False) -> Onboard:

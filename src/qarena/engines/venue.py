@@ -9,7 +9,8 @@ from qarena.engines.engine import Play
 from qarena.errors import InputError
 from qarena.games import game_named
 from qarena.games.game import Game
-from qarena.lab.opponents.lookup import Who, find, is_path
+from qarena.lab.joining import JOIN
+from qarena.lab.opponents.lookup import Squad, Who, find, is_path, members_of
 from qarena.lab.opponents.real import MARK
 from qarena.lab.recipes import Recipe, flattened
 from qarena.lab.series.venue import Contestant, OnRounds, Venue, identity_of, seated
@@ -55,6 +56,17 @@ class RealVenue(Venue):
         return robots[0] if robots else None
 
     def enter(self, who: Who, game: Game) -> Contestant:
+        if len(names := members_of(who)) == 1:
+            return self.enter_member(who, game, 0)
+        entered: list[Contestant] = []
+        for name in names:
+            entered.append(self.enter_member(name, game, len(entries_of(entered))))
+        found: Any = tuple(each.found for each in entered)
+        name, identity = JOIN.join(each.name for each in entered), repr([each.identity for each in entered])
+        return Contestant(name, who, Squad(found), identity, entries_of(entered))
+
+    def enter_member(self, who: Who, game: Game, number: int) -> Contestant:
+        """Enter a player that no "+" joins. If it is in a team, its first robot has this `number` there."""
         if robot := self.own_robot(who, game):
             return Contestant(robot.resolve().name, robot, robot, digest_of(robot))
         found = find(who, game)
@@ -63,6 +75,12 @@ class RealVenue(Venue):
     def battle(self, lineup: Sequence[Contestant], rules: Recipe, first: int, on_rounds: OnRounds) -> dict[str, Any]:
         settings = flattened(rules.model_dump(include={"rounds", "seed", "game"}))
         return self.play([each.who for each in lineup], settings, _Relay(on_rounds), self.trust)
+
+
+def entries_of(contestants: Sequence[Contestant]) -> tuple[Any, ...]:
+    """Return what a venue has made of these, with the members of each team in its place."""
+    entries = (each.entry for each in contestants)
+    return tuple(member for entry in entries for member in (entry if isinstance(entry, tuple) else [entry]))
 
 
 def digest_of(path: Path) -> str:

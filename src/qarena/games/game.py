@@ -129,6 +129,10 @@ class Game:
     rules: int = 1
     """The version of its rules, senses and scripts. A run records it, and plays under no other."""
     scripts: Mapping[str, Script] = field(default_factory=dict)
+    team_scripts: Mapping[str, Script] = field(default_factory=dict)
+    """Further scripts, which are of use only in a team."""
+    teams: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Its built-in teams, each with the names of its members."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Further names for its scripts, such as those that they have in a game with the same body."""
     body: type[Record] | None = None
@@ -146,6 +150,8 @@ class Game:
     """Compiled, and exported: given a task's body at the start of a round, and the round's number in the battle."""
     events: Mapping[str, int] = field(default_factory=dict)
     """For each handler that a task may define, its `kind` among the first `event_count` of the body's `events`."""
+    has_post: bool = False
+    """Whether mates can send messages. Its `body` then has an `inbox`, an `outbox`, `heard` and `silence`."""
     counterpart: Counterpart | None = None
     league: str = ""
     """The module whose `MEMBERS` are its sparring partners, which are written as tasks."""

@@ -9,8 +9,9 @@ from typing import Any
 
 from qarena.engines.engine import EngineError
 from qarena.engines.robocode.battle_file import check_setting
-from qarena.engines.robocode.entrants import Entrant, data_folder, resolve
+from qarena.engines.robocode.entrants import Cast, Entrant, data_folder
 from qarena.engines.robocode.harness import harness_with
+from qarena.engines.robocode.packing import zipped
 from qarena.engines.robocode.results import BattleResult, RoundResult, Scorekeeper
 from qarena.engines.robocode.trust import refuse_strangers
 from qarena.errors import InputError
@@ -38,7 +39,7 @@ def play_battle(
     trust: bool = False,
     film: Callable[[dict[str, Any]], object] | None = None,
 ) -> BattleResult:
-    """Play one battle between samples (class names, such as "sample.Fire") and jars (paths).
+    """Play one battle between samples (class names, such as "sample.Fire"), jars (paths) and teams (tuples).
 
     `seed` fixes the engine's randomness and `Utils.getRandom()`, but not a robot's `Math.random()`.
     `starts` holds (x, y, heading in degrees) for the first robots; a None is drawn once for the battle.
@@ -53,13 +54,17 @@ def play_battle(
     Raises InputError if a robot does not load, and EngineError if the engine is missing, hangs or crashes.
     """
     request = battle_request(len(entrants), rounds, field, cooling, inactivity, seed, starts)
-    names, jars = resolve(entrants)
-    request |= {"robots": " ".join(names), "battle_rounds": str(min(battle_rounds or rounds, rounds))}
+    cast = Cast()
+    for entrant in entrants:
+        cast.add(entrant)
+    jars = cast.jars
+    request |= {"robots": " ".join(cast.names), "battle_rounds": str(min(battle_rounds or rounds, rounds))}
     contents = {jar: jar.read_bytes() for jar in jars.values()}
     if not trust:
         refuse_strangers(contents)
-    keeper = Scorekeeper(entrants, on_round, keep_console)
-    with harness_with(list(contents.values()), any(name not in jars for name in names), turn_limit) as harness:
+    keeper = Scorekeeper(entrants, on_round, keep_console, cast.sizes)
+    joined = [zipped(cast.teams)] if cast.teams else []
+    with harness_with([*contents.values(), *joined], cast.has_samples, turn_limit) as harness:
         if home is not None:
             _copy_data(list(jars), home, harness.home.folder)
         harness.ask("film" if film else "play", request)

@@ -6,6 +6,7 @@ import tempfile
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from qarena.compiler.java import PACKAGE, Translation, write_sources
 from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
@@ -13,18 +14,21 @@ from qarena.core.seat import Seat
 from qarena.core.sketch import Sketch
 from qarena.engines.onboard import Host, Onboard, board, exported_player
 from qarena.engines.robocode import saving
+from qarena.engines.robocode.entrants import packed_in, team_file
 from qarena.engines.robocode.install import compile_java
 from qarena.engines.robocode.packing import MAX_NAME_LENGTH, code_size, files_in, properties_file, properties_in, zipped
 from qarena.engines.robocode.trust import remember_export
 from qarena.errors import InputError
 from qarena.files.disk import write_for_user
 from qarena.games import game_named
+from qarena.games.post import Inbox, Letter, Outbox
 from qarena.games.tanks.classic import versions
 from qarena.games.tanks.events import Event, Shot
 from qarena.games.tanks.robot import Robot
-from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.opponents.robot_file import RobotFile
-from qarena.lab.runs.run import Run
+from qarena.lab.arena.lineup import Player, Team
+from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
+from qarena.lab.opponents.league import LeaguePlayer
+from qarena.lab.opponents.lookup import Found
 from qarena.learn.learner import Mode
 
 MAX_DATA_BYTES = 120_000_000
@@ -36,13 +40,14 @@ PAINTED_PARTS = ("Body", "Gun", "Radar", "Bullet", "Scan")
 WEIGHT_CLASSES = {"NanoBot": 250, "MicroBot": 750, "MiniBot": 1500}
 """RoboRumble's classes, each with the bytes of code that its robots stay below. Any larger robot is a MegaBot."""
 
-_SHELL = ("Shell", "Storage", "Painting")
-_USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override")
+_SHELL = ("Shell", "Storage", "Painting", "Mates")
+_USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override", "Droid", "TeamRobot", "MessageEvent")
+_SHELLS_RECORDS = (Host, Robot, Seat, Sketch, Event, Shot, Inbox, Outbox, Letter)
 _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
 
 
 def export_jar(
-    run: Run | RobotFile,
+    run: Found,
     path: Path,
     name: str | None = None,
     learn: bool = False,
@@ -50,14 +55,38 @@ def export_jar(
     author: str = "",
     colours: Sequence[str] = (),
 ) -> Path:
-    """Write `run` as a robot. With `learn`, it goes on learning. In a folder, the jar gets its usual name."""
+    """Write `run` as a robot or a team. With `learn`, it goes on learning. In a folder, the jar gets its usual name."""
     name = default_name(run.name) if name is None else checked_name(name)
     version, paints = checked_version(version), _checked_colours(colours)
     if path.is_dir() and path.suffix.lower() != ".jar":
         path /= _usual_file_name(name, version)
-    player, rounds = exported_player(run, game_named("tanks"), learn)
-    write_jar(player, board(checked_tank(player), Robot(), rounds), path, name, version, author, paints)
+    side, rounds = exported_player(run, game_named("tanks"), learn)
+    if isinstance(side, Team):
+        _write(_team_files(side, name, version, author, paints), path)
+    else:
+        player = cast(TaskPlayer, in_robocode(side))
+        write_jar(player, board(player, Robot(), rounds), path, name, version, author, paints)
     return path
+
+
+def _team_files(team: Team, name: str, version: str, author: str, colours: Sequence[int]) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    members = []
+    for number, member in enumerate(map(in_robocode, team.members)):
+        if isinstance(member, str):
+            members.append(member)
+        else:
+            own = member_name(name, number)
+            members.append(f"{own} {version}")
+            files |= _robot_files(member, board(member, Robot()), own, version, author, colours, number)
+    facts = {"team.version": version, "team.author.name": author.strip()}
+    return files | team_file(name, members, facts | {"team.description": f"{team.name}, exported by qarena"})
+
+
+def member_name(team: str, number: int) -> str:
+    """Return the package and class of the member with this number in a team."""
+    package, _, robot = team.rpartition(".")
+    return f"{package}.{robot[: MAX_NAME_LENGTH - 3]}_{number + 1}"
 
 
 def _usual_file_name(name: str, version: str) -> str:
@@ -66,7 +95,10 @@ def _usual_file_name(name: str, version: str) -> str:
 
 def describe(jar: Path) -> str:
     """Return an exported robot's name and code size, as RoboRumble will list it."""
-    properties, size = properties_in(jar), code_size(files_in(jar, ".class"))
+    packed, size = packed_in(jar), code_size(files_in(jar, ".class"))
+    if packed.members:
+        return f"It is the team {packed.name}, with {len(packed.members)} members and {size:,} bytes of code."
+    properties = properties_in(jar)
     name, version = properties["robot.classname"], properties["robot.version"]
     weight = next((weight for weight, limit in WEIGHT_CLASSES.items() if size < limit), "MegaBot")
     return f"It is {name} {version}, a {weight} with {size:,} bytes of code."
@@ -90,11 +122,15 @@ def _checked_colours(colours: Sequence[str]) -> list[int]:
     return numbers
 
 
-def checked_tank(player: TaskPlayer) -> TaskPlayer:
-    """Return the player if it is a tank, or refuse it."""
+def in_robocode(player: Player) -> TaskPlayer | str:
+    """Return the task that a player follows, or the class of the sample that it copies. Refuse what is no tank."""
     if player.game.name != "tanks":
         raise InputError(f"{player.name} plays {player.game.name}. Only a tank can be a Robocode robot.")
-    return player
+    if isinstance(player, ScriptPlayer):
+        return f"{'sample' if player.name in player.game.scripts else 'sampleteam'}.{player.name}"
+    if not isinstance(player, TaskPlayer | LeaguePlayer):
+        raise InputError(f"{player.name} cannot be exported, so it plays only in the simulator.")
+    return player.player if isinstance(player, LeaguePlayer) else player
 
 
 def default_name(wish: str) -> str:
@@ -139,9 +175,24 @@ def write_jar(
     version: str = DEFAULT_VERSION,
     author: str = "",
     colours: Sequence[int] = (),
+    number: int = 0,
 ) -> None:
-    """Write the jar of the robot `name`. A file at `path` is replaced whole or not at all."""
-    translation = Translation(onboard._asdict(), whole=(Host, Robot, Seat, Sketch, Event, Shot), taken=_USED_BY_SHELL)
+    """Write the jar of the robot `name`, which has this `number` in its team."""
+    _write(_robot_files(player, onboard, name, version, author, colours, number), path)
+
+
+def _write(files: Mapping[str, bytes], path: Path) -> None:
+    """A file at `path` is replaced whole or not at all."""
+    content = zipped(files)
+    with write_for_user(path) as file:
+        file.write(content)
+    remember_export(content)
+
+
+def _robot_files(
+    player: TaskPlayer, onboard: Onboard, name: str, version: str, author: str, colours: Sequence[int], number: int
+) -> dict[str, bytes]:
+    translation = Translation(onboard._asdict(), whole=_SHELLS_RECORDS, taken=_USED_BY_SHELL)
     data = translation.data()
     if len(data) > MAX_DATA_BYTES:
         raise InputError(f"{player.name} holds {len(data):,} bytes of values, and a robot may hold {MAX_DATA_BYTES:,}.")
@@ -152,14 +203,11 @@ def write_jar(
 
     sources = translation.sources() | {part: hand_written(part) for part in _SHELL}
     sources["Saved"] = saving.java_class(translation, learned, stamp=zlib.crc32(data))
-    files = _built(sources, name, colours)
+    files = _built(sources, name, colours, number, player.is_droid)
     stem = name.replace(".", "/")
     files[f"{stem}.properties"] = _properties(name, player.name, version, author, code_size(files))
     files[f"{stem}.data/{DATA_FILE}"] = packed
-    content = zipped(files)
-    with write_for_user(path) as file:
-        file.write(content)
-    remember_export(content)
+    return files
 
 
 def hand_written(name: str) -> str:
@@ -174,24 +222,30 @@ def _packed(data: bytes) -> bytes:
     return gzip.compress(data, compresslevel=1 if is_worth_deflating else 0, mtime=0)
 
 
-def _built(sources: Mapping[str, str], name: str, colours: Sequence[int]) -> dict[str, bytes]:
+def _built(
+    sources: Mapping[str, str], name: str, colours: Sequence[int], number: int, is_droid: bool
+) -> dict[str, bytes]:
     """Compile the sources, and return each source and class file by its path in the jar."""
+    home = f"{PACKAGE}{number + 1}" if number else PACKAGE  # so that the members of a team can share a jar
+    sources = {part: text.replace(f"package {PACKAGE};", f"package {home};", 1) for part, text in sources.items()}
     package, _, robot = name.rpartition(".")
-    summary = f"Exported by qarena. Its Python is translated in the package {PACKAGE}: start at Shell and Program."
+    summary = f"Exported by qarena. Its Python is translated in the package {home}: start at Shell and Program."
     paint = [
         f"set{part}Color(new java.awt.Color({colour:#08x}));"
         for part, colour in zip(PAINTED_PARTS, colours, strict=False)
     ]
-    body = braced("public void run()", [*paint, "super.run();"]) if paint else []
+    first = [*paint, f"number = {number};"] if number else paint
+    body = braced("public void run()", [*first, "super.run();"]) if first else []
+    droid = " implements robocode.Droid" if is_droid else ""
     main = [
         f"package {package};",
         "",
         *comment(summary),
-        *braced(f"public class {robot} extends {PACKAGE}.Shell", body),
+        *braced(f"public class {robot} extends {home}.Shell{droid}", body),
     ]
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         folder = Path(scratch)
-        write_sources(sources, folder)
+        write_sources(sources, folder, home)
         write_sources({robot: "\n".join([*main, ""])}, folder, package)
         compile_java(folder, folder)
         files = (file for file in sorted(folder.rglob("*")) if file.is_file())

@@ -43,12 +43,15 @@ class Home:
         for path, jar in wanted.items():
             if not path.exists():
                 path.write_bytes(jar)
-        samples = self._robots / "sample"
-        for folder in (self._robots / ".data", *(samples.glob("*.data") if with_samples else [samples])):
-            if folder.exists():
-                shutil.rmtree(folder)
-        if with_samples and not samples.exists():
-            shutil.copytree(find_robocode().samples, samples)
+        if (data := self._robots / ".data").exists():
+            shutil.rmtree(data)
+        for package in ("sample", "sampleteam"):
+            samples, original = self._robots / package, find_robocode().samples.with_name(package)
+            for folder in list(samples.glob("*.data")) if with_samples else [samples]:
+                if folder.exists():
+                    shutil.rmtree(folder)
+            if with_samples and original.is_dir() and not samples.exists():
+                shutil.copytree(original, samples)
 
     def turn_limit(self) -> float:
         """Return the seconds that a robot had for each turn of the battle that was just played."""

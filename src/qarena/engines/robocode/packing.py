@@ -12,7 +12,7 @@ from pathlib import Path
 import javaproperties
 
 from qarena.engines.robocode.class_file import ABSTRACT, PUBLIC, ClassFile, subclass
-from qarena.engines.robocode.entrants import MAX_JAR_BYTES, robot_in
+from qarena.engines.robocode.entrants import MAX_JAR_BYTES, packed_in, robot_in
 from qarena.engines.robocode.sources import class_in, compile_robot, declares_robot, root_of
 from qarena.errors import InputError
 from qarena.files.disk import read_limited
@@ -105,10 +105,11 @@ def described(robot: Path) -> dict[str, str]:
 
 def pack(robot: Path, jar: Path) -> None:
     """Write the robot in a jar, .class or .java file as a jar, with its properties and its data folder."""
-    properties = described(robot)
     if robot.suffix.lower() == ".jar":
+        packed_in(robot)
         shutil.copyfile(robot, jar)
         return
+    properties = described(robot)
     name = properties["robot.classname"].replace(".", "/")
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         compiled = robot

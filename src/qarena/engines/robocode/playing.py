@@ -11,23 +11,22 @@ import numpy as np
 
 from qarena.engines.onboard import board
 from qarena.engines.robocode.battle import play_battle
-from qarena.engines.robocode.entrants import Entrant, data_folder, robot_in
-from qarena.engines.robocode.export import DATA_FILE, default_name, write_jar
+from qarena.engines.robocode.entrants import Entrant, data_folder, label_of, packed_in, robot_in, sample_classes
+from qarena.engines.robocode.export import DATA_FILE, default_name, in_robocode, member_name, write_jar
 from qarena.engines.robocode.install import engine_jdk, find_robocode
 from qarena.engines.robocode.packing import pack, renamed, robots_at
 from qarena.engines.robocode.trust import refuse_strangers
-from qarena.engines.venue import RealVenue, digest_of
+from qarena.engines.venue import RealVenue, digest_of, entries_of
 from qarena.errors import InputError
 from qarena.files.disk import check_outside_runs
 from qarena.games.game import Game
 from qarena.games.tanks.classic import versions
 from qarena.games.tanks.classic.game import TankSettings
 from qarena.games.tanks.robot import Robot
-from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.lineup import Player, members
 from qarena.lab.arena.totals import Totals
 from qarena.lab.engine_pool import keeping_engines_warm
-from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Who, find, player_for
+from qarena.lab.opponents.lookup import Who, find, lone_ones, player_for
 from qarena.lab.opponents.request import requested
 from qarena.lab.recipes import Recipe
 from qarena.lab.series.venue import Contestant, OnRounds, named_apart
@@ -53,35 +52,45 @@ class RobocodeVenue(RealVenue):
     def _new_jar(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch), "robot.jar")
 
-    def enter(self, who: Who, game: Game) -> Contestant:
-        jar = self._new_jar()
+    def enter_member(self, who: Who, game: Game, number: int) -> Contestant:
         if robot := self.own_robot(who, game):
-            pack(robot, jar)  # a copy, so that rebuilding the robot does not change a series half way
+            pack(robot, jar := self._new_jar())  # a copy, so that rebuilding the robot does not change a series
             if not self.trust:
                 refuse_strangers({robot: jar.read_bytes()})
             return Contestant(robot.name, robot, robot, digest_of(jar), jar)
         found = find(who, game)
-        player = player_for(found, game)
-        if player.game.name != game.name:
-            raise InputError(f"{player.name} plays {player.game.name}, and Robocode is for tanks.")
-        player = player.player if isinstance(player, LeaguePlayer) else player
-        if not isinstance(player, TaskPlayer):
-            return Contestant(player.name, who, found, player.name, f"sample.{player.name}")
-        write_jar(player, board(player, Robot()), jar, default_name(player.name))
-        return Contestant(player.name, who, found, digest_of(jar), jar)
+        side = player_for(found, game)
+        if side.game.name != game.name:
+            raise InputError(f"{side.name} plays {side.game.name}, and Robocode is for tanks.")
+        entries = tuple(self._entry(player, place) for place, player in enumerate(members(side), number))
+        identity = "+".join(digest_of(entry) if isinstance(entry, Path) else entry for entry in entries)
+        return Contestant(side.name, who, found, identity, entries if len(entries) > 1 else entries[0])
+
+    def _entry(self, player: Player, number: int) -> str | Path:
+        if isinstance(robot := in_robocode(player), str):
+            return robot
+        name = default_name(player.name)
+        name = member_name(name, number) if number else name
+        write_jar(robot, board(robot, Robot()), jar := self._new_jar(), name, number=number)
+        return jar
 
     def entrants(self, lineup: Sequence[Contestant]) -> list[Entrant]:
-        """Robocode tells robots and their data apart by class name, so each jar gets one that no other has."""
-        taken = {f"sample.{file.stem}" for file in find_robocode().samples.glob("*.properties")}
-        entrants = [cast(Entrant, each.entry) for each in lineup]
-        for seat, entrant in enumerate(entrants):
-            if isinstance(entrant, Path):
-                jar, number = entrant, 1
-                while robot_in(jar) in taken:
-                    jar = self._twin(entrant, number := number + 1)
-                taken.add(robot_in(jar))
-                entrants[seat] = jar
-        return entrants
+        """Robocode tells robots and their data apart by class name, so each robot's jar gets one that no other has."""
+        taken = set(sample_classes())
+
+        def own(entry: str | Path) -> str | Path:
+            if isinstance(entry, str) or packed_in(entry).members:
+                return entry
+            jar, number = entry, 1
+            while robot_in(jar) in taken:
+                jar = self._twin(entry, number := number + 1)
+            taken.add(robot_in(jar))
+            return jar
+
+        teams = [tuple(map(own, entries_of([each]))) for each in lineup]
+        if versions.numbers(self.version) < versions.NAMES_MATES:
+            _check_mates(teams, self.version)
+        return [team if len(team) > 1 else team[0] for team in teams]
 
     def _twin(self, jar: Path, number: int) -> Path:
         with self._lock:
@@ -101,6 +110,7 @@ class RobocodeVenue(RealVenue):
     ) -> dict[str, Any]:
         game, settings = rules.game_and_settings()
         tanks, entrants = cast(TankSettings, settings), self.entrants(lineup)
+        tanks.check_for_real_game()
         try:
             result = play_battle(
                 entrants,
@@ -120,10 +130,11 @@ class RobocodeVenue(RealVenue):
         except InputError as error:
             message = str(error)
             for entrant, contestant in zip(entrants, lineup, strict=True):
-                message = message.replace(f"{entrant}:", f"{Path(contestant.who)}:")
+                message = message.replace(f"{label_of(entrant)}:", f"{Path(contestant.who)}:")
             raise InputError(message) from None
         # Any Java robot may remember.
-        remembered = any(isinstance(each.found, Path) or player_for(each.found, game).remembers for each in lineup)
+        everyone = lone_ones(each.found for each in lineup)
+        remembered = any(isinstance(found, Path) or player_for(found, game).remembers for found in everyone)
         totals = Totals(game, tanks, rules.rounds, remembered)
         columns = zip(*((played.winner, played.turns, played.scores) for played in result.rounds), strict=True)
         totals.add(0, *map(np.array, columns))
@@ -135,8 +146,21 @@ class RobocodeVenue(RealVenue):
         return summary | {"turns": result.turns, "turn_limit": result.turn_limit, "engine_version": self.version}
 
 
+def _check_mates(teams: Sequence[tuple[str | Path, ...]], version: str) -> None:
+    """Refuse a team in which a robot would have to tell a sample from its namesake."""
+    everyone = [entry for team in teams for entry in team]
+    for team in (team for team in teams if any(isinstance(entry, Path) for entry in team)):
+        if twice := next((entry for entry in team if everyone.count(entry) > 1 and isinstance(entry, str)), None):
+            raise InputError(
+                f"{twice} plays twice, and Robocode {version} cannot tell its mates which one is theirs. "
+                "Choose another sample, or use a newer Robocode."
+            )
+
+
 def _saved_files(home: Path, entrant: Entrant) -> list[str]:
-    files = sorted(data_folder(home, robot_in(entrant)).glob("*")) if isinstance(entrant, Path) else []
+    jars = [each for each in (entrant if isinstance(entrant, tuple) else [entrant]) if isinstance(each, Path)]
+    classes = [name for jar in jars for name in packed_in(jar).classes]
+    files = [file for name in classes for file in sorted(data_folder(home, name).glob("*"))]
     return [str(file) for file in files if file.name != DATA_FILE]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from qarena.engines.robocode.entrants import Entrant
+from qarena.engines.robocode.entrants import Entrant, label_of
 from qarena.errors import InputError
 
 _MESSAGES_KEPT = 10
@@ -21,7 +21,7 @@ _ERROR = re.compile(
 
 @dataclass(frozen=True)
 class RoundResult:
-    """One round. `winner` is the sole survivor's index or -1, and `turns` is the turn that decided it."""
+    """One round. `winner` is the surviving robot's or team's index or -1, and `turns` is the turn that decided it."""
 
     winner: int
     turns: int
@@ -30,7 +30,7 @@ class RoundResult:
 
 @dataclass
 class RobotResult:
-    """One robot's battle. `name` is the engine's: with the version, and numbered if it plays twice.
+    """One robot's or team's battle. `name` is the engine's: with the version, and numbered if it plays twice.
 
     `errors` counts its exceptions and the engine's refusals and punishments; `messages` has the first few
     different ones. `console` is all that it printed, line by line, if that was asked for.
@@ -64,9 +64,14 @@ class Scorekeeper:
     """It takes the harness's reports one by one, and keeps the results so far."""
 
     def __init__(
-        self, entrants: Sequence[Entrant], on_round: Callable[[RoundResult], object] | None, keep_console: bool
+        self,
+        entrants: Sequence[Entrant],
+        on_round: Callable[[RoundResult], object] | None,
+        keep_console: bool,
+        sizes: Sequence[int] = (),
     ) -> None:
         self.entrants, self.on_round, self.keep_console = entrants, on_round, keep_console
+        self.sizes = sizes
         self.robots: list[RobotResult] = []
         self.rounds: list[RoundResult] = []
         self.turns, self.seconds = 0, 0.0
@@ -82,6 +87,7 @@ class Scorekeeper:
             case "stuck":
                 self._count_error(report["robot"], f"It stopped acting after turn {report['turn']} of a round.")
             case "start":
+                self._check_members(report["teams"])
                 self.robots = self.robots or [RobotResult(name) for name in report["names"]]
             case "console":
                 self._read_console(report["robot"], report["text"].splitlines())
@@ -89,6 +95,12 @@ class Scorekeeper:
                 self._count_round(RoundResult(report["winner"], report["turns"], tuple(report["scores"])))
             case "end":
                 self.turns, self.seconds = self.turns + report["turns"], self.seconds + report["seconds"]
+
+    def _check_members(self, teams: list[int]) -> None:
+        """The engine plays on without a member that it cannot find."""
+        for team, size in enumerate(self.sizes):
+            if teams.count(team) != size:
+                raise self._not_loaded(team, f"Of its {size} members, {teams.count(team)} were found.\n{self.fault}")
 
     def _count_round(self, played: RoundResult) -> None:
         self.rounds.append(played)
@@ -119,4 +131,4 @@ class Scorekeeper:
             robot.messages.append(message)
 
     def _not_loaded(self, index: int, cause: str) -> InputError:
-        return InputError(f"{self.entrants[index]}: Robocode did not load this robot.\n{cause}".strip())
+        return InputError(f"{label_of(self.entrants[index])}: Robocode did not load this robot.\n{cause}".strip())

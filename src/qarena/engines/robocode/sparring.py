@@ -6,7 +6,6 @@ from pathlib import Path
 
 from qarena.engines.robocode import packing
 from qarena.engines.robocode.connection import RobocodeConnection, request_for
-from qarena.engines.robocode.entrants import robot_in
 from qarena.engines.robocode.install import engine_jdk
 from qarena.engines.robocode.trust import refuse_strangers
 from qarena.errors import InputError
@@ -27,13 +26,14 @@ def robots_at(path: Path) -> list[RealRobot]:
 
 def _robot(file: Path) -> RealRobot:
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
+        name = packing.described(file)["robot.classname"]
         packing.pack(file, jar := Path(scratch, f"{file.stem}.jar"))
-        return RealRobot(jar.name, GAME, SPARRING, robot_in(jar), {jar.name: jar.read_bytes()})
+        return RealRobot(jar.name, GAME, SPARRING, name, {jar.name: jar.read_bytes()})
 
 
 def counterpart(player: Player) -> RealRobot:
     """Return the sample robot of which a script is the copy."""
-    if not (isinstance(player, ScriptPlayer) and player.game is GAME):
+    if not (isinstance(player, ScriptPlayer) and player.game is GAME and player.name in GAME.scripts):
         raise InputError(
             f"Of qarena's own players, only the samples can be opponents inside Robocode, and {player.name or 'self'} "
             "is none. Export it as a jar, and name that."

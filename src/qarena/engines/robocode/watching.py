@@ -10,7 +10,7 @@ from qarena.engines.engine import Film
 from qarena.engines.robocode.playing import RobocodeVenue
 from qarena.errors import InputError
 from qarena.games.tanks.classic.game import TankSettings
-from qarena.games.tanks.picture import BulletView, Hit, TankPicture, TankView, View
+from qarena.games.tanks.picture import BulletView, Hit, TankPicture, TankView, View, survivor
 from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.lab.opponents.lookup import Who
 from qarena.lab.opponents.request import requested
@@ -27,14 +27,17 @@ class _Camera:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
+        self.teams: list[int] = []
         self.views: list[View] = []
         self.printed: list[tuple[int, str, str]] = []
 
     def take(self, report: dict[str, Any]) -> None:
         if report["type"] == "start":
-            self.views, self.printed = [], []
+            self.views, self.printed, self.teams = [], [], report["teams"]
+            if len(self.teams) > MAX_ROBOTS:
+                raise InputError(f"A replay shows at most {MAX_ROBOTS} robots, not {len(self.teams)}.")
         elif report["type"] == "frame" and len(self.views) <= MAX_TURNS:
-            self.views.append(_view(report, self.views[-1] if self.views else None))
+            self.views.append(_view(report, self.teams, self.views[-1] if self.views else None))
         elif report["type"] == "console" and self.views:
             lines = (line for line in report["text"].splitlines() if not _ROUND_HEADING.fullmatch(line))
             told = [(len(self.views) - 1, self.names[report["robot"]], line[:LONGEST_LINE]) for line in lines]
@@ -55,18 +58,20 @@ def watch_in_engine(players: Sequence[Who], settings: Mapping[str, Any], trust: 
     picture = TankPicture(*cast(TankSettings, rules.game_and_settings()[1]).size, lambda: shown)
     for shown in camera.views:  # noqa: B007 (the picture looks at it)
         frames.append(picture.frame())
-    living = [name for name, tank in zip(camera.names, shown.tanks, strict=True) if tank.alive]
-    outcome = "Draw" if not living else f"{living[0]} wins" if len(living) == 1 else "The recording ends here"
+    winner, is_draw = survivor(shown, camera.names), not any(tank.alive for tank in shown.tanks)
+    outcome = "Draw" if is_draw else f"{winner} wins" if winner else "The recording ends here"
     caption = f"{venue.label} · round {rules.rounds} of seed {rules.seed}"
     return Film(camera.names, caption, picture.scene, frames, outcome, camera.printed)
 
 
-def _view(frame: dict[str, Any], before: View | None) -> View:
+def _view(frame: dict[str, Any], teams: Sequence[int], before: View | None) -> View:
     tanks = []
-    for number, (alive, x, y, *headings, energy) in enumerate(frame["tanks"]):
+    for number, (alive, x, y, *headings, energy, droid) in enumerate(frame["tanks"]):
         body, gun, radar = (math.pi / 2 - heading for heading in headings)
         sweep = relative_angle(radar - before.tanks[number].radar) if before else 0.0
-        tanks.append(TankView(alive, x, y, body, gun, radar, sweep or None, energy))
+        tanks.append(
+            TankView(alive, x, y, body, gun, radar, None if droid else sweep or None, energy, teams[number], droid)
+        )
     flying = [BulletView(owner, x, y, math.pi / 2 - heading, power) for owner, x, y, heading, power in frame["bullets"]]
     hits = [Hit(owner, None if victim < 0 else victim, *bullet) for owner, victim, *bullet in frame["hits"]]
     return View(frame["turn"], tanks, flying, hits)

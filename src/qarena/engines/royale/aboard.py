@@ -28,7 +28,6 @@ class Aboard(NamedTuple):
     """All that an exported bot holds. The shell knows these by their names."""
 
     client: Client
-    robot: Robot
     host: Host
     seat: Seat
     begin_round: Link
@@ -41,13 +40,12 @@ def go_aboard(player: TaskPlayer | ScriptPlayer, rounds_done: int = 0, compiled:
     def link(function: Any, *records: Any) -> Link:
         return Kernel(function, interpreted=not compiled).bind(*records)
 
-    client, robot = Client(), Robot()
+    client = Client()
+    robot = client.robot
     if isinstance(player, TaskPlayer):
         onboard = board(player, robot, rounds_done, compiled)
         host, seat = onboard.host, onboard.seat
     else:
         host, seat = Host(), Seat()
         host.turn = link(player.script.turn, client, player.script.memory(), seat)
-    return Aboard(
-        client, robot, host, seat, link(begin_round, host, robot, seat), link(take_tick, client, robot, host, seat)
-    )
+    return Aboard(client, host, seat, link(begin_round, host, robot, seat), link(take_tick, client, robot, host, seat))

@@ -24,6 +24,7 @@ class Entrant(NamedTuple):
     name: str
     folder: Path
     is_ours: bool  # qarena has just written it
+    team: int | None = None
 
 
 class Table:
@@ -72,7 +73,8 @@ def seated(entrants: Sequence[Entrant], turn_limit: float, given_starts: bool = 
     with serving(given_starts) as server, ExitStack() as stack:
         table = Table(Controller(server), entrants, turn_limit)
         for entrant in entrants:
-            table.programs.append(stack.enter_context(running_bot(entrant.name, entrant.folder, server)))
+            bot = running_bot(entrant.name, entrant.folder, server, entrant.team)
+            table.programs.append(stack.enter_context(bot))
             server.programs.append(table.programs[-1])
             table.sessions.append(table.controller.wait_for_bot())
         yield table

@@ -17,17 +17,21 @@ from qarena.compiler.python import Translation
 from qarena.core.seat import Seat
 from qarena.engines.onboard import Host, exported_player
 from qarena.engines.royale.aboard import go_aboard
+from qarena.engines.royale.bots import MAX_DESCRIPTION_BYTES, own_file
 from qarena.engines.royale.timing import LIBRARY_SHARE, TURN_LIMIT, slowest_turn
 from qarena.errors import InputError
-from qarena.files.disk import check_outside_runs, write_for_user
+from qarena.files.disk import check_outside_runs, read_limited, write_for_user
 from qarena.games import game_named
+from qarena.games.post import Inbox, Letter, Outbox
 from qarena.games.tanks import events
 from qarena.games.tanks.game import Start
+from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.royale.client import BULLET_FIRED, SPARE, BotEvent, BulletState, Client, Intent
 from qarena.games.tanks.rules import MAX_ROBOTS
+from qarena.lab.arena.lineup import Player, Team
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
-from qarena.lab.opponents.robot_file import RobotFile
-from qarena.lab.runs.run import Run
+from qarena.lab.opponents.league import LeaguePlayer
+from qarena.lab.opponents.lookup import Found
 from qarena.learn.learner import Mode
 
 MAX_DATA_BYTES = 120_000_000
@@ -46,6 +50,7 @@ EVENT_KINDS = {
     "BotDeathEvent": events.ROBOT_DEATH,
     "DeathEvent": events.DEATH,
 }
+_MARK = ", exported by qarena"
 _IMPORTED = {*sys.stdlib_module_names, "robocode_tank_royale", "websockets", "yaml", "pycountry"}
 
 _SH = """#!/bin/sh
@@ -59,6 +64,7 @@ python {name}.py
 _VALUES = '''"""What qarena wrote for this one bot: its values, and how to save them if it learns."""
 
 START = {start!r}
+NUMBER, IS_DROID = {number}, {is_droid}  # in its team
 MAX_BOTS, MAX_EVENTS = {bots}, {events}
 EVENT_KINDS = {kinds}
 
@@ -76,14 +82,36 @@ DATA = """
 '''
 
 
-def export_bot(robot: Run | RobotFile, folder: Path, learn: bool = False, **labels: str) -> Path:
-    """Write a robot as a bot that is named after `folder`. With `learn`, it goes on learning."""
-    game = game_named("royale")
-    player, rounds_done = exported_player(robot, game, learn)
-    if player.game is not game:
-        raise InputError(f"{player.name} plays {player.game.name}. Only a tank can be a bot for Tank Royale.")
-    write_bot(player, folder, rounds_done, labels=labels)
+def export_bot(robot: Found, folder: Path, learn: bool = False, **labels: str) -> Path:
+    """Write a robot as a bot that is named after `folder`. With `learn`, it goes on learning.
+
+    A team's folder only names its members. They are written beside it, each with its number after the team's name.
+    """
+    side, rounds_done = exported_player(robot, game_named("royale"), learn)
+    if not isinstance(side, Team):
+        write_bot(as_bot(side), folder, rounds_done, labels=labels)
+        return folder
+    name = _checked_name(folder)
+    bots = {folder.resolve().with_name(f"{name}{n}"): as_bot(member) for n, member in enumerate(side.members, 1)}
+    description = _description(name, side.name, labels) | {"teamMembers": [own.name for own in bots]}
+    for own in (folder, *bots):
+        _checked_name(own)
+        _check_free(own)
+    for number, (own, bot) in enumerate(bots.items()):
+        write_bot(bot, own, labels=labels, number=number)
+    folder.mkdir(exist_ok=True)
+    with write_for_user(folder / f"{name}.json") as file:
+        file.write(f"{json.dumps(description, indent=2)}\n".encode())
     return folder
+
+
+def as_bot(player: Player) -> TaskPlayer | ScriptPlayer:
+    """Return what must be translated for a player, or refuse one that cannot be a bot."""
+    if player.game.name != "royale":
+        raise InputError(f"{player.name} plays {player.game.name}. Only a tank can be a bot for Tank Royale.")
+    if not isinstance(player, TaskPlayer | ScriptPlayer | LeaguePlayer):
+        raise InputError(f"{player.name} cannot be exported, so it plays only in the simulator.")
+    return player.player if isinstance(player, LeaguePlayer) else player
 
 
 def write_bot(
@@ -93,15 +121,16 @@ def write_bot(
     start: Start | None = None,
     turn_limit: float = TURN_LIMIT,
     labels: Mapping[str, str] | None = None,
+    number: int = 0,
 ) -> None:
     """Write a bot's folder, unless the bot is too slow for `turn_limit`. An earlier export there is replaced.
 
-    `labels` may give its version and its author.
+    `labels` may give its version and its author. `number` is its place in its team.
     """
     name = _checked_name(folder)
     description = _description(name, player.name, labels or {})
     _check_free(folder)
-    whole = (Host, Seat, Client, Intent, BotEvent, BulletState)
+    whole = (Host, Seat, Client, Intent, BotEvent, BulletState, Robot, Inbox, Outbox, Letter)
     translation = Translation(go_aboard(player, rounds_done)._asdict(), whole)
     source, data = translation.source(), translation.data()
     if len(data) > MAX_DATA_BYTES:
@@ -110,7 +139,7 @@ def write_bot(
         _check_speed(player.name, source, data, turn_limit)
     files = {
         PROGRAM: source,
-        VALUES: _values(player, translation, data, start),
+        VALUES: _values(player, translation, data, start, number),
         f"{name}.py": resources.files(__package__).joinpath("shell.py").read_text("utf-8"),
         f"{name}.json": json.dumps(description, indent=2) + "\n",
         f"{name}.sh": _SH.format(name=name),
@@ -136,7 +165,10 @@ def _checked_name(folder: Path) -> str:
 
 def _check_free(folder: Path) -> None:
     check_outside_runs(folder / PROGRAM)
-    if folder.exists() and not (folder.is_dir() and ((folder / PROGRAM).exists() or not any(folder.iterdir()))):
+    description = own_file(folder, ".json")
+    is_our_team = description.is_file() and _MARK.encode() in read_limited(description, MAX_DESCRIPTION_BYTES)
+    is_ours = is_our_team or (folder / PROGRAM).exists()
+    if folder.exists() and not (folder.is_dir() and (is_ours or not any(folder.iterdir()))):
         raise InputError(f"{folder} exists, and is not a bot that qarena exported. Name a new folder.")
 
 
@@ -149,7 +181,7 @@ def _description(name: str, origin: str, labels: Mapping[str, str]) -> dict[str,
         "name": name,
         "version": given["version"].strip(),
         "authors": [given["author"].strip()],
-        "description": f"{origin[:200]}, exported by qarena",
+        "description": f"{origin[:200]}{_MARK}",
         "platform": "Python",
         "programmingLang": "Python 3",
     }
@@ -170,7 +202,9 @@ def _check_speed(name: str, source: str, data: bytes, turn_limit: float) -> None
         )
 
 
-def _values(player: TaskPlayer | ScriptPlayer, translation: Translation, data: bytes, start: Start | None) -> str:
+def _values(
+    player: TaskPlayer | ScriptPlayer, translation: Translation, data: bytes, start: Start | None, number: int
+) -> str:
     learner = player.learner if isinstance(player, TaskPlayer) and player.mode is Mode.LEARN else None
     arrays, holders = (learner.arrays, learner.changing_arrays()) if learner else ({}, {})
     headers, paths = {"progress": _header((2,), "<i8")}, []
@@ -179,6 +213,8 @@ def _values(player: TaskPlayer | ScriptPlayer, translation: Translation, data: b
         paths.append(f"{name!r}: program.{translation.path_to(holder)}")
     return _VALUES.format(
         start=start,
+        number=number,
+        is_droid=player.is_droid,
         bots=MAX_ROBOTS,
         events=SPARE - 1,  # the edge may add a win or a death
         kinds=json.dumps(EVENT_KINDS, indent=4),

@@ -7,15 +7,16 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from qarena.engines.royale.battle import Entrant, Table, seated
-from qarena.engines.royale.bots import check_library, command_for, own_file
+from qarena.engines.royale.bots import check_library, command_for, own_file, team_members
 from qarena.engines.royale.controller import STARTED, TICK
-from qarena.engines.royale.export import write_bot
+from qarena.engines.royale.export import as_bot, write_bot
 from qarena.engines.royale.processes import Program
 from qarena.engines.royale.server import Message, server_command
 from qarena.engines.royale.timing import TURN_LIMIT
@@ -25,11 +26,10 @@ from qarena.games.game import DRAW
 from qarena.games.tanks.game import Start
 from qarena.games.tanks.royale.game import RoyaleSettings
 from qarena.games.tanks.royale.scoring import TALLIES
-from qarena.lab.arena.lineup import Player
-from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
+from qarena.lab.arena.lineup import Player, members
 from qarena.lab.arena.totals import Totals
-from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Who, find, is_path, is_stored, player_for
+from qarena.lab.joining import JOIN
+from qarena.lab.opponents.lookup import Found, Who, find, is_path, is_stored, members_of, player_for
 from qarena.lab.opponents.request import requested
 from qarena.lab.watcher import Watcher
 
@@ -41,41 +41,52 @@ ERROR_MARKS = ("Traceback (most recent call last)", "Exception in thread", "Unha
 class Request(NamedTuple):
     """A request to play on the server, checked."""
 
-    lineup: list[Player | Path]
+    names: list[str]
+    teams: list[list[Player | Path]]
     settings: RoyaleSettings
     rounds: int
 
     @classmethod
     def of(cls, players: Sequence[Who], settings: Mapping[str, Any]) -> "Request":
         """Check all that can be checked before anything is started."""
-        found = [Path(str(who)) if _is_bot_folder(who) else find(who, GAME) for who in players]
-        lineup = [who if isinstance(who, Path) else cast(Player, player_for(who, GAME)) for who in found]
-        if stranger := next((p for p in lineup if not isinstance(p, Path) and p.game.name != GAME.name), None):
+        found = [[Path(str(who)) if _is_bot_folder(who) else find(who, GAME) for who in members_of(p)] for p in players]
+        names = [JOIN.join(who.resolve().name if isinstance(who, Path) else who.name for who in each) for each in found]
+        teams = [[member for who in team for member in _members(who)] for team in found]
+        bots = [bot for team in teams for bot in team]
+        if stranger := next((p for p in bots if not isinstance(p, Path) and p.game.name != GAME.name), None):
             raise InputError(f"{stranger.name} plays {stranger.game.name}, so it cannot play in Tank Royale.")
-        if len(lineup) not in GAME.players:
-            raise InputError(f"A round of royale takes 2 to {GAME.players[-1]} players, not {len(lineup)}.")
-        recipe = requested(GAME, found, settings)
+        if len(teams) not in GAME.players or len(bots) not in GAME.players:
+            count = len(bots) if len(teams) > 1 else len(teams)
+            raise InputError(f"A round of royale takes 2 to {GAME.players[-1]} players, not {count}.")
+        recipe = requested(GAME, [who for team in found for who in team], settings)
         royale = cast(RoyaleSettings, recipe.game_and_settings()[1])
-        for number, folder in enumerate(lineup):
+        royale.check_for_real_game()
+        for number, folder in enumerate(bots):
             if isinstance(folder, Path):
                 command_for(folder)
                 if number < len(royale.starts):
                     raise InputError(f"game.starts cannot place {folder}, since a bot asks for its own start.")
         server_command()
         check_library()
-        return cls(lineup, royale, recipe.rounds)
+        return cls(names, teams, royale, recipe.rounds)
 
     @contextmanager
     def seated(self, turn_limit: float = TURN_LIMIT) -> Iterator[Table]:
         """Export the players that are not folders yet, and start them all."""
-        poses = self.settings.poses
+        poses = iter(self.settings.poses)
         with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
-            entrants = []
-            for number, player in enumerate(self.lineup):
-                start = poses[number] if number < len(poses) else None
-                entrants.append(_entrant(player, Path(scratch, f"Player{number + 1}"), start, turn_limit))
-            with seated(entrants, turn_limit, bool(poses)) as table:
+            entrants: list[Entrant] = []
+            for side, team in enumerate(self.teams):
+                for number, player in enumerate(team):
+                    folder = Path(scratch, f"Player{len(entrants) + 1}")
+                    entrant = _entrant(player, folder, number, next(poses, None), turn_limit)
+                    entrants.append(entrant._replace(team=side if len(team) > 1 else None))
+            with seated(entrants, turn_limit, bool(self.settings.poses)) as table:
                 yield table
+
+
+def _members(who: Found | Path) -> Sequence[Player | Path]:
+    return team_members(who) or [who] if isinstance(who, Path) else members(player_for(who, GAME))
 
 
 def _is_bot_folder(who: Who) -> bool:
@@ -93,11 +104,10 @@ def bots_at(path: Path) -> list[Path]:
     return [folder for folder in inside if _is_bot_folder(folder) and own_file(folder, ".json").is_file()]
 
 
-def _entrant(player: Player | Path, folder: Path, start: Start | None, turn_limit: float) -> Entrant:
+def _entrant(player: Player | Path, folder: Path, number: int, start: Start | None, turn_limit: float) -> Entrant:
     if isinstance(player, Path):
         return Entrant(player.resolve().name, player, is_ours=False)
-    exported = cast(TaskPlayer | ScriptPlayer, player.player if isinstance(player, LeaguePlayer) else player)
-    write_bot(exported, folder, start=start, turn_limit=turn_limit)
+    write_bot(as_bot(player), folder, start=start, turn_limit=turn_limit, number=number)
     return Entrant(player.name, folder, is_ours=True)
 
 
@@ -131,12 +141,13 @@ def play_on_server(
                 played.append(result)
                 watcher.advance(1)
         seconds = time.perf_counter() - started
-    remembered = any(isinstance(player, Path) or player.remembers for player in request.lineup)  # any folder may
+    remembered = any(isinstance(bot, Path) or bot.remembers for team in request.teams for bot in team)  # any folder may
     totals = Totals(GAME, request.settings, request.rounds, remembered)
     totals.add(0, *map(np.array, zip(*played, strict=True)))
-    summary = totals.summary([entrant.name for entrant in table.entrants], seconds)
-    for player, program in zip(summary["players"], table.programs, strict=True):
-        player |= conduct_of(program)
+    summary = totals.summary(request.names, seconds)
+    conducts = map(conduct_of, table.programs)
+    for player, team in zip(summary["players"], request.teams, strict=True):
+        player |= _together(list(islice(conducts, len(team))))
     if skipped := sum(player["skipped_turns"] or 0 for player in summary["players"]):
         warnings.warn(
             f"Bots overran the server's limit of {1000 * turn_limit:g} ms and skipped turns ({skipped:,}), "
@@ -146,26 +157,32 @@ def play_on_server(
     return summary | {"turn_limit": turn_limit, "engine_version": table.controller.server.version}
 
 
+def side_of(bot: int, team: int | None) -> tuple[int, bool]:
+    """Return how the server's results know a bot with these ids: by an id, and whether that is a team's."""
+    return (bot, False) if team is None else (team, True)
+
+
 def rounds_in(battle: Iterable[Message]) -> Iterator[Round]:
     """Yield each round's result. The server publishes running totals, rounded to whole points."""
-    ids: list[int] = []
-    living: list[int] = []
-    counts: Counter[tuple[int, str]] = Counter()
-    before: dict[int, Counter[str]] = {}
+    sides: dict[int, tuple[int, bool]] = {}  # by bot
+    living: set[tuple[int, bool]] = set()
+    counts: Counter[tuple[tuple[int, bool], str]] = Counter()
+    before: dict[tuple[int, bool], Counter[str]] = {}
     for message in battle:
         if message["type"] == STARTED:
-            ids = [bot["id"] for bot in message["participants"]]
-            before = {id_: Counter() for id_ in ids}
+            sides = {bot["id"]: side_of(bot["id"], bot.get("teamId")) for bot in message["participants"]}
+            before = {side: Counter() for side in sides.values()}
         elif message["type"] == TICK:
-            living = [bot["id"] for bot in message["botStates"] if bot["energy"] >= 0]
-            counts.update(filter(None, map(_tally_of, message["events"])))
+            living = {sides[bot["id"]] for bot in message["botStates"] if bot["energy"] >= 0}
+            counts.update((sides[bot], tally) for bot, tally in filter(None, map(_tally_of, message["events"])))
         else:
-            now = {row["id"]: row for row in message["results"]}
-            counts.update({(id_, "first_places"): now[id_]["firstPlaces"] - before[id_]["firstPlaces"] for id_ in ids})
-            scores = [now[id_]["totalScore"] - before[id_]["totalScore"] for id_ in ids]
-            tallies = [[counts[id_, tally] for tally in TALLIES] for id_ in ids]
-            yield Round(ids.index(living[0]) if len(living) == 1 else DRAW, message["turnNumber"] - 1, scores, tallies)
-            before, counts = now, Counter()
+            now, order = {(row["id"], row.get("isTeam", False)): row for row in message["results"]}, list(before)
+            counts.update({(s, "first_places"): now[s]["firstPlaces"] - before[s]["firstPlaces"] for s in order})
+            scores = [now[side]["totalScore"] - before[side]["totalScore"] for side in order]
+            tallies = [[counts[side, tally] for tally in TALLIES] for side in order]
+            winner = order.index(living.pop()) if len(living) == 1 else DRAW
+            yield Round(winner, message["turnNumber"] - 1, scores, tallies)
+            before, counts = {side: now[side] for side in order}, Counter()
 
 
 def _tally_of(event: Message) -> tuple[int, str] | None:
@@ -179,6 +196,13 @@ def _tally_of(event: Message) -> tuple[int, str] | None:
         case "BulletHitBotEvent":
             return event["bullet"]["ownerId"], "hits"
     return None
+
+
+def _together(conducts: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    skipped = [each["skipped_turns"] for each in conducts if each["skipped_turns"] is not None]
+    messages = list(dict.fromkeys(message for each in conducts for message in each["messages"]))
+    errors = sum(each["errors"] for each in conducts)
+    return {"skipped_turns": sum(skipped) if skipped else None, "errors": errors, "messages": messages}
 
 
 def conduct_of(program: Program) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import json
 import math
 import random
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -26,15 +27,26 @@ SPACING = 80
 class Daredevil:
     """A bot that changes its mood now and then. It mostly hunts, so that rounds end soon."""
 
-    def __init__(self, server: Server, luck: random.Random, x: float, y: float) -> None:
+    def __init__(self, server: Server, luck: random.Random, x: float, y: float, team: int | None) -> None:
         start = {"x": x, "y": y, "direction": luck.choice([luck.uniform(0, 360), 90.0 * luck.randrange(4)])}
-        self.connection, self.session = server.join("Bot", "Scripted", initialPosition=start)
+        self.facts: Message = {} if team is None else {"teamId": team, "isDroid": luck.random() < 0.25}
+        names = {} if team is None else {"teamName": f"Team {team}", "teamVersion": "1"}
+        self.connection, self.session = server.join("Bot", "Scripted", initialPosition=start, **self.facts, **names)
+        self.mates: list[int] = []
         self._luck, self._mood, self._hunting = luck, Message(), False
         self._target: Message | None = None
         self.ending: Message | None = None  # the end of the round, if that came in place of a tick
 
     def intent(self, tick: Message) -> Message:
-        """Return the answer to a tick."""
+        """Return the answer to a tick. Now and then it has more messages than old servers pass on."""
+        count = self._luck.choice([0, 0, 0, 1, 1, 2, 7]) if self.mates else 0
+        return self._orders(tick) | ({"teamMessages": [self._message() for _ in range(count)]} if count else {})
+
+    def _message(self) -> Message:
+        message = {"message": str(self._luck.getrandbits(40)), "messageType": "int"}
+        return message | {"receiverId": self._luck.choice(self.mates)} if self._luck.random() < 0.5 else message
+
+    def _orders(self, tick: Message) -> Message:
         luck, own = self._luck, tick["botState"]
         if not self._mood or luck.random() < 0.06:
             self._hunting = luck.random() < 0.7
@@ -74,14 +86,16 @@ def _one_round(controller: Controller, luck: random.Random) -> Iterator[Message]
     field, cooling = (luck.randint(400, 900), luck.randint(400, 700)), luck.choice([0.1, 0.1, 0.25, 1.0, 3.0])
     settings = RoyaleSettings.model_validate({"field": field, "cooling": cooling, "inactivity": luck.choice([20, 450])})
     places = [(x, y) for x in range(20, field[0] - 40, SPACING) for y in range(20, field[1] - 40, SPACING)]
-    starts = luck.sample(places, luck.choice([2, 2, 2, 2, 3, 4, 6, 10]))
-    bots = [Daredevil(server, random.Random(luck.random()), x + 20 * luck.random(), y) for x, y in starts]
+    starts = luck.sample(places, luck.choice([2, 2, 2, 3, 4, 4, 6, 10]))
+    teams = cycle([1, 2, 1, 2, None] if len(starts) > 2 and luck.random() < 0.5 else [None])
+    bots = [Daredevil(server, random.Random(luck.random()), x + 20 * luck.random(), y, next(teams)) for x, y in starts]
     for bot in bots:
         controller.wait_for_bot(bot.session)
     controller.start([bot.session for bot in bots], settings, 1, PATIENCE)  # so that no intent is ever late
     by_id = {}
     for bot in bots:
-        by_id[server.receive(bot.connection, ["GameStartedEventForBot"])["myId"]] = bot
+        started = server.receive(bot.connection, ["GameStartedEventForBot"])
+        by_id[started["myId"]], bot.mates = bot, sorted(started.get("teammateIds") or ())
         server.send(bot.connection, "BotReady")
 
     order: list[int] = []
@@ -97,7 +111,7 @@ def _one_round(controller: Controller, luck: random.Random) -> Iterator[Message]
             states = {state["id"]: state for state in message["botStates"]}
             if not order:
                 order = list(states)
-                yield _header(server.version, settings, order)
+                yield _header(server.version, settings, {id_: by_id[id_] for id_ in order})
             ticks = {id_: _tick_for(server, by_id[id_], states[id_]) for id_ in states}
             yield _turn(
                 message, [_part(intents.get(id_), states[id_], ticks[id_]) if id_ in states else None for id_ in order]
@@ -123,7 +137,7 @@ def _tick_for(server: Server, bot: Daredevil, state: Message) -> Message | None:
     return None
 
 
-def _header(version: str, settings: RoyaleSettings, order: list[int]) -> Message:
+def _header(version: str, settings: RoyaleSettings, bots: dict[int, Daredevil]) -> Message:
     return {
         "type": "header",
         "format": 1,
@@ -133,7 +147,7 @@ def _header(version: str, settings: RoyaleSettings, order: list[int]) -> Message
         "gunCoolingRate": settings.cooling,
         "maxInactivityTurns": settings.inactivity,
         "numberOfRounds": 1,
-        "bots": [{"id": id_, "name": "Scripted", "scripted": True} for id_ in order],
+        "bots": [{"id": id_, "name": "Scripted", "scripted": True, **bot.facts} for id_, bot in bots.items()],
     }
 
 

@@ -93,7 +93,7 @@ class Server:
         greeting = self.receive(connection, ["ServerHandshake"])
         self.version = greeting["version"]
         answer = {"sessionId": greeting["sessionId"], "secret": self.secret, "name": name, "version": "1"}
-        self.send(connection, f"{role}Handshake", **answer, authors=["qarena"], isDroid=False, **more)
+        self.send(connection, f"{role}Handshake", **answer, authors=["qarena"], **({"isDroid": False} | more))
         return connection, greeting["sessionId"]
 
     def send(self, connection: "ClientConnection", kind: str, **content: Any) -> None:

@@ -17,9 +17,12 @@ from typing import Any
 import qarena_program
 import qarena_values
 from robocode_tank_royale.bot_api import Bot, BotInfo, InitialPosition
+from robocode_tank_royale.bot_api.droid_abc import DroidABC
 
 SAVED_FILE = Path(__file__).with_name("learned.npz")
 ROUNDS_BETWEEN_SAVES = 100
+ADDRESS = 3
+"""A message is the sender's number, the receiver's or a negative one for all, its subject, and then its own numbers."""
 STATE = (
     *("x", "y", "direction", "gun_direction", "radar_direction", "radar_sweep"),
     *("speed", "turn_rate", "gun_turn_rate", "radar_turn_rate", "energy", "gun_heat"),
@@ -55,6 +58,7 @@ class Shell(Bot):  # type: ignore[misc]
         if tick.round_number != self.round_begun:
             self.round_begun = tick.round_number
             self.program.begin_round()
+            self.meet_mates()
         if not self.program.seat.last:
             self.sense(tick)
             self.program.take_tick()
@@ -85,8 +89,39 @@ class Shell(Bot):  # type: ignore[misc]
         if self.round_begun and not seat.last:
             if client.turn < self.last_turn:
                 client.energy = -1.0
-            client.event_count, seat.last = 0, True
+            client.event_count, client.robot.inbox.count, seat.last = 0, 0, True
             self.program.take_tick()
+
+    def meet_mates(self) -> None:
+        """Tell the program who is in its team."""
+        robot = self.program.client.robot
+        robot.number, robot.droid = qarena_values.NUMBER, qarena_values.IS_DROID
+        robot.mates_alive, robot.team_size = len(self.teammate_ids), len(self.teammate_ids) + 1
+        for number in range(qarena_values.MAX_BOTS):
+            robot.is_mate[number] = self.is_teammate(number + 1)
+
+    def receive(self, message: Any) -> None:
+        """Put a message into the program's inbox, if it is one of qarena's and is meant for this bot."""
+        inbox = self.program.client.robot.inbox
+        if not (isinstance(message, list) and len(message) >= ADDRESS and {*map(type, message)} <= {int, float}):
+            return
+        sender, receiver, subject, *numbers = message
+        end = inbox.used + len(numbers)
+        fits = inbox.count < len(inbox.letters) and end <= len(inbox.numbers)
+        if fits and (receiver < 0 or receiver == qarena_values.NUMBER):
+            letter = inbox.letters[inbox.count]
+            letter.member, letter.subject, letter.start, letter.size = int(sender), subject, inbox.used, len(numbers)
+            for place, number in enumerate(numbers, inbox.used):
+                inbox.numbers[place] = float(number)
+            inbox.count, inbox.used = inbox.count + 1, end
+
+    def send(self) -> None:
+        """Send the program's letters. Each goes to all mates, since a bot does not know their numbers."""
+        outbox = self.program.client.robot.outbox
+        for letter in outbox.letters[: outbox.count]:
+            numbers = outbox.numbers[letter.start : letter.start + letter.size]
+            self.broadcast_team_message([qarena_values.NUMBER, letter.member, letter.subject, *numbers])
+        outbox.count = outbox.used = 0
 
     def sense(self, tick: Any) -> None:
         """Copy a tick into the program. There, bots are numbered from 0."""
@@ -94,7 +129,9 @@ class Shell(Bot):  # type: ignore[misc]
         client.turn, client.enemy_count, client.event_count = tick.turn_number, tick.bot_state.enemy_count, 0
         for name in STATE:
             setattr(client, name, float(getattr(tick.bot_state, name)))
+        client.robot.inbox.count = client.robot.inbox.used = 0
         for event in tick.events:
+            self.receive(getattr(event, "message", None))
             kind = qarena_values.EVENT_KINDS.get(type(event).__name__)
             other: Any = getattr(event, "scanned_bot_id", getattr(event, "victim_id", self.my_id))
             bullets = [getattr(event, name) for name in ("bullet", "hit_bullet") if hasattr(event, name)]
@@ -123,6 +160,7 @@ class Shell(Bot):  # type: ignore[misc]
         self.set_fire(intent.firepower)
         if intent.rescan:
             self.set_rescan()
+        self.send()
 
     def save(self) -> None:
         """Write what was learned as a NumPy archive, which `qarena import` reads. A crash leaves the old one whole."""
@@ -170,4 +208,5 @@ def little_endian(numbers: Any) -> Any:
 
 
 if __name__ == "__main__":
-    Shell().start()
+    bases = (Shell, DroidABC) if qarena_values.IS_DROID else (Shell,)
+    type("Exported", bases, {})().start()

@@ -10,6 +10,7 @@ from qarena.core.links import call
 from qarena.core.records import SCALARS, Record, fields
 from qarena.core.seat import Seat
 from qarena.games.game import Status
+from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.royale.client import Intent
 from qarena.games.tanks.royale.game import RoyaleSettings, new_world
 from qarena.games.tanks.royale.rounds import reset, step
@@ -67,9 +68,9 @@ def _turn_times(program: Any, limit: float) -> Iterator[float]:
 
 
 def _copy_numbers(target: Any, source: Record, but: tuple[str, ...] = ()) -> None:
-    """Copy a record into its translation, apart from its lists and its intent."""
+    """Copy a record into its translation, apart from its lists, its intent and its robot."""
     for name, kind in fields(type(source)).items():
         if kind in SCALARS.values() and name not in but:
             setattr(target, name, getattr(source, name))
-        elif issubclass(kind, Record) and kind is not Intent:
+        elif issubclass(kind, Record) and kind not in (Intent, Robot):
             _copy_numbers(getattr(target, name), getattr(source, name))

@@ -9,10 +9,10 @@ from pydantic import Field
 
 from qarena.engines.engine import Film
 from qarena.engines.royale.controller import ROUND_ENDED, STARTED, TICK
-from qarena.engines.royale.playing import Request
+from qarena.engines.royale.playing import Request, side_of
 from qarena.errors import InputError
 from qarena.files.json_lines import Line, trace_lines
-from qarena.games.tanks.picture import BulletView, Hit, TankPicture, TankView, View
+from qarena.games.tanks.picture import BulletView, Hit, TankPicture, TankView, View, survivor
 from qarena.games.tanks.royale.recordings.traces import Message, Side
 from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.lab.opponents.lookup import Who
@@ -31,6 +31,8 @@ class _Setup(Message):
 class _Participant(Message):
     id: int
     name: str = Field(max_length=255)
+    team_id: int | None = None
+    team_name: str | None = Field(None, max_length=255)
 
 
 class Start(Message):
@@ -38,6 +40,11 @@ class Start(Message):
 
     game_setup: _Setup
     participants: list[_Participant] = Field(min_length=1, max_length=MAX_ROBOTS)
+
+    def teams(self) -> list[int]:
+        """Return the number of each participant's team, from 0."""
+        sides = [side_of(bot.id, bot.team_id) for bot in self.participants]
+        return [list(dict.fromkeys(sides)).index(side) for side in sides]
 
 
 class _Bot(Message):
@@ -49,6 +56,7 @@ class _Bot(Message):
     radar_direction: Number
     radar_sweep: Number
     energy: Number
+    is_droid: bool = False
 
 
 class _Bullet(Message):
@@ -80,9 +88,7 @@ def watch_on_server(players: Sequence[Who], settings: Mapping[str, Any], trust: 
     with request.seated() as table:
         messages = table.battle(request.settings, request.rounds)
         lines = (Line(Path("The server"), number, message) for number, message in enumerate(messages, 1))
-        film = _film_of(
-            lines, request.rounds, f"Tank Royale {table.controller.server.version}", [e.name for e in table.entrants]
-        )
+        film = _film_of(lines, request.rounds, f"Tank Royale {table.controller.server.version}", request.names)
     assert film
     return film
 
@@ -108,29 +114,30 @@ def _film_of(lines: Iterable[Line], number: int, source: str, names: Sequence[st
         elif kind in (TICK, ROUND_ENDED) and line.content.get("roundNumber") == number:
             if (ended := kind == ROUND_ENDED) or len(views) == MAX_TURNS:
                 break
-            views.append(_view(line, [bot.id for bot in start.participants], views[-1] if views else None))
+            views.append(_view(line, start, views[-1] if views else None))
     if start is None or not views:
         return None
-    names = names or [bot.name for bot in start.participants]
+    named = zip(start.teams(), start.participants, strict=True)
+    names = names or list({team: bot.team_name or bot.name for team, bot in named}.values())
     shown = views[0]
     picture, frames = TankPicture(start.game_setup.arena_width, start.game_setup.arena_height, lambda: shown), []
     for shown in views:  # noqa: B007 (the picture looks at it)
         frames.append(picture.frame())
-    living = [name for name, tank in zip(names, shown.tanks, strict=True) if tank.alive]
-    outcome = f"{living[0]} wins" if len(living) == 1 else "Draw"
+    outcome = f"{winner} wins" if (winner := survivor(shown, names)) else "Draw"
     return Film(
         names, f"{source} · round {number}", picture.scene, frames, outcome if ended else "The recording ends here"
     )
 
 
-def _view(line: Line, ids: Sequence[int], before: View | None) -> View:
-    tick = line.as_a(Tick)
+def _view(line: Line, start: Start, before: View | None) -> View:
+    tick, ids = line.as_a(Tick), [bot.id for bot in start.participants]
     bots = {bot.id: bot for bot in tick.bot_states}
     if any(bullet.owner_id not in ids for bullet in tick.bullet_states) or (before is None and bots.keys() != set(ids)):
         raise line.error("the bots in this turn are not those that began the battle.")
-    tanks = list(before.tanks) if before else [_tank(bots[id_]) for id_ in ids]
-    for place, id_ in enumerate(ids):
-        tanks[place] = _tank(bots[id_]) if id_ in bots else tanks[place]._replace(alive=False)
+    tanks = [tank._replace(alive=False) for tank in before.tanks] if before else []
+    for place, (id_, team) in enumerate(zip(ids, start.teams(), strict=True)):
+        if id_ in bots:
+            tanks[place : place + 1] = [_tank(bots[id_], team)]
     flying = [
         BulletView(ids.index(b.owner_id), b.x, b.y, math.radians(b.direction), b.power) for b in tick.bullet_states
     ]
@@ -143,8 +150,9 @@ def _view(line: Line, ids: Sequence[int], before: View | None) -> View:
     return View(tick.turn_number, tanks, flying, hits)
 
 
-def _tank(bot: _Bot) -> TankView:
+def _tank(bot: _Bot, team: int) -> TankView:
     body, gun, radar, sweep = map(
         math.radians, (bot.direction, bot.gun_direction, bot.radar_direction, bot.radar_sweep)
     )
-    return TankView(bot.energy >= 0, bot.x, bot.y, body, gun, radar, sweep, bot.energy)
+    beam = None if bot.is_droid else sweep
+    return TankView(bot.energy >= 0, bot.x, bot.y, body, gun, radar, beam, bot.energy, team, bot.is_droid)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pydantic
 
+from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings, UnseenDistance
 from qarena.games.measures import COLLISIONS, SCORE_SHARE, WINS, Measure
 from qarena.games.tanks.events import HANDLERS
@@ -14,6 +15,7 @@ from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import HALF_SIZE, MAX_POWER, MAX_ROBOTS, bullet_speed
 from qarena.games.tanks.senses import perceive, tell_round
 from qarena.games.tanks.tape import TAPING
+from qarena.games.tanks.teams import SAMPLE_TEAMS, join
 
 MIN_SIDE, MAX_SIDE = 400, 5000
 
@@ -22,6 +24,9 @@ Start = tuple[float | None, float | None, float | None]
 tank_game = functools.partial(
     Game,
     players=range(2, MAX_ROBOTS + 1),
+    join=join,
+    teams=SAMPLE_TEAMS,
+    has_post=True,
     body=Robot,
     perceive=perceive,
     tell_round=tell_round,
@@ -58,6 +63,7 @@ class FieldSettings(GameSettings):
         max_length=MAX_ROBOTS,
         description='[x, y, heading in degrees] for the first robots. A "?" is drawn once per battle.',
     )
+    messages: bool = pydantic.Field(True, description="Whether the messages of team-mates arrive.")
 
     @pydantic.field_validator("field", mode="before")
     @classmethod
@@ -78,6 +84,11 @@ class FieldSettings(GameSettings):
         if isinstance(value, list | tuple):
             return [cls._read_question_marks(part) for part in value]
         return None if value == "?" else value
+
+    def check_for_real_game(self) -> None:
+        """Refuse what only the simulator can do."""
+        if not self.messages:
+            raise InputError("game.messages = false is for the simulator. A real game always passes messages on.")
 
     @property
     def size(self) -> tuple[int, int]:

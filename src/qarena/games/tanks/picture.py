@@ -1,10 +1,11 @@
 """Tanks, with their guns, radars, bullets, hits and energy."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from qarena.games.tanks.events import BULLET_HIT, BULLET_HIT_BULLET
+from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import START_ENERGY
 from qarena.pictures.shapes import (
     CHALK,
@@ -25,13 +26,13 @@ from qarena.pictures.shapes import (
 GRID_SPACING, GRID_COLOUR, STEEL = 100, "#1f2938", "#566175"
 BEAM_REACH = 200.0
 BAR_LENGTH, BAR_DROP, LABEL_DROP, LABEL_ROOM = 40.0, 31.0, 45.0, 12.0
-BURST_TURNS = 8
+BURST_TURNS, DASHES = 8, 12
 WIDEST_TO_SCALE = 1400
 """On a larger field, tanks and bullets are drawn larger than they are, or nobody could see them."""
 
-# The sprites that all tanks share, and then each player's own.
+# The sprites that all tanks share, and then each team's own.
 BURST, LABEL, BAR, RADAR, FIRST_OWN = range(5)
-BEAM, BODY, GUN, BULLET, ENERGY, WRECK = range(OWN := 6)
+BEAM, BODY, GUN, BULLET, ENERGY, WRECK, MESSAGE = range(OWN := 7)
 
 
 def _shared_sprites() -> list[Sprite]:
@@ -47,11 +48,12 @@ def _own_sprites(colour: str) -> list[Sprite]:
     gun = (box(0, -2.5, 28, 2.5, CHALK, INK), circle(0, 0, 9, "#2b3546", INK))
     bullet = (Shape(((0, -1), (0, 1), (-7, 0)), f"{colour}70"), circle(0, 0, 1, colour))
     wreck = (box(-16, -16, 16, 16, "#252d3b", colour),)
-    return [(beam,), body, gun, bullet, (box(0, -2, BAR_LENGTH, 2, colour),), wreck]
+    dashes = tuple(box(n / DASHES, -1, (n + 0.4) / DASHES, 1, f"{colour}70") for n in range(DASHES))
+    return [(beam,), body, gun, bullet, (box(0, -2, BAR_LENGTH, 2, colour),), wreck, dashes]
 
 
-def _own(player: int, sprite: int) -> int:
-    return FIRST_OWN + OWN * player + sprite
+def _own(team: int, sprite: int) -> int:
+    return FIRST_OWN + OWN * team + sprite
 
 
 class TankView(NamedTuple):
@@ -65,6 +67,8 @@ class TankView(NamedTuple):
     radar: float
     sweep: float | None  # how far the radar has just turned, if it is scanning
     energy: float
+    team: int
+    droid: bool = False
 
 
 class BulletView(NamedTuple):
@@ -102,6 +106,7 @@ class View(NamedTuple):
     tanks: list[TankView]
     bullets: list[BulletView]
     hits: list[Hit]
+    messages: Sequence[tuple[int, int]] = ()  # the sender and the receiver of each
 
 
 class TankPicture:
@@ -123,15 +128,17 @@ class TankPicture:
         """Draw the present turn."""
         view = self._look()
         tanks = list(enumerate(view.tanks))
-        living, wrecks = [each for each in tanks if each[1].alive], {n for n, tank in tanks if not tank.alive}
+        teams = [tank.team for tank in view.tanks]
+        living, wrecks = [tank for tank in view.tanks if tank.alive], {n for n, tank in tanks if not tank.alive}
         fallen, self._wrecks = sorted(wrecks - self._wrecks), wrecks
-        pieces = [self._zoomed(_own(n, WRECK), tank.x, tank.y, tank.body) for n, tank in tanks if not tank.alive]
-        pieces += [_beam(number, tank, tank.sweep) for number, tank in living if tank.sweep is not None]
-        pieces += [piece for number, tank in living for piece in self._tank(number, tank)]
+        pieces = [self._zoomed(_own(t.team, WRECK), t.x, t.y, t.body) for t in view.tanks if not t.alive]
+        pieces += [self._message(view.tanks[one], view.tanks[other]) for one, other in dict.fromkeys(view.messages)]
+        pieces += [_beam(tank, tank.sweep) for tank in living if tank.sweep is not None]
+        pieces += [piece for tank in living for piece in self._tank(tank)]
         pieces += [self._label(number, tank, numbered=len(tanks) > 2) for number, tank in tanks]
-        pieces += [self._zoomed(_own(b.owner, BULLET), b.x, b.y, b.angle, 2.0 + b.power) for b in view.bullets]
-        standings = [f"energy {tank.energy:.1f}" if tank.alive else "destroyed" for tank in view.tanks]
-        return Frame([*pieces, *self._bursts_of(view, fallen)], standings, _moments(view.hits, fallen))
+        pieces += [self._zoomed(_own(teams[b.owner], BULLET), b.x, b.y, b.angle, 2.0 + b.power) for b in view.bullets]
+        standings = [_standing([tank for tank in view.tanks if tank.team == team]) for team in dict.fromkeys(teams)]
+        return Frame([*pieces, *self._bursts_of(view, fallen)], standings, _moments(view.hits, fallen, teams))
 
     def _zoomed(self, sprite: int, x: float, y: float, angle: float = 0.0, size: float = 1.0) -> Piece:
         return Piece(sprite, x, y, angle, size * self._zoom, size * self._zoom)
@@ -141,10 +148,17 @@ class TankPicture:
         has_room = tank.y > (LABEL_DROP + LABEL_ROOM) * self._zoom
         return tank.y + (-drop if has_room else drop) * self._zoom
 
-    def _tank(self, number: int, tank: TankView) -> list[Piece]:
-        parts = ((_own(number, BODY), tank.body), (_own(number, GUN), tank.gun), (RADAR, tank.radar))
+    def _message(self, sender: TankView, receiver: TankView) -> Piece:
+        dx, dy = receiver.x - sender.x, receiver.y - sender.y
+        return Piece(_own(sender.team, MESSAGE), sender.x, sender.y, math.atan2(dy, dx), math.hypot(dx, dy), self._zoom)
+
+    def _tank(self, tank: TankView) -> list[Piece]:
+        parts = [(_own(tank.team, BODY), tank.body), (_own(tank.team, GUN), tank.gun)]
+        if not tank.droid:
+            parts.append((RADAR, tank.radar))
         bar = self._zoomed(BAR, tank.x - self._zoom * BAR_LENGTH / 2, self._beside(tank, BAR_DROP))
-        energy = bar._replace(sprite=_own(number, ENERGY), length=bar.length * min(tank.energy / START_ENERGY, 1.0))
+        length = bar.length * min(tank.energy / START_ENERGY, 1.0)
+        energy = bar._replace(sprite=_own(tank.team, ENERGY), length=length)
         return [*(self._zoomed(sprite, tank.x, tank.y, angle) for sprite, angle in parts), bar, energy]
 
     def _label(self, number: int, tank: TankView, numbered: bool) -> Piece:
@@ -160,17 +174,39 @@ class TankPicture:
         return [self._zoomed(BURST, x, y, size=size) for x, y, size in sizes]
 
 
-def _moments(hits: Iterable[Hit], fallen: Iterable[int]) -> list[Moment]:
+def _standing(team: list[TankView]) -> str:
+    energies = " + ".join(f"{tank.energy:.1f}" for tank in team if tank.alive)
+    return f"energy {energies}" if energies else "destroyed"
+
+
+def survivor(view: View, names: Sequence[str]) -> str | None:
+    """Return the name of the team that is the only one left, if there is one."""
+    living = {tank.team for tank in view.tanks if tank.alive}
+    return names[living.pop()] if len(living) == 1 else None
+
+
+def messages_told(robots: Sequence[Robot]) -> list[tuple[int, int]]:
+    """Return the sender and the receiver of each message of this turn, in either game."""
+    return [
+        (sender, receiver)
+        for receiver, robot in enumerate(robots)
+        for letter in robot.inbox.letters[: robot.inbox.count]
+        for sender, mate in enumerate(robots)
+        if robot.is_mate[sender] and mate.number == letter.member
+    ]
+
+
+def _moments(hits: Iterable[Hit], fallen: Iterable[int], teams: Sequence[int]) -> list[Moment]:
     """A hit has the colour of the tank that fired."""
     moments = [
-        Moment(f"No. {hit.owner + 1} hits no. {hit.victim + 1} with power {hit.power:.2g}", hit.owner)
+        Moment(f"No. {hit.owner + 1} hits no. {hit.victim + 1} with power {hit.power:.2g}", teams[hit.owner])
         for hit in hits
         if hit.victim is not None
     ]
-    return moments + [Moment(f"No. {number + 1} is destroyed", number, is_major=True) for number in fallen]
+    return moments + [Moment(f"No. {number + 1} is destroyed", teams[number], is_major=True) for number in fallen]
 
 
-def _beam(player: int, tank: TankView, sweep: float) -> Piece:
+def _beam(tank: TankView, sweep: float) -> Piece:
     half = sweep / 2.0
     width = max(BEAM_REACH * abs(math.sin(half)), 3.0)
-    return Piece(_own(player, BEAM), tank.x, tank.y, tank.radar - half, BEAM_REACH * math.cos(half), width)
+    return Piece(_own(tank.team, BEAM), tank.x, tank.y, tank.radar - half, BEAM_REACH * math.cos(half), width)

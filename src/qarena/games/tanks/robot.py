@@ -11,6 +11,7 @@ from typing import Annotated
 from qarena.core.geometry import clamp
 from qarena.core.partial_lists import Filling
 from qarena.core.records import Record
+from qarena.games.post import EVERYONE, Inbox, Outbox
 from qarena.games.tanks.events import MAX_EVENTS, Event
 from qarena.games.tanks.rules import (
     MAX_POWER,
@@ -31,7 +32,7 @@ class Enemy(Record):
     known: bool  # it has been seen in this round; until then all else is zero
     seen: bool  # it was seen in this turn
     dead: bool
-    number: int  # its place in `Robot.enemies`
+    number: int  # its place in `Robot.enemies`, or for a mate in `Robot.mates`
     time: int  # when it was last seen
     x: float
     y: float
@@ -66,31 +67,51 @@ def _event_count(robot: "Robot") -> int:
     return robot.event_count
 
 
-def _enemies_known(robot: "Robot") -> int:
+def _count_known(robots: list[Enemy], used: int) -> int:
     count = 0
-    for number in range(robot.enemies_used):
-        count += robot.enemies[number].known
+    for number in range(used):
+        count += robots[number].known
     return count
 
 
-def _known_enemy(robot: "Robot", rank: int) -> int:
-    """The number of the first enemy that has been seen, or of the second, and so on."""
-    for number in range(robot.enemies_used):
-        rank -= robot.enemies[number].known
+def _find_known(robots: list[Enemy], used: int, rank: int) -> int:
+    """The number of the first robot that has been seen, or of the second, and so on."""
+    for number in range(used):
+        rank -= robots[number].known
         if rank < 0:
             return number
     return 0
+
+
+def _enemies_known(robot: "Robot") -> int:
+    return _count_known(robot.enemies, robot.enemies_used)
+
+
+def _known_enemy(robot: "Robot", rank: int) -> int:
+    return _find_known(robot.enemies, robot.enemies_used, rank)
+
+
+def _mates_known(robot: "Robot") -> int:
+    return _count_known(robot.mates, robot.mates_used)
+
+
+def _known_mate(robot: "Robot", rank: int) -> int:
+    return _find_known(robot.mates, robot.mates_used, rank)
 
 
 class Robot(Record):
     """This is all that a tank knows. Read its fields, and change them only through commands such as `set_ahead`."""
 
     _read_only = True  # to tasks: the simulator trusts it, and the real game would ignore the change
-    _partly_filled = {"events": Filling(_event_count), "enemies": Filling(_enemies_known, _known_enemy)}  # noqa: RUF012
+    _partly_filled = {  # noqa: RUF012
+        "events": Filling(_event_count),
+        "enemies": Filling(_enemies_known, _known_enemy),
+        "mates": Filling(_mates_known, _known_mate),
+    }
 
     # The game sets these each turn. An exported robot copies them from the real game's getters.
     time: int
-    others: int  # other robots alive
+    others: int  # enemies alive
     field_width: float
     field_height: float
     cooling_rate: float
@@ -129,16 +150,27 @@ class Robot(Record):
     wall_damage: float
     hit_by: float  # the total power of the bullets that hit this robot
     damage_taken: float  # from those bullets
-    hit: float  # the total power of its own bullets that hit
+    hit: float  # the total power of its own bullets that hit an enemy
     damage_dealt: float
+    hit_mate: float  # ... and of those that hit a mate
     missed: float  # the total power of its own bullets that hit a wall
     fired: float  # the power of the shot that left its gun
 
     round: int  # of the battle, from 0
 
+    # Its team. A robot on its own is a team of one.
+    number: int  # its place in the team, from 0
+    team_size: int = 1
+    mates_alive: int
+    droid: bool  # it has no radar
+    heard: bool  # a `Message` has come in this turn
+    silence: int  # turns since one came, or since the round began
+    is_mate: Annotated[list[bool], MAX_ROBOTS]  # by `Event.other`
+
     # The commands' and `perceive`'s own notes.
     last_turn: LastTurn
     enemies_used: int  # no enemy seen so far has this number or a higher one
+    mates_used: int
     radar_for_body_chosen: bool
     stopped: bool
     saved: Amounts
@@ -154,6 +186,9 @@ class Robot(Record):
     event_count: int
     events: Annotated[list[Event], MAX_EVENTS]  # this turn's, in the order in which Robocode hands them over
     enemies: Annotated[list[Enemy], MAX_ROBOTS]  # by `Event.other`; kept by `perceive`
+    mates: Annotated[list[Enemy], MAX_ROBOTS]  # likewise
+    outbox: Outbox
+    inbox: Inbox
 
 
 def set_ahead(robot: Robot, distance: float) -> None:
@@ -230,6 +265,11 @@ def set_adjust_radar_for_gun(robot: Robot, adjust: bool) -> None:
 def scan(robot: Robot) -> None:
     """Use the radar in the coming turn even if nothing moves. Otherwise a robot at rest is blind."""
     robot.force_scan = True
+
+
+def send(robot: Robot, to: int = EVERYONE) -> None:
+    """Send the task's `outbox`, as it is at the end of this turn, to all mates or to the one with the number `to`."""
+    robot.outbox.is_due, robot.outbox.receiver = True, to
 
 
 def stop(robot: Robot) -> None:

@@ -2,9 +2,9 @@
 
 import math
 
-from qarena.core.geometry import absolute_angle, clamp, relative_angle
+from qarena.core.geometry import absolute_angle, clamp, length, relative_angle
 from qarena.core.primitives import copy
-from qarena.games.tanks.directions import unit_vector
+from qarena.games.tanks.directions import arctan2, unit_vector
 from qarena.games.tanks.events import (
     BULLET_HIT,
     BULLET_MISSED,
@@ -38,7 +38,7 @@ ROUNDING = 1e-6
 
 
 def perceive(robot: Robot) -> None:
-    """Refresh `robot.enemy`, `robot.enemies` and the digest of this turn."""
+    """Refresh `robot.enemy`, `robot.enemies`, `robot.mates` and the digest of this turn."""
     _forget_last_turn(robot)
     # Scans come after the events that explain a change of energy.
     collisions = 0
@@ -60,6 +60,20 @@ def perceive(robot: Robot) -> None:
     last.distance, last.fire_power = robot.distance_remaining, 0.0
 
 
+def note_enemy(
+    robot: Robot, x: float, y: float, heading: float, velocity: float, energy: float, turn_rate: float = 0.0
+) -> None:
+    """Fill in `robot.enemy` from a mate's report, as if the radar had seen it. So all skills work for a droid."""
+    enemy = robot.enemy
+    enemy.x, enemy.y, enemy.heading, enemy.velocity, enemy.energy = x, y, heading, velocity, energy
+    enemy.distance, enemy.direction = (
+        length(x - robot.x, y - robot.y),
+        absolute_angle(arctan2(x - robot.x, y - robot.y)),
+    )
+    enemy.bearing, enemy.turn_rate = relative_angle(enemy.direction - robot.heading), turn_rate
+    enemy.known, enemy.seen, enemy.dead, enemy.time, enemy.energy_change = True, True, False, robot.time, 0.0
+
+
 def tell_round(robot: Robot, number: int) -> None:
     """Note which round of the battle begins."""
     robot.round = number
@@ -73,16 +87,22 @@ def _forget_last_turn(robot: Robot) -> None:
     robot.damage_taken = 0.0
     robot.hit = 0.0
     robot.damage_dealt = 0.0
+    robot.hit_mate = 0.0
     robot.missed = 0.0
     robot.fired = robot.last_turn.fire_power
     robot.enemy.seen, robot.enemy.fired = False, 0.0
     for number in range(robot.enemies_used):
         robot.enemies[number].seen = False
         robot.enemies[number].fired = 0.0
+    for number in range(robot.mates_used):
+        robot.mates[number].seen = False
+        robot.mates[number].fired = 0.0
 
 
 def _record_of(robot: Robot, number: int) -> Enemy:
     """The chosen enemy is kept up in place, since a task would have to wait for a copy of it."""
+    if robot.is_mate[number]:
+        return robot.mates[number]
     return robot.enemy if number == robot.enemy.number else robot.enemies[number]
 
 
@@ -91,8 +111,11 @@ def _feel(robot: Robot, event: Event) -> None:
     if event.kind == BULLET_MISSED:
         robot.missed += power
     elif event.kind == BULLET_HIT:
-        robot.hit += power
-        robot.damage_dealt += bullet_damage(power)
+        if robot.is_mate[event.other]:
+            robot.hit_mate += power
+        else:
+            robot.hit += power
+            robot.damage_dealt += bullet_damage(power)
         other.energy_change -= bullet_damage(power)
     elif event.kind == HIT_BY_BULLET:
         robot.hit_by += power
@@ -128,7 +151,10 @@ def _see(robot: Robot, event: Event, collisions: int) -> None:
     enemy.known, enemy.seen, enemy.number, enemy.time = True, True, event.other, robot.time
     enemy.heading, enemy.velocity = event.heading, event.velocity
     enemy.energy, enemy.energy_change = event.energy, 0.0
-    robot.enemies_used = max(robot.enemies_used, event.other + 1)
+    if robot.is_mate[event.other]:
+        robot.mates_used = max(robot.mates_used, event.other + 1)
+    else:
+        robot.enemies_used = max(robot.enemies_used, event.other + 1)
 
 
 def _shot_in(drop: float) -> float:
@@ -144,7 +170,7 @@ def _other_losses(robot: Robot, enemy: Enemy, event: Event, collisions: int) -> 
         losses += wall_damage(min(abs(enemy.velocity) + ACCELERATION, MAX_VELOCITY))
     # The zap strikes everyone, so it shows in our own energy.
     spent = robot.fired + robot.damage_taken + robot.wall_damage + collisions * RAM_DAMAGE
-    unexplained = robot.last_turn.energy + bullet_refund(robot.hit) - spent - robot.energy
+    unexplained = robot.last_turn.energy + bullet_refund(robot.hit + robot.hit_mate) - spent - robot.energy
     if abs(unexplained - ZAP_DAMAGE) < ROUNDING:
         losses += ZAP_DAMAGE * (robot.time - enemy.time)
     return losses

@@ -34,6 +34,8 @@ def tally_senses(tallies: Tallies, robot: Robot) -> bool:
 
 
 def hand_in(tallies: Tallies, result: Result) -> None:
-    """Write the counts into a round's result, in the order of TALLIES."""
-    result.tallies[0], result.tallies[1] = tallies.wall_hits, tallies.collisions
-    result.tallies[2], result.tallies[3] = tallies.shots, tallies.hits
+    """Add the counts to the result of a robot's team, in the order of TALLIES."""
+    result.tallies[0] += tallies.wall_hits
+    result.tallies[1] += tallies.collisions
+    result.tallies[2] += tallies.shots
+    result.tallies[3] += tallies.hits

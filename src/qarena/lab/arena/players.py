@@ -7,6 +7,7 @@ from qarena.compiler.kernels import library_kernel
 from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.games.game import Game, Script
+from qarena.games.post import DROID
 from qarena.lab.arena.lineup import Seated
 from qarena.lab.task.task import Task
 from qarena.learn.learner import Learner, Mode
@@ -25,6 +26,11 @@ class ScriptPlayer:
     @property
     def remembers(self) -> bool:
         return self.script.remembers
+
+    @property
+    def is_droid(self) -> bool:
+        """Whether it asks for a robot without a radar."""
+        return self.script.variant == DROID
 
     def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
         memory = memory or self.script.memory()
@@ -50,6 +56,11 @@ class TaskPlayer:
     def remembers(self) -> bool:
         return self.task.remembers
 
+    @property
+    def is_droid(self) -> bool:
+        """Whether its task asks for a robot without a radar in this member's place."""
+        return self.task.droids[min(self.member, len(self.task.droids) - 1)]
+
     def as_member(self, number: int) -> "TaskPlayer":
         """Return the member of this number in a team that follows the task, with its own learner if it has one."""
         return replace(self, learner=self.learner and self.learner.member(number), member=number)
@@ -68,4 +79,4 @@ class TaskPlayer:
         decision = self.learner.decision_beside(mind, seat, self.mode) if self.learner else None
         if decision:
             seat.decide = decision.link(self.task.kernel.interpreted)
-        return Seated(turn, mind, decision)
+        return Seated(turn, mind, decision, DROID if self.is_droid else 0)

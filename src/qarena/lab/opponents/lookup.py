@@ -8,7 +8,7 @@ from typing import Any, cast
 from qarena.errors import InputError, unknown
 from qarena.games import all_games
 from qarena.games.game import Game
-from qarena.lab.arena.lineup import Player, Side, Team, members
+from qarena.lab.arena.lineup import Player, Side, Team, members, players_in
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
 from qarena.lab.joining import JOIN, members_named
 from qarena.lab.joining import SELF as SELF
@@ -17,6 +17,7 @@ from qarena.lab.opponents.robot_file import DESCRIPTION, RobotFile
 from qarena.lab.recipes import plain
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import is_run, shipped_runs
+from qarena.lab.task.messages import numbers_in
 
 SAMPLES = "samples"
 """As an opponent in training: all of the game's scripts."""
@@ -24,8 +25,22 @@ LEAGUE = "league"
 """As an opponent in training: all of the game's sparring partners."""
 JAVA_SUFFIXES = (".jar", ".java", ".class")
 
+
+@dataclass(frozen=True)
+class SampleTeam:
+    """A team that comes with a game."""
+
+    name: str
+    game: Game
+
+    @property
+    def summary(self) -> str:
+        """Who is in it."""
+        return f"The team {JOIN.join(self.game.teams[self.name])}."
+
+
 Who = str | Path | Run
-BuiltIn = ScriptPlayer | LeaguePlayer
+BuiltIn = ScriptPlayer | LeaguePlayer | SampleTeam
 Lone = BuiltIn | Run | RobotFile
 
 
@@ -50,8 +65,9 @@ def lone_ones(found: Iterable[Any]) -> list[Any]:
 
 
 def built_in(game: Game) -> list[BuiltIn]:
-    """Return the game's scripts and its sparring partners."""
-    return [*(ScriptPlayer(name, game, script) for name, script in game.scripts.items()), *league(game)]
+    """Return the game's scripts, its teams and its sparring partners."""
+    lone = [ScriptPlayer(name, game, script) for name, script in {**game.scripts, **game.team_scripts}.items()]
+    return [*lone, *(SampleTeam(name, game) for name in game.teams), *league(game)]
 
 
 def scripts(first: Game | None = None) -> Iterator[BuiltIn]:
@@ -79,9 +95,15 @@ def is_path(who: Who, game: Game) -> bool:
     return not (isinstance(who, Run) or (isinstance(who, str) and who.lower() in map(str.lower, names)))
 
 
+def members_of(who: Who) -> Sequence[Who]:
+    """Return the players that "+" joins, or else the one."""
+    names = [] if isinstance(who, Run) or not isinstance(who, str | Path) else members_named(str(who))
+    return names if len(names) > 1 else [who]
+
+
 def find(who: Who, game: Game | None = None) -> Found:
     """Return the player that a user means, or the team if "+" joins several."""
-    names = members_named(who) if isinstance(who, str) else [who]
+    names = members_of(who)
     return Squad(tuple(find_lone(name, game) for name in names)) if len(names) > 1 else find_lone(who, game)
 
 
@@ -94,7 +116,7 @@ def find_lone(who: Who, game: Game | None = None) -> Lone:
         raise InputError(f"{who}: the simulator cannot run Java. It plays with `qarena play --engine robocode`.")
     if not isinstance(who, str):
         return who if isinstance(who, Run) else stored_player(who)
-    wanted = who.strip().lower().removeprefix("sample.")
+    wanted = who.strip().lower().removeprefix("sample.").removeprefix("sampleteam.")
     if game and (meant := [name for alias, name in game.aliases.items() if alias.lower() == wanted]):
         wanted = meant[0].lower()
     if Path(who).name == who and (script := next((s for s in scripts(game) if s.name.lower() == wanted), None)):
@@ -132,6 +154,9 @@ def player_for(found: Found, game: Game, debug: bool = False, learner: TaskPlaye
         return found.player(game, debug)
     if isinstance(found, Run):
         return team_around(found.player(debug).joining(game), kept_team(found, found.recipe.team), debug)
+    if isinstance(found, SampleTeam):
+        named = (player_for(find_lone(name, found.game), game) for name in found.game.teams[found.name])
+        return Team(found.name, tuple(players_in(list(named))))
     if not isinstance(found, Squad):
         return found
     joined: list[Player] = []
@@ -143,7 +168,16 @@ def player_for(found: Found, game: Game, debug: bool = False, learner: TaskPlaye
             assert learner
             joined.append(learner.as_member(len(learners)))
             learners.append(len(joined) - 1)
+    _check_messages(joined)
     return Team(found.name, tuple(joined), followed=learners[0] if learners else 0)
+
+
+def _check_messages(team: Sequence[Player]) -> None:
+    """A message travels as bare numbers, so mates would misread one of another form."""
+    tasks = [(each.name or "the learner", each.task.message) for each in team if isinstance(each, TaskPlayer)]
+    forms = {tuple(numbers_in(message)): name for name, message in tasks if message}
+    if len(forms) > 1:
+        raise InputError(f"{' and '.join(forms.values())} cannot be mates: each has a Message with other fields.")
 
 
 def team_around(learner: TaskPlayer, team: Squad, debug: bool = False) -> Side:

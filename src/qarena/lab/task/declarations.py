@@ -13,8 +13,9 @@ from qarena.definitions import Mistakes, Nothing, check_settings, missing, recor
 from qarena.errors import CodeError
 from qarena.games.game import Game
 from qarena.lab.task.files import TaskFiles
-from qarena.lab.task.interface import DECLARATIONS, HANDLERS, MEANINGS, ROUND_ENDED
+from qarena.lab.task.interface import DECLARATIONS, FOR_TEAMS, HANDLERS, MEANINGS, ON_MESSAGE, ROUND_ENDED
 from qarena.lab.task.meanings import check_meanings
+from qarena.lab.task.messages import droids_from, message_from
 from qarena.lab.task.settings import TaskSettings
 from qarena.lab.task.turn import Hooks
 
@@ -65,6 +66,13 @@ class Declarations:
             "memory": read("Memory", lambda kind, where: _notes("Memory", kind, where, names), Nothing),
             "battle": read("Battle", lambda kind, where: _notes("Battle", kind, where, names), Nothing),
         }
+        self.message: type[Record] | None = None
+        self.droids = read("DROID", droids_from, (False,)) if "DROID" in self.values else (False,)
+        if "Message" in self.values:
+            self.message = read("Message", lambda kind, where: message_from(kind, where, names), Nothing)
+            self.records |= {"message": self.message or Nothing, "outbox": self.message or Nothing}
+        elif ON_MESSAGE in self.values or (game.has_post and _sends(self.functions, names)):
+            mistakes.add(f"{files.main}: the task sends or awaits messages, but has no `class Message(Record):`.")
         if any(name in names for name in NEEDED_TO_LEARN):
             self.faulty |= {"STATE", "ACTIONS"} - names.keys()
 
@@ -92,9 +100,15 @@ def reached_from(starts: Sequence[str], names: Mapping[str, Any]) -> list[str]:
 def _taken(game: Game, files: TaskFiles, names: Mapping[str, Any]) -> dict[str, Any]:
     """A function that the task's hooks call themselves is no handler, or it would run twice."""
     helpers = reached_from(Hooks._fields, names)
-    handlers = [name for name in (*game.events, ROUND_ENDED) if name not in helpers]
+    handlers = [name for name in (*game.events, ROUND_ENDED, ON_MESSAGE) if name not in helpers]
     wanted = (name for name in DECLARATIONS[files.interface] if name in handlers or name not in HANDLERS)
-    return {name: names[name] for name in wanted if name in names}
+    return {name: names[name] for name in wanted if name in names and (game.has_post or name not in FOR_TEAMS)}
+
+
+def _sends(functions: Mapping[str, FunctionType], names: Mapping[str, Any]) -> bool:
+    """Whether the task calls the game's `send`, and not a function of its own by that name."""
+    is_own = getattr(names.get("send"), "__module__", "qarena.").partition(".")[0] != "qarena"
+    return not is_own and any("send" in names[name].__code__.co_names for name in reached_from(list(functions), names))
 
 
 def _lacking(taken: Mapping[str, Any], names: Mapping[str, Any], files: TaskFiles) -> list[str]:

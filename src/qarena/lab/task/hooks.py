@@ -17,7 +17,8 @@ from qarena.core.routines import Routine, proceed
 from qarena.definitions import Mistakes, arguments_for, generated, parameters_of, place_of_result, returns_in
 from qarena.errors import CodeError
 from qarena.lab.task.declarations import GIVEN, Declarations
-from qarena.lab.task.interface import ROUND_ENDED
+from qarena.lab.task.interface import ON_MESSAGE, ROUND_ENDED
+from qarena.lab.task.messages import GIVEN_WITH_MESSAGE, HELPERS, receiving, sending
 from qarena.lab.task.turn import Hook, Hooks
 
 WHEN_MISSING = {
@@ -34,8 +35,9 @@ class Adapters:
     def __init__(self, declared: Declarations, mistakes: Mistakes) -> None:
         self._declared, self._functions, self._mistakes = declared, declared.functions, mistakes
         self._names: dict[str, Any] = {each.__name__: each for each in (named, numbers_of, proceed, clear, copy)}
-        self._names |= declared.functions
-        self._on_offer = GIVEN | {factor: self._choice(factor) for factor in declared.factors}
+        self._names |= declared.functions | HELPERS
+        self._on_offer = GIVEN | (GIVEN_WITH_MESSAGE if declared.message else {})
+        self._on_offer |= {factor: self._choice(factor) for factor in declared.factors}
         self.fields: dict[str, Any] = {}
         """What the mind needs for the functions that wait."""
         handlers = self._handlers()
@@ -45,7 +47,10 @@ class Adapters:
             due = self._due_when_act_ends()
         if "interrupted" in self.fields:
             due = ["if mind.interrupted and not seat.first:", "    return False", *due]
-            steer = ["if mind.interrupted:", "    return", *steer]
+            steer = ["if not mind.interrupted:", *(f"    {line}" for line in steer)] if steer else []
+        if declared.message:
+            handlers = [*receiving(declared.message, self._lines(ON_MESSAGE, self._on_message)), *handlers]
+            steer = [*steer, *sending(declared.message)]
         forget = [f"    clear(mind.{name})" for name, kind in self.fields.items() if kind is Routine]
         bodies = {
             "observe": [*(["if seat.new_round:", *forget] if forget else []), *handlers],
@@ -196,6 +201,13 @@ class Adapters:
             f"        copy(mind.event_{name}, body.events[index])",
             f"        {go_on}",
         ]
+
+    def _on_message(self, name: str) -> list[str]:
+        self._check_no_result(name)
+        if self._waits(name):
+            where = place(self._functions[name])
+            raise CodeError(f"{where}: {name}() cannot yield. Let steer() wait, and read `message` there.")
+        return [self._call(name, {"sender": "sender"})]
 
     def _round_ended(self, name: str) -> list[str]:
         self._check_no_result(name)

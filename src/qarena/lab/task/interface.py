@@ -15,13 +15,15 @@ _FIRST_DECLARATIONS = (
     *("STATE", "ACTIONS", "Settings", "Memory", "Battle"),
     *("observe", "reward", "terminal", "due", "state", "allowed", "act", "steer"),
 )
-ROUND_ENDED = "on_round_ended"
+ROUND_ENDED, ON_MESSAGE = "on_round_ended", "on_message"
+FOR_TEAMS = ("Message", "DROID", ON_MESSAGE)
+"""Only a game with messages takes these."""
 HANDLERS = (
     *("on_win", "on_robot_death", "on_bullet_missed", "on_bullet_hit_bullet", "on_bullet_hit", "on_hit_robot"),
-    *("on_hit_wall", "on_hit_by_bullet", "on_scanned_robot", "on_death", ROUND_ENDED),
+    *("on_hit_wall", "on_hit_by_bullet", "on_scanned_robot", "on_death", ROUND_ENDED, ON_MESSAGE),
 )
 MEANINGS = ("STATE_MEANINGS", "ACTION_MEANINGS")
-DECLARATIONS = {1: _FIRST_DECLARATIONS, 2: (*_FIRST_DECLARATIONS, *HANDLERS, *MEANINGS)}
+DECLARATIONS = {1: _FIRST_DECLARATIONS, 2: (*_FIRST_DECLARATIONS, *HANDLERS, *MEANINGS, "Message", "DROID")}
 """For each version, the names that qarena takes from a task."""
 
 MOVED_SINCE_FIRST = {

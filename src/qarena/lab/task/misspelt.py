@@ -22,6 +22,7 @@ ADVICE = {
     "ontick": "Call it observe(), which runs first in each turn.",
     "onstatus": "Call it observe(), which runs first in each turn.",
     "onroundstarted": "Do that in observe(), when robot.time is 0.",
+    **dict.fromkeys(("onmessagereceived", "onteammessage"), "Call it on_message(robot, message)."),
     "oncustomevent": "Test its condition in observe(), which runs first in each turn.",
     **dict.fromkeys(("update", "updateq", "learn", "choose", "chooseaction", "selectaction"), _OWN_LEARNER),
 }

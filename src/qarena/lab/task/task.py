@@ -50,6 +50,7 @@ class Task:
         declared = Declarations(game, files, names, mistakes)
         self.declarations, self.offered_axes = declared.values, declared.axes
         self.factors = {factor: list(map(label_of, choices)) for factor, choices in declared.factors.items()}
+        self.message, self.droids = declared.message, declared.droids
         self.masks = "allowed" in declared.functions
         adapters = Adapters(declared, mistakes)
         self.mind_type: Any = extended(Mind, declared.records | adapters.fields, "TaskMind")

@@ -190,7 +190,7 @@ def _hit_tank(world: World, bullet: Bullet, index: int) -> None:
     lose_in_action(world, victim, damage)
     if victim.energy == 0.0:
         kill(world, victim)
-    score_hit(owner.score, index, scored, not victim.alive)
+    score_hit(world, owner, index, scored)
     owner.tallies.hits += 1
     # An owner that died earlier in this very turn still gains, but stays dead.
     if owner.alive or owner.death_time == world.time:

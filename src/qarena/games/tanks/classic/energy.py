@@ -4,6 +4,10 @@ from qarena.games.tanks.classic.world import Tank, World
 from qarena.games.tanks.rules import ZAP_DAMAGE
 
 LEAST_ENERGY = 0.01
+LEADER_ENERGY = 100.0
+"""The first member of a team starts with this much more."""
+LEADER_LOSS = 30.0
+"""What its mates lose when it dies."""
 ACTIVE_ENERGY = 10.0
 """Each time the robots have lost this much between them, the count of quiet turns starts again."""
 
@@ -27,6 +31,14 @@ def kill(world: World, tank: Tank) -> None:
     tank.alive = False
     tank.death_time = world.time
     world.alive_count -= 1
+    for index in range(len(world.tanks) if is_leader(tank) else 0):
+        if tank.robot.is_mate[index] and world.tanks[index].alive:
+            lose_in_action(world, world.tanks[index], LEADER_LOSS)
+
+
+def is_leader(tank: Tank) -> bool:
+    """Return whether a tank leads a team. One on its own does not."""
+    return tank.robot.number == 0 and tank.robot.team_size > 1
 
 
 def zap(world: World, tank: Tank) -> None:

@@ -11,9 +11,12 @@ from qarena.games.tanks.classic import versions
 from qarena.games.tanks.classic.picture import picture_of
 from qarena.games.tanks.classic.rounds import reset, step
 from qarena.games.tanks.classic.samples import SAMPLES
+from qarena.games.tanks.classic.samples.my_first_team import MEMBERS
 from qarena.games.tanks.classic.world import Bullet, Duel, Melee, Place, Tank, World
 from qarena.games.tanks.game import FieldSettings, cooling_within, most_bullets, tank_game
+from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.games.tanks.tallies import TALLIES
+from qarena.games.tanks.teams import by_team
 
 MAX_COOLING = 0.7
 
@@ -47,6 +50,7 @@ def new_world(settings: TankSettings, players: int) -> World:
     world = Duel() if players == 2 else Melee(tanks=Buffer[Tank].of(players))
     world.width, world.height = width, height
     world.cooling_rate, world.inactivity_time = settings.cooling, settings.inactivity
+    world.roster.teams[:], world.roster.is_radio_on = range(MAX_ROBOTS), settings.messages
     rules = versions.rules_of(settings.version)
     world.box_follows_ram, world.both_walls = rules.box_follows_ram, rules.both_walls
     world.corners_stays_put, world.c_library_angles = rules.corners_stays_put, rules.c_library_angles
@@ -63,10 +67,11 @@ GAMES = {
         name="tanks",
         settings=TankSettings,
         new_world=new_world,
-        bodies=lambda world: [[tank.robot] for tank in world.tanks],
+        bodies=lambda world: by_team(world.roster, (tank.robot for tank in world.tanks)),
         reset=reset,
         step=step,
         scripts=SAMPLES,
+        team_scripts=MEMBERS,
         tallies=TALLIES,
         totals=("score",),
         picture=picture_of,

@@ -80,7 +80,7 @@ def _move(world: World, index: int, crowded: bool) -> None:
 
     # The radar works only if something has changed, if only in the last bit.
     turned = (tank.heading != heading) | (tank.gun_heading != gun) | (tank.radar_heading != radar)
-    tank.scanning = tank.robot.force_scan | turned | (tank.x != x) | (tank.y != y)
+    tank.scanning = (tank.robot.force_scan | turned | (tank.x != x) | (tank.y != y)) and not tank.robot.droid
     tank.sweep_start = radar
     tank.radar_on_gun = (gun == radar) & (tank.gun_heading == tank.radar_heading)
 
@@ -186,7 +186,7 @@ def _ram(world: World, index: int, victim: int) -> None:
     lose_in_action(world, other, RAM_DAMAGE)
     if other.energy == 0.0:  # the rammer itself is only ever disabled
         kill(world, other)
-    score_ram(tank.score, victim, not other.alive)
+    score_ram(world, tank, victim)
     _tell_of_ram(tank, victim, direction, other.energy, True)
     _tell_of_ram(other, index, math.pi + direction, tank.energy, False)
 

@@ -5,14 +5,18 @@ import math
 from qarena.core.primitives import clear, copy
 from qarena.core.random import next_bits, uniform
 from qarena.games.game import Status
+from qarena.games.post import DROID
 from qarena.games.tanks.classic.boxes import boxes_overlap, refresh_box
 from qarena.games.tanks.classic.bullets import drop_ended_bullets, fire, fly_bullets
+from qarena.games.tanks.classic.energy import LEADER_ENERGY, is_leader
 from qarena.games.tanks.classic.movement import move_tanks
 from qarena.games.tanks.classic.radar import sweep
-from qarena.games.tanks.classic.scoring import announce_deaths, end_round
+from qarena.games.tanks.classic.scoring import announce_deaths, count_others
+from qarena.games.tanks.classic.teams import pass_messages
 from qarena.games.tanks.classic.world import Pose, Tank, World
 from qarena.games.tanks.delivery import sort_events
 from qarena.games.tanks.rules import HALF_SIZE
+from qarena.games.tanks.teams import DROID_ENERGY, introduce
 
 START_MARGIN = 2.0 * HALF_SIZE
 PLACING_TRIES = 1000
@@ -28,16 +32,18 @@ def reset(world: World, status: Status) -> None:
     for index in range(len(world.tanks)):
         tank = world.tanks[index]
         _renew(tank, status.new_battle)
+        _equip(world, index, status.variants[index])
         _place(world, index, status.new_battle)
         tank.robot.field_width, tank.robot.field_height = world.width, world.height
         tank.robot.cooling_rate = world.cooling_rate
         tank.robot.corners_stays_put = world.corners_stays_put
         tank.robot.physics.c_library_angles = world.c_library_angles
         _report(world, tank)
+    count_others(world)
 
 
 def step(world: World, status: Status) -> None:
-    """Play one turn in Robocode's order: shots, bullets, moves, scans and then deaths."""
+    """Play one turn in Robocode's order: shots, bullets, moves, scans, messages and then deaths."""
     world.time += 1
     alive_before = world.alive_count
     if world.some_ended:
@@ -52,10 +58,10 @@ def step(world: World, status: Status) -> None:
     for index in range(len(world.tanks)):
         if world.tanks[index].scanning and world.tanks[index].alive:
             sweep(world, index)
+    if len(world.tanks) > 2 and world.roster.has_teams:
+        pass_messages(world)
     if world.alive_count < alive_before:
         announce_deaths(world, status)
-        if world.alive_count <= 1:
-            end_round(world, status)
     world.idle_turns += 1
     for index in range(len(world.tanks)):
         _report(world, world.tanks[index])
@@ -65,7 +71,6 @@ def step(world: World, status: Status) -> None:
 def _report(world: World, tank: Tank) -> None:
     robot = tank.robot
     robot.time = world.time
-    robot.others = world.alive_count - tank.alive
     robot.x, robot.y = tank.x, tank.y
     robot.heading, robot.gun_heading, robot.radar_heading = tank.heading, tank.gun_heading, tank.radar_heading
     robot.velocity, robot.energy, robot.gun_heat = tank.velocity, tank.energy, tank.gun_heat
@@ -80,6 +85,16 @@ def _renew(tank: Tank, new_battle: bool) -> None:
     if not new_battle:
         tank.overshooting = overshooting
         saved.distance, saved.turn, saved.gun_turn, saved.radar_turn = amounts
+
+
+def _equip(world: World, index: int, variant: int) -> None:
+    tank = world.tanks[index]
+    introduce(world.roster, len(world.tanks), index, tank.robot)
+    tank.robot.droid = variant == DROID
+    if is_leader(tank):
+        tank.energy += LEADER_ENERGY
+    if tank.robot.droid:
+        tank.energy += DROID_ENERGY
 
 
 def _place(world: World, index: int, new_battle: bool) -> None:

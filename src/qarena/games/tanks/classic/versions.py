@@ -10,6 +10,9 @@ from typing import NamedTuple
 OLDEST = "1.9.3.9"
 CURRENT = "1.11.1"
 
+NAMES_MATES = (1, 9, 4, 2)
+"""Older versions give a robot wrong names for its mates. The simulator does not copy that."""
+
 PATTERN = r"\d{1,4}(\.\d{1,4}){2,3}"
 """A version has three or four numbers. With two it could be taken for a decimal number, and 1.10 for 1.1."""
 

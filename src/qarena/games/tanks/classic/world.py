@@ -8,6 +8,7 @@ from qarena.core.records import Buffer, Record
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import MAX_ROBOTS, START_ENERGY, START_GUN_HEAT
 from qarena.games.tanks.tallies import Tallies
+from qarena.games.tanks.teams import Roster
 
 
 class Score(Record):
@@ -17,7 +18,7 @@ class Score(Record):
     bullet_kill_bonus: float
     ram_damage: float
     ram_kill_bonus: float
-    place: int  # 1 for the last to die or the survivor; 0 while still fighting
+    place: int  # of its team, which only the last member to die or the winners' leader is given
     dealt: Annotated[list[float], MAX_ROBOTS]  # to each victim, of which a kill bonus is a share
 
 
@@ -103,6 +104,7 @@ class _Battlefield(Record):
     line_length: int
     line: Buffer[Place]  # see `order`
 
+    roster: Roster
     given_starts: Annotated[list[Pose], MAX_ROBOTS]
     starts: Annotated[list[Pose], MAX_ROBOTS]  # the same, with this battle's draws filled in
     drawn_start: Pose  # for a tank that has none, or whose own is taken

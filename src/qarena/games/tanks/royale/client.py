@@ -8,6 +8,7 @@ from typing import Annotated
 from qarena.core.primitives import fail
 from qarena.core.records import Record
 from qarena.games.tanks.events import DEATH, MAX_EVENTS
+from qarena.games.tanks.robot import Robot
 
 BULLET_FIRED = DEATH + 1
 """The one kind of event that classic Robocode lacks. WIN here means the highest score, and not survival."""
@@ -86,6 +87,7 @@ class Client(Record):
 
     event_count: int
     events: Annotated[list[BotEvent], MAX_EVENTS]
+    robot: Robot  # the same in the terms of a task. It also has the bot's mates and messages
 
 
 def tell(client: Client, kind: int) -> BotEvent:

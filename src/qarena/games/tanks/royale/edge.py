@@ -144,6 +144,8 @@ def _hand_over(client: Client, robot: Robot, told: BotEvent) -> None:
         robot.distance_remaining = 0.0
     elif told.kind == ROBOT_DEATH:
         add_event(robot, ROBOT_DEATH).other = told.other
+        if robot.is_mate[told.other]:
+            robot.mates_alive -= 1
 
 
 def _change_since_scan(client: Client, robot: Robot, other: int) -> float:

@@ -12,9 +12,11 @@ from qarena.games.tanks.game import FieldSettings, Start, cooling_within, most_b
 from qarena.games.tanks.royale.picture import picture_of
 from qarena.games.tanks.royale.rounds import reset, step
 from qarena.games.tanks.royale.samples import SAMPLES
+from qarena.games.tanks.royale.samples.my_first_team import MEMBERS
 from qarena.games.tanks.royale.scoring import TALLIES
 from qarena.games.tanks.royale.world import Bot, Bullet, Duel, Melee, World
 from qarena.games.tanks.rules import MAX_ROBOTS
+from qarena.games.tanks.teams import by_team
 
 MIN_COOLING, MAX_COOLING = 0.1, 3.0
 
@@ -38,9 +40,10 @@ class RoyaleSettings(FieldSettings):
         return [(x, y, None if turn is None else absolute_degrees(90.0 - turn)) for x, y, turn in self.starts]
 
 
-def tells_of_deaths(version: str) -> bool:
-    """Return whether a server of this version sends death events to bots."""
-    return tuple(map(int, version.split("."))) >= (1, 2)
+def follow_version(world: World, version: str) -> None:
+    """Give a world the rules of a server of this version."""
+    numbers = tuple(map(int, version.split(".")))
+    world.tells_of_deaths, world.most_messages = numbers >= (1, 2), 64 if numbers >= (1, 4) else 5
 
 
 def new_world(settings: RoyaleSettings, players: int) -> World:
@@ -49,10 +52,10 @@ def new_world(settings: RoyaleSettings, players: int) -> World:
     world = Duel() if players == 2 else Melee(bots=Buffer[Bot].of(players))
     world.width, world.height = width, height
     world.cooling_rate, world.inactivity_time = settings.cooling, settings.inactivity
-    world.tells_of_deaths = tells_of_deaths(settings.version)
+    world.roster.is_radio_on = settings.messages
+    follow_version(world, settings.version)
     world.bullets = Buffer[Bullet].of(players * most_bullets(width, height))
-    for index, entry in enumerate(world.entries):
-        entry.side = world.order[index] = index
+    world.order[:] = world.roster.teams[:] = range(MAX_ROBOTS)
     for entry, pose in zip(world.entries, settings.poses, strict=False):
         entry.x, entry.y, entry.direction = (math.nan if part is None else part for part in pose)
     return world
@@ -63,10 +66,11 @@ GAMES = {
         name="royale",
         settings=RoyaleSettings,
         new_world=new_world,
-        bodies=lambda world: [[bot.robot] for bot in world.bots],
+        bodies=lambda world: by_team(world.roster, (bot.robot for bot in world.bots)),
         reset=reset,
         step=step,
         scripts=SAMPLES,
+        team_scripts=MEMBERS,
         aliases={"MyFirstRobot": "MyFirstBot", "VelociRobot": "VelociBot"},
         engine="qarena.engines.royale.engine:ENGINE",
         starter="tanks",

@@ -12,7 +12,7 @@ def sweep(world: World, index: int) -> None:
     """Tell a bot whom it sees. Its radar works only if something about it has changed, or if it asks."""
     bot = world.bots[index]
     is_active = bot.turned | bot.intent.rescan | (bot.x != bot.last_x) | (bot.y != bot.last_y)
-    bot.scanning = is_active and bot.alive and not world.entries[index].droid
+    bot.scanning = is_active and bot.alive and not bot.robot.droid
     if not bot.scanning:
         return
     for target in range(len(world.bots)):

@@ -6,6 +6,7 @@ from qarena.core.geometry import clamp
 from qarena.core.primitives import clear, copy
 from qarena.core.random import below, next_bits, uniform
 from qarena.games.game import Status
+from qarena.games.post import DROID
 from qarena.games.tanks.royale.bullets import fly_bullets, work_gun
 from qarena.games.tanks.royale.client import LEAST_ENERGY, SPARE
 from qarena.games.tanks.royale.edge import enter, order, sense
@@ -13,10 +14,11 @@ from qarena.games.tanks.royale.geometry import vector_of
 from qarena.games.tanks.royale.movement import move_bots
 from qarena.games.tanks.royale.radar import sweep
 from qarena.games.tanks.royale.scoring import count_enemies, settle
+from qarena.games.tanks.royale.teams import pass_messages
 from qarena.games.tanks.royale.world import Bot, World
 from qarena.games.tanks.rules import HALF_SIZE, START_ENERGY, START_GUN_HEAT, ZAP_DAMAGE
+from qarena.games.tanks.teams import DROID_ENERGY, introduce
 
-DROID_ENERGY = 120.0
 CELL_SIZE = 50
 """Bots start in cells of about this size, one to a cell."""
 
@@ -32,7 +34,9 @@ def reset(world: World, status: Status) -> None:
         clear(bot)
         bot.arena_width, bot.arena_height, bot.gun_cooling_rate = world.width, world.height, world.cooling_rate
         bot.turn, bot.gun_heat = world.turn, max(START_GUN_HEAT - world.cooling_rate, 0.0)
-        bot.energy = DROID_ENERGY if world.entries[index].droid else START_ENERGY
+        bot.robot.droid = status.variants[index] == DROID
+        bot.energy = START_ENERGY + DROID_ENERGY if bot.robot.droid else START_ENERGY
+        introduce(world.roster, len(world.bots), index, bot.robot)
         _place(world, index)
     count_enemies(world)
     for index in range(len(world.bots)):
@@ -49,6 +53,8 @@ def step(world: World, status: Status) -> None:
             order(bots[index], bots[index].robot)
     for place in range(len(bots)):
         work_gun(world, world.order[place])
+    if len(bots) > 2 and world.roster.has_teams:
+        pass_messages(world)
     move_bots(world)
     for index in range(len(bots)):
         sweep(world, index)

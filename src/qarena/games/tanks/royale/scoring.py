@@ -52,7 +52,7 @@ def count_enemies(world: World) -> None:
         bot = world.bots[index]
         bot.enemy_count = 0
         for other in range(len(world.bots)):
-            if world.bots[other].alive and (not bot.alive or world.entries[other].side != world.entries[index].side):
+            if world.bots[other].alive and (not bot.alive or not (other == index or bot.robot.is_mate[other])):
                 bot.enemy_count += 1
 
 
@@ -68,7 +68,7 @@ def _sides(world: World, only_disabled: bool) -> int:
     for index in range(len(world.bots)):
         bot = world.bots[index]
         if bot.alive and (bot.energy < LEAST_ENERGY or not only_disabled):
-            sides |= 1 << world.entries[index].side
+            sides |= 1 << world.roster.teams[index]
     return sides
 
 
@@ -90,25 +90,25 @@ def _announce_deaths(world: World) -> None:
 
 
 def _end_round(world: World, status: Status, has_winner: bool) -> None:
-    """The round's winner here is the survivor, as in every tank game. The server ranks by the score."""
+    """The round's winner here is the survivor, as in every tank game. The server ranks each bot by its score."""
     status.over = True
     highest = 0.0
     for index in range(len(world.bots)):
         _add_up(world, world.bots[index])
-        status.results[index].score = total(world.bots[index].score)
-        highest = max(highest, status.results[index].score)
+        highest = max(highest, total(world.bots[index].score))
     for index in range(len(world.bots)):
-        bot, result = world.bots[index], status.results[index]
+        bot, result = world.bots[index], status.results[world.roster.teams[index]]
+        result.score += total(bot.score)
         bot.score.rank = 1 if highest > 0.0 else 0
         for other in range(len(world.bots)):
-            if status.results[other].score > result.score:
+            if total(world.bots[other].score) > total(bot.score):
                 bot.score.rank += 1
         tallies.hand_in(bot.tallies, result)
         if bot.score.rank == 1:
             tell(bot, WIN)
-            result.tallies[FIRST_PLACES] = 1.0
+            result.tallies[FIRST_PLACES] += 1.0
         if bot.alive and has_winner:
-            status.winner = index
+            status.winner = world.roster.teams[index]
 
 
 def _add_up(world: World, bot: Bot) -> None:

@@ -9,6 +9,7 @@ from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.royale.client import BulletState, Client
 from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.games.tanks.tallies import Tallies
+from qarena.games.tanks.teams import Roster
 
 
 class Harm(Record):
@@ -55,7 +56,6 @@ class Bot(Client):
     tallies: Tallies
     score: Score
     harms: Annotated[list[Harm], MAX_ROBOTS]  # by victim
-    robot: Robot
 
 
 class Bullet(BulletState):
@@ -78,8 +78,6 @@ class Entry(Record):
     x: float = math.nan
     y: float = math.nan
     direction: float = math.nan
-    side: int  # team-mates share one
-    droid: bool  # it has no radar, and more energy
 
 
 class _Arena(Record):
@@ -88,6 +86,7 @@ class _Arena(Record):
     cooling_rate: float
     inactivity_time: int
     tells_of_deaths: bool
+    most_messages: int  # from one bot in a turn
     replaying: bool  # `order` is given, and not drawn
 
     rng: Rng
@@ -98,6 +97,7 @@ class _Arena(Record):
     bullets: Buffer[Bullet]  # the first `bullet_count`, oldest first
     order: Annotated[list[int], MAX_ROBOTS]  # of the bots, by chance and for a whole battle
     entries: Annotated[list[Entry], MAX_ROBOTS]
+    roster: Roster
 
 
 class Duel(_Arena):
@@ -118,5 +118,5 @@ World = Duel | Melee
 def client_of(robot: Robot) -> Client:
     """Return the tick and the intent of the bot that `robot` is a part of."""
     view: Any = Client
-    client: Client = view.from_address(address_of(robot) - offset_of(Bot, "robot"))
+    client: Client = view.from_address(address_of(robot) - offset_of(Client, "robot"))
     return client

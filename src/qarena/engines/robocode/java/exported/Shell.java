@@ -1,20 +1,23 @@
 package qarena.exported;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import robocode.AdvancedRobot;
 import robocode.BattleEndedEvent;
 import robocode.Bullet;
 import robocode.BulletHitBulletEvent;
 import robocode.BulletHitEvent;
 import robocode.BulletMissedEvent;
 import robocode.DeathEvent;
+import robocode.Droid;
 import robocode.HitByBulletEvent;
 import robocode.HitRobotEvent;
 import robocode.HitWallEvent;
+import robocode.MessageEvent;
 import robocode.RobotDeathEvent;
 import robocode.ScannedRobotEvent;
+import robocode.TeamRobot;
 import robocode.WinEvent;
 import robocode.util.Utils;
 
@@ -22,7 +25,7 @@ import robocode.util.Utils;
  * Joins the translated Python to the game. Each turn it copies what the game tells into the Robot record, runs
  * the Python, and copies the record's orders back. It works nothing out itself.
  */
-public abstract class Shell extends AdvancedRobot {
+public abstract class Shell extends TeamRobot {
     // The kinds of event, as in qarena.games.tanks.events.
     private static final int WIN = 0;
     private static final int ROBOT_DEATH = 1;
@@ -35,13 +38,21 @@ public abstract class Shell extends AdvancedRobot {
     private static final int SCANNED_ROBOT = 8;
     private static final int DEATH = 9;
 
+    // A message is the sender's number, the receiver's or a negative one for all, and then the task's own numbers.
+    private static final int ADDRESS = 2;
+
     // Robocode makes a new robot object for each round. Static fields last for the battle.
     private static final List<String> names = new ArrayList<>();
     private static Program program;
     private static Storage storage;
+    private static Mates mates;
+
+    /** Its place in its team. */
+    protected int number;
 
     private final Event dropped = new Event();
     private Robot robot;
+    private int matesDead;
     private boolean playing;
     private boolean roundOver;
     private boolean battleEnded;
@@ -53,6 +64,11 @@ public abstract class Shell extends AdvancedRobot {
         }
         robot = program.robot;
         program.begin_round.run();
+        robot.number = number;
+        robot.droid = this instanceof Droid;
+        if (getTeammates() != null && getRoundNum() == 0) {
+            broadcast(new double[0]); // a greeting
+        }
         playing = true;
         try {
             while (!program.seat.last) {
@@ -83,6 +99,7 @@ public abstract class Shell extends AdvancedRobot {
             saved.load();
         }
         names.add(getName());
+        mates = new Mates(getName(), getTeammates());
         program = loaded;
         storage = saved;
     }
@@ -90,7 +107,9 @@ public abstract class Shell extends AdvancedRobot {
     private void sense() {
         program.seat.last = roundOver;
         robot.time = getTime();
-        robot.others = getOthers();
+        robot.team_size = 1 + (getTeammates() == null ? 0 : mates.count());
+        robot.mates_alive = robot.team_size - 1 - matesDead;
+        robot.others = getOthers() - robot.mates_alive;
         robot.field_width = getBattleFieldWidth();
         robot.field_height = getBattleFieldHeight();
         robot.cooling_rate = getGunCoolingRate();
@@ -124,11 +143,52 @@ public abstract class Shell extends AdvancedRobot {
         if (robot.fire_power > 0) { // last, since a robot that has spent all its energy is not obeyed
             setFire(robot.fire_power);
         }
-        robot.event_count = 0;
+        if (robot.outbox.count > 0) {
+            send(robot.outbox);
+        }
+        robot.event_count = robot.inbox.count = robot.inbox.used = 0;
         if (robot.force_scan) {
             scan();
         } else {
             execute();
+        }
+    }
+
+    /** A task has one letter at most. It goes to all mates, since a robot does not know their numbers. */
+    private void send(Outbox outbox) {
+        double[] message = new double[ADDRESS + (int) outbox.used];
+        message[0] = number;
+        message[1] = outbox.letters[0].member;
+        System.arraycopy(outbox.numbers, 0, message, ADDRESS, (int) outbox.used);
+        outbox.count = 0;
+        broadcast(message);
+    }
+
+    private void broadcast(double[] message) {
+        try {
+            broadcastMessage(message);
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    @Override
+    public void onMessageReceived(MessageEvent event) {
+        if (robot == null || !(event.getMessage() instanceof double[])) {
+            return;
+        }
+        double[] message = (double[]) event.getMessage();
+        mates.greet(event.getSender());
+        Inbox inbox = robot.inbox;
+        int size = message.length - ADDRESS;
+        boolean fits = size >= 0 && inbox.count < inbox.letters.length && inbox.used + size <= inbox.numbers.length;
+        if (fits && (message[1] < 0 || message[1] == number)) {
+            Letter letter = inbox.letters[(int) inbox.count++];
+            letter.member = (long) message[0];
+            letter.start = inbox.used;
+            letter.size = size;
+            System.arraycopy(message, ADDRESS, inbox.numbers, (int) inbox.used, size);
+            inbox.used += size;
         }
     }
 
@@ -172,6 +232,7 @@ public abstract class Shell extends AdvancedRobot {
         event.clear();
         event.kind = kind;
         event.other = names.indexOf(other);
+        robot.is_mate[names.indexOf(other)] = getTeammates() != null && mates.has(other);
         return event;
     }
 
@@ -197,6 +258,9 @@ public abstract class Shell extends AdvancedRobot {
     @Override
     public void onRobotDeath(RobotDeathEvent death) {
         add(ROBOT_DEATH, death.getName());
+        if (robot != null && mates.has(death.getName())) {
+            matesDead++;
+        }
     }
 
     @Override

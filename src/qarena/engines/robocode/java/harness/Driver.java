@@ -65,18 +65,18 @@ public final class Driver extends BattleAdaptor {
                 Record.record(this);
                 break;
             case "spar":
-                Play.play(this, robots -> new Spar(this, robots));
+                Play.play(this, () -> new Spar(this));
                 break;
             case "film":
-                Play.play(this, robots -> new Film(this, robots));
+                Play.play(this, () -> new Film(this));
                 break;
             default:
-                Play.play(this, robots -> new Play(this, robots));
+                Play.play(this, () -> new Play(this));
         }
         channel.signal(Channel.DONE);
     }
 
-    /** The robot of this class, or null. Each call gives a new object, since the engine goes by identity. */
+    /** The robot or the team of this name, or null. Each call gives a new object, since the engine goes by identity. */
     RobotSpecification find(String className) {
         for (RobotSpecification robot : engine.getLocalRepository()) {
             if (className.equals(robot.getClassName())) {

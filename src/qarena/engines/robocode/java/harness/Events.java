@@ -1,6 +1,9 @@
 package qarena.harness;
 
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -67,6 +70,25 @@ final class Events {
             }
         }
         return written;
+    }
+
+    /** The engine's team messages, each with its sender and its numbers. */
+    List<Json> messages(List<Object> delivered) {
+        List<Json> written = new ArrayList<>();
+        for (Object message : delivered) {
+            int sender = robotNames.indexOf(Internals.<String>get(message, "sender"));
+            written.add(new Json().put("robot", sender).put("numbers", numbersIn(Internals.get(message, "message"))));
+        }
+        return written;
+    }
+
+    /** Serialised, both a scripted robot's pair of numbers and the samples' Point end with their two doubles. */
+    private static List<Double> numbersIn(byte[] message) {
+        if (new String(message, StandardCharsets.ISO_8859_1).contains("RobotColors")) {
+            return Collections.emptyList();
+        }
+        ByteBuffer end = ByteBuffer.wrap(message, message.length - 2 * Double.BYTES, 2 * Double.BYTES);
+        return Arrays.asList(end.getDouble(), end.getDouble());
     }
 
     private Json about(String type, String robot) {

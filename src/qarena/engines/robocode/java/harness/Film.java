@@ -14,8 +14,8 @@ import robocode.control.snapshot.ITurnSnapshot;
 final class Film extends Play {
     private int lastRound;
 
-    Film(Driver driver, int robots) {
-        super(driver, robots);
+    Film(Driver driver) {
+        super(driver);
     }
 
     @Override
@@ -51,7 +51,8 @@ final class Film extends Play {
                     robot.getBodyHeading(),
                     robot.getGunHeading(),
                     robot.getRadarHeading(),
-                    robot.getEnergy()));
+                    robot.getEnergy(),
+                    robot.isDroid()));
         }
         List<Object> flying = new ArrayList<>();
         List<Object> hits = new ArrayList<>();

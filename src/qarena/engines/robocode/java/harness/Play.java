@@ -2,11 +2,12 @@ package qarena.harness;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
 import robocode.control.RobotSpecification;
@@ -17,7 +18,7 @@ import robocode.control.events.RoundStartedEvent;
 import robocode.control.events.TurnEndedEvent;
 import robocode.control.snapshot.IRobotSnapshot;
 
-/** Plays the requested battle, and reports its rounds and the robots' consoles. */
+/** Plays the requested battle, and reports its rounds and the robots' consoles. A team counts as one robot. */
 class Play extends BattleAdaptor {
     private static final int MAX_SKIPPED_TURNS = 30;
     private static final long LAST_TURN_NANOS = 200_000_000L;
@@ -26,35 +27,31 @@ class Play extends BattleAdaptor {
     final Driver driver;
     List<Object> peers;
 
-    private final StringBuilder[] consoles;
-    private final boolean[] done;
+    private StringBuilder[] consoles;
+    private boolean[] done;
+    private Sides sides;
     private RoundStarts roundStarts;
     private Json decision;
     private long turns;
     private long startNanos;
 
-    Play(Driver driver, int robots) {
+    Play(Driver driver) {
         this.driver = driver;
-        done = new boolean[robots];
-        consoles = new StringBuilder[robots];
-        for (int i = 0; i < robots; i++) {
-            consoles[i] = new StringBuilder();
-        }
     }
 
-    static void play(Driver driver, IntFunction<Play> listenerFor) {
+    static void play(Driver driver, Supplier<Play> newListener) {
         int rounds = Integer.parseInt(driver.request.getProperty("rounds"));
         int battleRounds = Integer.parseInt(driver.request.getProperty("battle_rounds"));
         long seed = Long.parseLong(driver.request.getProperty("seed"));
         Random laterSeeds = new Random(seed);
-        while (rounds > 0 && playBattle(driver, listenerFor, Math.min(rounds, battleRounds), seed)) {
+        while (rounds > 0 && playBattle(driver, newListener, Math.min(rounds, battleRounds), seed)) {
             rounds -= battleRounds;
             seed = laterSeeds.nextLong();
         }
     }
 
     /** Returns false if a robot was not found. */
-    private static boolean playBattle(Driver driver, IntFunction<Play> listenerFor, int rounds, long seed) {
+    private static boolean playBattle(Driver driver, Supplier<Play> newListener, int rounds, long seed) {
         Properties request = driver.request;
         String[] names = request.getProperty("robots").split(" ");
         RobotSpecification[] robots = new RobotSpecification[names.length];
@@ -75,7 +72,7 @@ class Play extends BattleAdaptor {
                 robots);
         System.setProperty("RANDOMSEED", Long.toString(seed));
 
-        Play play = listenerFor.apply(robots.length);
+        Play play = newListener.get();
         driver.run(battle, request.getProperty("starts"), play);
         double seconds = (System.nanoTime() - play.startNanos) / 1e9;
         driver.send(Json.typed("end").put("turns", play.turns).put("seconds", seconds));
@@ -89,6 +86,9 @@ class Play extends BattleAdaptor {
     @Override
     public void onBattleStarted(BattleStartedEvent event) {
         peers = Internals.get(Internals.battle(), "robots");
+        done = new boolean[peers.size()];
+        consoles = new StringBuilder[peers.size()];
+        Arrays.setAll(consoles, robot -> new StringBuilder());
         roundStarts = new RoundStarts(Internals.battle());
     }
 
@@ -99,11 +99,8 @@ class Play extends BattleAdaptor {
         roundStarts.await(peers);
         if (event.getRound() == 0) {
             startNanos = System.nanoTime();
-            List<String> names = new ArrayList<>();
-            for (IRobotSnapshot robot : event.getStartSnapshot().getRobots()) {
-                names.add(robot.getName());
-            }
-            driver.send(Json.typed("start").put("names", names));
+            sides = new Sides(event.getStartSnapshot().getRobots());
+            driver.send(Json.typed("start").put("names", sides.names).put("teams", sides.ofRobots));
         }
     }
 
@@ -111,21 +108,16 @@ class Play extends BattleAdaptor {
     public void onTurnEnded(TurnEndedEvent event) {
         turns++;
         IRobotSnapshot[] robots = event.getTurnSnapshot().getRobots();
-        int alive = 0;
-        int survivor = -1;
+        List<Integer> living = sides.living(robots);
         for (int i = 0; i < robots.length; i++) {
             String printed = robots[i].getOutputStreamSnapshot();
             if (printed != null && !printed.isEmpty()) {
                 consoles[i].append(printed);
                 sendConsole(i, consoles[i].lastIndexOf("\n") + 1);
             }
-            if (robots[i].getState().isAlive()) {
-                alive++;
-                survivor = i;
-            }
         }
         for (int i = 0; i < robots.length; i++) {
-            if (!done[i] && (alive <= 1 || robots[i].getState().isDead())) {
+            if (!done[i] && (living.size() <= 1 || robots[i].getState().isDead())) {
                 done[i] = true;
                 if (robots[i].getState().isDead()) {
                     awaitLastTurn(peers.get(i));
@@ -133,13 +125,14 @@ class Play extends BattleAdaptor {
                 reportIfStuck(i, event.getTurnSnapshot().getTurn());
             }
         }
-        if (decision == null && alive <= 1) {
-            List<Double> scores = new ArrayList<>();
-            for (IRobotSnapshot robot : robots) {
-                scores.add(robot.getScoreSnapshot().getCurrentScore());
+        if (decision == null && living.size() <= 1) {
+            List<Double> scores = new ArrayList<>(Collections.nCopies(sides.names.size(), 0.0));
+            for (int i = 0; i < robots.length; i++) {
+                int side = sides.ofRobots.get(i);
+                scores.set(side, scores.get(side) + robots[i].getScoreSnapshot().getCurrentScore());
             }
             decision = Json.typed("round")
-                    .put("winner", survivor)
+                    .put("winner", living.isEmpty() ? -1 : living.get(0))
                     .put("turns", event.getTurnSnapshot().getTurn())
                     .put("scores", scores);
         }
@@ -178,7 +171,7 @@ class Play extends BattleAdaptor {
         int lastTurn = hasActed ? Internals.<Integer>get(peer, "currentExecutionTime") : 0;
         boolean punished = Internals.get(peer, "isEnergyDrained"); // then its console says why
         if (turn - lastTurn > MAX_SKIPPED_TURNS + 1 && !punished) {
-            driver.send(Json.typed("stuck").put("robot", robot).put("turn", lastTurn));
+            driver.send(Json.typed("stuck").put("robot", sides.ofRobots.get(robot)).put("turn", lastTurn));
         }
     }
 
@@ -186,7 +179,7 @@ class Play extends BattleAdaptor {
     private void sendConsole(int robot, int length) {
         if (length > 0) {
             String text = consoles[robot].substring(0, length);
-            driver.send(Json.typed("console").put("robot", robot).put("text", text));
+            driver.send(Json.typed("console").put("robot", sides.ofRobots.get(robot)).put("text", text));
             consoles[robot].delete(0, length);
         }
     }

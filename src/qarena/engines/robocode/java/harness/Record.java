@@ -33,7 +33,7 @@ final class Record extends BattleAdaptor {
     private List<Object> flying;
     private boolean decided;
 
-    /** A scenario is: name, seed, width, height, cooling rate, inactivity time, and the robots' classes. */
+    /** A scenario is: name, seed, width, height, cooling rate, inactivity time, and the robots or teams. */
     private Record(Driver driver, String scenario) {
         this.driver = driver;
         this.scenario = scenario;
@@ -67,7 +67,7 @@ final class Record extends BattleAdaptor {
         List<String> names = new ArrayList<>();
         List<Json> robots = new ArrayList<>();
         for (IRobotSnapshot robot : event.getStartSnapshot().getRobots()) {
-            Seat seat = new Seat(peers.get(seats.size()), !robot.getName().startsWith("sample."));
+            Seat seat = new Seat(peers.get(seats.size()), !robot.getName().startsWith("sample"));
             seats.add(seat);
             names.add(robot.getName());
             robots.add(seat.header(robot));
@@ -106,10 +106,8 @@ final class Record extends BattleAdaptor {
         int turn = event.getTurnSnapshot().getTurn();
         IRobotSnapshot[] robots = event.getTurnSnapshot().getRobots();
         List<Json> entries = new ArrayList<>();
-        int alive = 0;
         for (int i = 0; i < robots.length; i++) {
             entries.add(seats.get(i).endTurn(robots[i], events, turn));
-            alive += robots[i].getState().isAlive() ? 1 : 0;
         }
         List<Integer> robotOrder = new ArrayList<>();
         order.sorted(peers).forEach(peer -> robotOrder.add(peers.indexOf(peer)));
@@ -126,7 +124,7 @@ final class Record extends BattleAdaptor {
                 .put("bullets", bullets)
                 .put("idle_turns", get(battle, "inactiveTurnCount"))
                 .put("idle_energy", get(battle, "inactivityEnergy")));
-        decided = alive <= 1;
+        decided = new Sides(robots).living(robots).size() <= 1;
         if (decided) {
             List<Json> scores = new ArrayList<>();
             for (IRobotSnapshot robot : robots) {

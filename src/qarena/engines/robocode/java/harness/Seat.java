@@ -20,6 +20,7 @@ final class Seat {
     // The engine's own objects, which it changes during the turn and replaces when the robot next acts.
     private Object commands;
     private List<Event> raised;
+    private List<Object> messages;
 
     private Json entry;
 
@@ -33,6 +34,8 @@ final class Seat {
                 .put("name", start.getName())
                 .put("scripted", scripted)
                 .put("advanced", call(peer, "isAdvancedRobot"))
+                .put("team", start.getTeamIndex())
+                .put("droid", start.isDroid())
                 .put("x", start.getX())
                 .put("y", start.getY())
                 .put("heading", start.getBodyHeading());
@@ -50,6 +53,7 @@ final class Seat {
         if (Internals.<Boolean>call(peer, "isAlive")) {
             commands = Internals.<AtomicReference<Object>>get(peer, "commands").get();
             raised = Internals.<AtomicReference<List<Event>>>get(peer, "events").get();
+            messages = Internals.<AtomicReference<List<Object>>>get(peer, "teamMessages").get();
             entry = scripted ? new Json().put("calls", calls()) : new Json().put("intent", intent());
         }
     }
@@ -74,7 +78,8 @@ final class Seat {
         withRemaining(state)
                 .put("alive", robot.getState().isAlive())
                 .put("score", robot.getScoreSnapshot().getCurrentScore());
-        return entry.put("state", state).put("events", events.sorted(raised, turn));
+        entry.put("state", state).put("events", events.sorted(raised, turn));
+        return messages.isEmpty() ? entry : entry.put("messages", events.messages(messages));
     }
 
     /** A scripted robot prints each call as JSON, on a line of its own. */

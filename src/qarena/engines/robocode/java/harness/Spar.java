@@ -17,19 +17,19 @@ final class Spar extends Play {
     private static final int HUNG_AFTER_TURNS = 20;
 
     private final Senses senses = new Senses();
-    private final int[] lateTurns;
+    private int[] lateTurns;
     private Controls controls;
     private boolean driving;
     private boolean givenUp;
 
-    Spar(Driver driver, int robots) {
-        super(driver, robots);
-        lateTurns = new int[robots];
+    Spar(Driver driver) {
+        super(driver);
     }
 
     @Override
     public void onBattleStarted(BattleStartedEvent event) {
         super.onBattleStarted(event);
+        lateTurns = new int[peers.size()];
         controls = new Controls(Internals.battle(), peers.get(0));
         senses.number(call(peers.get(0), "getName"));
     }

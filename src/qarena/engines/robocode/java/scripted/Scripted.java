@@ -2,11 +2,15 @@ package qarena;
 
 import static robocode.util.Utils.normalRelativeAngle;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import robocode.AdvancedRobot;
+import robocode.MessageEvent;
 import robocode.ScannedRobotEvent;
+import robocode.TeamRobot;
 
 /**
  * Makes random calls of every kind and prints each one, for the recorder.
@@ -14,7 +18,7 @@ import robocode.ScannedRobotEvent;
  * <p>Chance alone seldom rams or hits, so each robot also has habits, drawn anew now and then. Its start is its
  * seed. Whatever it aims at it misses by a random hair, which keeps last-bit ties rare.
  */
-public class Scripted extends AdvancedRobot {
+public class Scripted extends TeamRobot {
     private static final double QUARTER_TURN = Math.PI / 2;
     private static final int HABIT_TURNS = 150;
 
@@ -45,6 +49,9 @@ public class Scripted extends AdvancedRobot {
             shoot();
             look();
             fiddle();
+            while (getTeammates() != null && chance(0.2)) {
+                tell(chance(0.5) ? null : any(getTeammates()));
+            }
             if (chance(0.03)) {
                 out.println("[\"scan\"]");
                 scan();
@@ -59,6 +66,26 @@ public class Scripted extends AdvancedRobot {
         if (seenAt != getTime()) { // the nearest comes first
             seenAt = getTime();
             enemyDirection = getHeadingRadians() + scan.getBearingRadians();
+        }
+    }
+
+    @Override
+    public void onMessageReceived(MessageEvent event) {
+        if (seenAt < 0 && event.getMessage() instanceof double[]) {
+            double[] place = (double[]) event.getMessage();
+            enemyDirection = Math.atan2(place[0] - getX(), place[1] - getY());
+        }
+    }
+
+    /** Sends a place in the direction of the robot that it saw last. With no name, all mates get it. */
+    private void tell(String mate) {
+        double[] place = {getX() + 200 * Math.sin(enemyDirection), getY() + 200 * Math.cos(enemyDirection)};
+        String name = mate == null ? "null" : '"' + mate + '"';
+        out.println("[\"sendMessage\"," + name + "," + Arrays.toString(place) + "]");
+        try {
+            sendMessage(mate, place);
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
         }
     }
 

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from qarena.games.post import letters_in
 from qarena.games.tanks import events
 from qarena.games.tanks.classic.scoring import total
 from qarena.games.tanks.classic.world import Bullet, Score, Tank, World
@@ -50,6 +51,13 @@ def state_of(tank: Tank) -> Data:
 
 def events_of(world: World, robot: Robot) -> list[Data]:
     return [_event(world, event) for event in robot.events[: robot.event_count]]
+
+
+def messages_of(world: World, index: int) -> list[Data]:
+    """Return what a tank's mates have sent it in this turn."""
+    robot = world.tanks[index].robot
+    team = [other for other in range(len(world.tanks)) if other == index or robot.is_mate[other]]
+    return [{"robot": team[sender], "numbers": numbers} for sender, _, numbers in letters_in(robot.inbox)]
 
 
 def bullets_of(world: World) -> list[Bullet]:

@@ -7,10 +7,11 @@ from typing import Any
 
 from qarena.compiler.kernels import Kernel
 from qarena.core.links import Link, call
-from qarena.core.records import Buffer
+from qarena.core.records import Buffer, address_of
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.games.game import Status
+from qarena.games.post import DROID, EVERYONE, FROM_A_TASK, write_letter
 from qarena.games.tanks import robot as commands
 from qarena.games.tanks.classic.game import TankSettings, new_world
 from qarena.games.tanks.classic.recordings import plain_state
@@ -18,9 +19,11 @@ from qarena.games.tanks.classic.recordings.plain_state import Data
 from qarena.games.tanks.classic.recordings.traces import RecordedRobot, Trace, Turn
 from qarena.games.tanks.classic.rounds import reset, step
 from qarena.games.tanks.classic.samples import SAMPLES
+from qarena.games.tanks.classic.samples.my_first_team import MEMBERS
 from qarena.games.tanks.classic.versions import nearest_known
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.rules import MAX_TURN_DEGREES
+from qarena.games.tanks.teams import enrol
 
 _kernel = functools.cache(Kernel)
 
@@ -66,7 +69,9 @@ class Reenactment:
         world.bullet_ranks = Buffer[int].of(count * len(trace.turns) + 1)
         for pose, entrant in zip(world.given_starts, header.robots, strict=False):
             pose.x, pose.y, pose.heading = entrant.x, entrant.y, entrant.heading
-        self.status = Status(new_battle=True)
+        enrol(world.roster, [_team_of(header.robots, number) for number in range(count)])
+        self.status, self._names = Status(new_battle=True), [entrant.name for entrant in header.robots]
+        self.status.variants[:count] = [DROID if entrant.droid else 0 for entrant in header.robots]
         call(_kernel(reset).bind(world, self.status))
         self._step = _kernel(step).bind(world, self.status)
         self._seat = Seat()
@@ -79,7 +84,7 @@ class Reenactment:
         if entrant.scripted:
             robot.plain, robot.stopped = not entrant.advanced, True
             return None
-        script = SAMPLES.get(entrant.name.removeprefix("sample.").partition(" ")[0])
+        script = (SAMPLES | MEMBERS).get(entrant.name.partition(" ")[0].rpartition(".")[2].removesuffix("*"))
         if script is None:
             raise InputError(f"{trace.path}, line 1: {entrant.name!r} is neither scripted nor a sample robot.")
         return _kernel(script.turn).bind(robot, script.memory(), self._seat)
@@ -94,9 +99,10 @@ class Reenactment:
             if 0 <= number < len(world.bullet_ranks):
                 world.bullet_ranks[number] = rank
         call(self._step)
-        for robot, tank in zip(robots, self.tanks, strict=True):
+        for index, (robot, tank) in enumerate(zip(robots, self.tanks, strict=True)):
             if robot is not None:
                 robot |= {"state": plain_state.state_of(tank), "events": plain_state.events_of(world, tank.robot)}
+                robot["messages"] = plain_state.messages_of(world, index)
         bullets = plain_state.bullets_of(world)
         return {
             "robots": robots,
@@ -118,9 +124,19 @@ class Reenactment:
                 robots.append({"intent": plain_state.intent_of(tank.robot)})
             else:
                 for name, *arguments in recorded.calls if recorded else ():
-                    CALLS[name](tank.robot, *arguments)
+                    CALLS.get(name, self._send)(tank.robot, *arguments)
                 robots.append({"intent": None})
         return robots
+
+    def _send(self, robot: Robot, receiver: str | None, numbers: list[float]) -> None:
+        """Robocode gives a message to each member whose name starts as the receiver's does."""
+        if receiver is None:
+            write_letter(robot.outbox, EVERYONE, FROM_A_TASK, numbers)
+            return
+        for index, (tank, name) in enumerate(zip(self.tanks, self._names, strict=True)):
+            is_in_team = robot.is_mate[index] or address_of(tank.robot) == address_of(robot)
+            if is_in_team and name.startswith(receiver):
+                write_letter(robot.outbox, tank.robot.number, FROM_A_TASK, numbers)
 
     def adopt(self, turn: Turn) -> None:
         """Take over the last bits of a turn that has just been played, and has been found to match."""
@@ -130,10 +146,18 @@ class Reenactment:
                 _assign(tank.robot, recorded.state, (*plain_state.STATUS, *plain_state.REMAINING))
                 for event, data in zip(tank.robot.events, recorded.events, strict=False):
                     _assign(event, data, ("bearing", "distance"))
+                numbers = [number for message in recorded.messages for number in message["numbers"]]
+                tank.robot.inbox.numbers[: len(numbers)] = numbers
         flying = [bullet for bullet in plain_state.bullets_of(self.world) if not bullet.ended]
         for bullet, data in zip(flying, turn.bullets, strict=True):
             _assign(bullet, data, ("x", "y"))
         self.world.idle_energy = turn.idle_energy
+
+
+def _team_of(robots: list[RecordedRobot], number: int) -> int:
+    """Number a robot's team after its first member."""
+    teams = [robot.team for robot in robots]
+    return number if teams[number] < 0 else teams.index(teams[number])
 
 
 def _assign(record: Any, data: Data, names: tuple[str, ...]) -> None:

@@ -41,6 +41,8 @@ class RecordedRobot(_Line):
     name: str
     scripted: bool  # its calls are recorded; otherwise it is a sample, and only what they add up to is
     advanced: bool
+    team: int = -1  # a robot on its own has none
+    droid: bool = False
     x: Coordinate
     y: Coordinate
     heading: pydantic.FiniteFloat
@@ -64,11 +66,16 @@ class Header(_Line):
         raise ValueError(f"it should be a version of Robocode, such as {versions.CURRENT}")
 
 
+Sending = tuple[Literal["sendMessage"], str | None, Annotated[list[float], pydantic.Field(max_length=4)]]
+"""The name of the receiver, or None for all mates, and the numbers that are sent."""
+
+
 class RobotTurn(_Line):
-    calls: list[tuple[BareCall] | tuple[Call, float]] = []
+    calls: list[tuple[BareCall] | tuple[Call, float] | Sending] = []
     intent: dict[str, Any] | None = None
     state: dict[str, Any]
     events: list[dict[str, Any]]
+    messages: list[dict[str, Any]] = []
 
 
 class Turn(_Line):

@@ -27,7 +27,8 @@ def verify_trace(path: Path | str) -> RoundVerdict:
 def _play(trace: Trace, reenactment: Reenactment, turn: Turn) -> str | None:
     recorded = {
         "robots": [
-            robot and {"intent": robot.intent, "state": robot.state, "events": robot.events} for robot in turn.robots
+            robot and {key: getattr(robot, key) for key in ("intent", "state", "events", "messages")}
+            for robot in turn.robots
         ],
         "bullets": turn.bullets,
         "bullet_order": sorted(turn.bullet_order),

@@ -20,7 +20,7 @@ class Memory(Routines):
 def run(robot: Robot, mind: Memory, step: int) -> int:
     match step:
         case 0:
-            mind.opponents, mind.wary = robot.others, False
+            mind.opponents, mind.wary = robot.others + robot.mates_alive, False
             return right(robot, wrapped(mind.corner - degrees(robot.heading)))
         case 1 | 3:
             mind.wary = True
@@ -47,10 +47,11 @@ def on_scan(robot: Robot, mind: Memory, event: Event, step: int) -> int:
 
 
 def on_death(robot: Robot, mind: Memory) -> None:
+    others = robot.others + robot.mates_alive
     if robot.corners_stays_put:
-        did_badly = robot.others >= 0.75 * mind.opponents
+        did_badly = others >= 0.75 * mind.opponents
     else:
-        did_badly = mind.opponents - robot.others < 0.75 * mind.opponents
+        did_badly = mind.opponents - others < 0.75 * mind.opponents
     if did_badly:
         mind.corner = -90.0 if mind.corner == 180.0 else mind.corner + 90.0
 

@@ -78,4 +78,5 @@ def identity(event: Data) -> str:
     """Return a text that tells an event from the others of its turn, to sort them by."""
     bullets = [event.get(key) for key in ("bullet", "hitBullet")]
     numbers = [bullet.get("bulletId") for bullet in bullets if isinstance(bullet, dict)]
-    return repr([*map(event.get, ("type", "botId", "victimId", "scannedByBotId", "scannedBotId")), numbers])
+    keys = ("type", "botId", "victimId", "scannedByBotId", "scannedBotId", "senderId", "messageType", "message")
+    return repr([*map(event.get, keys), numbers])

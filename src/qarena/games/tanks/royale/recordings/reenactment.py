@@ -6,14 +6,17 @@ from qarena.core.primitives import clear, copy
 from qarena.core.records import fields
 from qarena.core.seat import Seat
 from qarena.games.game import Status
+from qarena.games.post import DROID, EVERYONE, add_letter, letters_in
 from qarena.games.tanks.royale.client import BotEvent, Intent
-from qarena.games.tanks.royale.game import RoyaleSettings, new_world, tells_of_deaths
+from qarena.games.tanks.royale.game import RoyaleSettings, follow_version, new_world
 from qarena.games.tanks.royale.recordings import plain_state
 from qarena.games.tanks.royale.recordings.standings import Standings
-from qarena.games.tanks.royale.recordings.traces import BotTurn, Data, Header, Turn
+from qarena.games.tanks.royale.recordings.traces import BotTurn, Data, Header, TeamMessage, Turn
 from qarena.games.tanks.royale.rounds import reset, step
 from qarena.games.tanks.royale.samples import SAMPLES
 from qarena.games.tanks.royale.world import Bot, client_of
+from qarena.games.tanks.rules import MAX_ROBOTS
+from qarena.games.tanks.teams import enrol
 
 
 class Reenactment:
@@ -23,12 +26,12 @@ class Reenactment:
         field = header.arena_width, header.arena_height
         asked = {"field": field, "cooling": header.gun_cooling_rate, "inactivity": header.max_inactivity_turns}
         self.world = world = new_world(RoyaleSettings.model_validate(asked), len(header.bots))
-        world.replaying, world.tells_of_deaths = True, tells_of_deaths(header.version)
+        world.replaying = True
+        follow_version(world, header.version)
         teams = [bot.team_id for bot in header.bots]
-        for entry, recorded in zip(world.entries, header.bots, strict=False):
-            entry.droid = recorded.is_droid
-            if recorded.team_id is not None:
-                entry.side = teams.index(recorded.team_id)
+        enrol(world.roster, [index if team is None else teams.index(team) for index, team in enumerate(teams)])
+        self._variants = [DROID if bot.is_droid else 0 for bot in header.bots]
+        self._texts: list[TeamMessage] = []  # of this turn. A letter's subject is its place here
         self.bots, self.ids = list(world.bots), [bot.id for bot in header.bots]
         self.status, self.standings, self._seat = Status(), Standings(header.bots), Seat()
         self._seat.rng.state = seed
@@ -61,6 +64,7 @@ class Reenactment:
         for entry, recorded in zip(self.world.entries, filter(None, turn.bots), strict=False):
             entry.x, entry.y, entry.direction = recorded.state.x, recorded.state.y, recorded.state.direction
         clear(self.status)
+        self.status.variants[: len(self.bots)] = self._variants
         call(self._reset)
         for bot in self.bots:
             bot.direct = True
@@ -68,22 +72,41 @@ class Reenactment:
 
     def _take_turn(self, turn: Turn) -> dict[int, Data]:
         """Return the intents of the samples, by their numbers."""
-        seat, intents = self._seat, {}
+        seat, intents, self._texts = self._seat, {}, []
         seat.new_round, seat.new_battle = turn.turn == 2, (turn.round, turn.turn) == (1, 2)
         for index, (bot, recorded) in enumerate(zip(self.bots, turn.bots, strict=True)):
             if index in self._samples and bot.alive:
                 call(self._samples[index])
                 intents[index] = {name: getattr(bot.intent, name) for name in fields(Intent)}
             elif recorded and recorded.intent:
-                bot.intent = Intent(**dict(recorded.intent))
+                bot.intent = Intent(**recorded.intent.orders())
+                for message in recorded.intent.team_messages if bot.robot.team_size > 1 else ():
+                    self._send(bot, message)
         call(self._step)
         return intents
+
+    def _send(self, bot: Bot, message: TeamMessage) -> None:
+        member = EVERYONE if message.receiver_id is None else MAX_ROBOTS  # that is nobody, unless the id is found
+        if message.receiver_id in self.ids:
+            member = self.bots[self.ids.index(message.receiver_id)].robot.number
+        add_letter(bot.robot.outbox, member, len(self._texts), 0)
+        self._texts.append(message)
+
+    def _messages(self, index: int) -> list[Data]:
+        robot = self.bots[index].robot
+        team = [id_ for other, id_ in enumerate(self.ids) if other == index or robot.is_mate[other]]
+        return [
+            {"type": "TeamMessageEvent", "senderId": team[sender]}
+            | self._texts[subject].model_dump(by_alias=True, exclude={"receiver_id"})
+            for sender, subject, _ in letters_in(robot.inbox)
+        ]
 
     def _tick(self, index: int, recorded: BotTurn | None) -> Data:
         bot = self.bots[index]
         told = [plain_state.event_of(event, self.ids[index], self.ids) for event in bot.events[: bot.event_count]]
         if recorded and recorded.events and len(told) > 1:
             _reorder(bot, told, recorded.events)
+        told += self._messages(index)
         gets_tick = bot.alive or bool(told)
         return {
             "state": plain_state.state_of(bot),

@@ -9,6 +9,7 @@ from pydantic import Field, FiniteFloat
 from pydantic.alias_generators import to_camel
 
 from qarena.files.json_lines import trace_lines
+from qarena.games.post import MAX_LETTERS
 from qarena.games.tanks.game import MAX_SIDE, MIN_SIDE
 from qarena.games.tanks.royale.game import MAX_COOLING, MIN_COOLING
 from qarena.games.tanks.royale.samples import SAMPLES
@@ -48,6 +49,14 @@ class Header(Message):
     bots: list[RecordedBot] = Field(min_length=2, max_length=MAX_ROBOTS)
 
 
+class TeamMessage(Message):
+    """A message to one mate, or to all."""
+
+    message: str
+    message_type: str
+    receiver_id: int | None = None
+
+
 class RecordedIntent(Message):
     """An intent, with the server's value for each field that was left out."""
 
@@ -61,6 +70,11 @@ class RecordedIntent(Message):
     adjust_gun_for_body_turn: bool = False
     adjust_radar_for_body_turn: bool = False
     adjust_radar_for_gun_turn: bool = False
+    team_messages: list[TeamMessage] = Field([], max_length=MAX_LETTERS)
+
+    def orders(self) -> Data:
+        """Return all but its messages."""
+        return self.model_dump(exclude={"team_messages"})
 
 
 class State(Message):

@@ -1,7 +1,6 @@
 """Checking the simulator against battles recorded on the real server."""
 
 import functools
-import warnings
 from pathlib import Path
 
 from qarena.core.random import Rng, uniform
@@ -10,7 +9,6 @@ from qarena.games.tanks.royale.recordings.reenactment import Reenactment
 from qarena.games.tanks.royale.recordings.traces import BotTurn, Data, Ending, Trace, Turn, read_trace
 from qarena.games.tanks.verdicts import RoundVerdict, difference_in, first_fault
 
-MESSAGE = "TeamMessageEvent"
 LUCKY_SEEDS = list({int(4 * uniform(Rng(state=seed))): seed for seed in range(32)}.values())
 """A seed for each of the corners that the sample Corners may draw."""
 
@@ -21,12 +19,6 @@ def verify_trace(path: Path | str) -> RoundVerdict:
     The rules are those of the version that recorded it. Where a sample played, ours must give its intents.
     """
     trace = read_trace(Path(path))
-    if any(
-        event.get("type") == MESSAGE for turn in trace.turns for bot in turn.bots if bot for event in bot.events or ()
-    ):
-        warnings.warn(
-            f"{trace.path.name}: the simulator has no team messages, so those are not compared.", stacklevel=1
-        )
     begin = functools.partial(Reenactment, trace.header, _seed_of(trace))
     difference, ties = first_fault(trace.turns, begin, functools.partial(_play, trace))
     version, turns = trace.header.version, len(trace.turns)
@@ -59,8 +51,8 @@ def _play(trace: Trace, reenactment: Reenactment, turn: Turn) -> str | None:
 
 
 def _as_recorded(bot: BotTurn, scripted: bool) -> Data:
-    events = bot.events and sorted((event for event in bot.events if event.get("type") != MESSAGE), key=identity)
-    intent = None if scripted or bot.intent is None else dict(bot.intent)
+    events = bot.events and sorted(bot.events, key=identity)
+    intent = None if scripted or bot.intent is None else bot.intent.orders()
     return {"intent": intent, "state": dict(bot.state), "events": events}
 
 

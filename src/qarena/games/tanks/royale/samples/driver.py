@@ -17,9 +17,10 @@ from qarena.games.tanks.royale.client import BULLET_FIRED, BotEvent, Client
 from qarena.games.tanks.royale.samples.library import Library, follow_tick, forget_orders, is_over
 from qarena.games.tanks.royale.world import client_of
 from qarena.games.tanks.steps import DONE, SKIP
+from qarena.games.tanks.teams import POINT
 
 # The routines, from the lowest priority to the highest. Each can be cut into by those after it.
-RUN, ON_SCAN, ON_HIT_BOT, ON_HIT_WALL, ON_HIT_BY_BULLET, ON_CONDITION = range(ROUTINES := 6)
+RUN, ON_SCAN, ON_HIT_BOT, ON_HIT_WALL, ON_HIT_BY_BULLET, ON_POINT, ON_CONDITION = range(ROUTINES := 7)
 # Where a routine is: between two calls, or handing out events before or after the wait in a `go`.
 STEPPING, BEFORE_WAITING, AFTER_WAITING = range(3)
 OLDEST_EVENT = 2
@@ -86,6 +87,7 @@ def sample(
     on_hit_bot: Handler = _ignore,
     on_hit_wall: Handler = _ignore,
     on_hit_by_bullet: Handler = _ignore,
+    on_point: Handler = _ignore,
     condition: Callable[[Client, Any], bool] = _never,
     on_condition: Handler = _ignore,
     on_death: Callable[[Client, Any], None] = _learn_nothing,
@@ -105,6 +107,8 @@ def sample(
             return on_hit_wall(bot, mind, notice, step)
         if notice.routine == ON_HIT_BY_BULLET:
             return on_hit_by_bullet(bot, mind, notice, step)
+        if notice.routine == ON_POINT:
+            return on_point(bot, mind, notice, step)
         return on_condition(bot, mind, notice, step)
 
     def begin(bot: Client, mind: Routines, frame: Frame, phase: int) -> None:
@@ -181,6 +185,12 @@ def _take_tick(bot: Client, mind: Routines) -> None:
             notice = _enqueue(mind, routine, bot.turn)
             notice.other, notice.energy, notice.x, notice.y = event.other, event.energy, event.x, event.y
             notice.direction, notice.rammed = event.bullet.direction, event.rammed
+    inbox = bot.robot.inbox
+    for index in range(inbox.count):
+        letter = inbox.letters[index]
+        if letter.subject == POINT:
+            notice = _enqueue(mind, ON_POINT, bot.turn)
+            notice.x, notice.y = inbox.numbers[letter.start], inbox.numbers[letter.start + 1]
     follow_tick(bot, mind)
 
 
