@@ -8,7 +8,7 @@ from soccer.soccer_scenes import Scene
 from soccer.soccer_soak import soaked
 
 import qarena
-from qarena.games.soccer.physics.pitch import new_pitch
+from qarena.games.soccer.physics.pitch import MATERIALS, new_pitch
 from qarena.games.soccer.recordings.verify import TOLERANCES, verify_trace
 
 TRACES = Path(__file__).parents[1] / "data/soccer"
@@ -45,6 +45,16 @@ def test_a_damaged_trace_is_refused_with_the_place_and_the_cause(tmp_path, chang
     (path := tmp_path / "spins.jsonl").write_text(f"{json.dumps(run)}\r\n{json.dumps(run | change)}\r\n")
     with pytest.raises(qarena.InputError, match=message):
         qarena.verify(path)
+
+
+def test_straight_driving_is_within_three_millimetres_because_the_push_builds_up():
+    def errors(pitch):
+        return verify_trace(TRACES / "straight.jsonl.gz", pitch).figures[0]
+
+    instant = new_pitch()
+    instant.materials = MATERIALS[1]
+    assert errors(new_pitch()).ninetieth < 3
+    assert errors(instant).median > 6
 
 
 def test_a_trace_that_is_cut_off_is_refused(tmp_path):

@@ -202,7 +202,7 @@ def test_no_restart_puts_one_body_on_another(team_size, call, taker):
     for _ in range(10):
         referee.whistle(scene.world.referee, call, taker)
         restart(scene.pitch, scene.world.restarts, scene.world.referee, scene.status.rng)
-        find_contacts(scene.pitch)
+        find_contacts(scene.pitch, 2 * team_size)
         assert scene.pitch.contact_count == 0
 
 

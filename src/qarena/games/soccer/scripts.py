@@ -32,8 +32,8 @@ def _nearer_field_players(robot: Robot) -> int:
 
 def scripted(robot: Robot, choice: SkillChoice, seat: Seat) -> None:
     predict(robot)
-    rank, ball = _nearer_field_players(robot), robot.ball
-    if robot.number > 0 and rank > 1:  # only with five a side
+    rank, ball = _nearer_field_players(robot) if robot.number > 0 else 0, robot.ball
+    if rank > 1:  # only with five a side
         robot.skill = NO_SKILL
         x = max(ball.x - WING_DEPTH * rank, WING_DEPTH * rank - robot.field.half_length)
         take_post(robot, x, math.copysign(robot.field.half_width / 2.0, robot.y))

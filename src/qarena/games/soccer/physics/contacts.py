@@ -40,6 +40,9 @@ def add_contact(
             # Put it where it would be had it bounced when it first touched.
             b.x += (1.0 + materials.wall_bounce) * depth * normal_x
             b.y += (1.0 + materials.wall_bounce) * depth * normal_y
+            drag = materials.wall_drag * (b.vy * normal_x - b.vx * normal_y)
+            b.vx += drag * normal_y
+            b.vy -= drag * normal_x
     else:
         contact.friction, pitch.toucher = materials.ball_robot_friction, first
     for index in (first, second):

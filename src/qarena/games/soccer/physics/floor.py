@@ -1,16 +1,34 @@
 """What the floor does: it grips the wheels, and it spins up and slows the ball."""
 
-from qarena.core.geometry import length
+import math
+
+from qarena.core.geometry import clamp, length
 from qarena.games.soccer.physics.pitch import BALL, SPHERE_INERTIA, TURNING, WHEEL_ARM, Pitch
 
 # A push at one wheel, per kilogram of robot, speeds up that rim and the other one by these.
 OWN_RIM, OTHER_RIM = 1.0 + TURNING * WHEEL_ARM, 1.0 - TURNING * WHEEL_ARM
 COUPLING = OTHER_RIM / OWN_RIM
+PUSH_TO_SWING = 1.0 / (OWN_RIM - OTHER_RIM)  # at each wheel, for each m/s of the rims in a spin
+BRAKING_SPEED = 0.1  # a robot that slows down from this speed or more has all of `braking_take_up`
 RESTING_SPEED = 0.01  # rSim stops a slower ball
 
 
 def within(value: float, limit: float) -> float:
     return max(-limit, min(limit, value))
+
+
+def plan_grip(pitch: Pitch, index: int) -> None:
+    """Work out how hard a robot's wheels can push as a step begins, and how fast that grows.
+
+    A push straight ahead rocks the robot onto its casters, so it has to build up. A spin rocks nothing.
+    """
+    robot, wheels, materials, seconds = pitch.bodies[index], pitch.wheels[index], pitch.materials, pitch.substep_seconds
+    forward = robot.vx * robot.cos + robot.vy * robot.sin
+    way = math.copysign(0.5, wheels.left + wheels.right - 2.0 * forward)  # halved, for each wheel's share
+    braking = clamp(way * forward * (-2.0 / BRAKING_SPEED), 0.0, 1.0)
+    wheels.push_growth = (materials.take_up + braking * materials.braking_take_up) * (seconds * seconds / 2.0)
+    to_turn = abs((wheels.right - wheels.left) / 2.0 - robot.omega * materials.half_track) * PUSH_TO_SWING
+    wheels.most_push = max(way * (wheels.left_push + wheels.right_push), 0.0) + to_turn
 
 
 def grip(pitch: Pitch, index: int) -> None:
@@ -28,7 +46,7 @@ def grip(pitch: Pitch, index: int) -> None:
     left_alone += wheels.left_push + COUPLING * wheels.right_push
     right_alone += wheels.right_push + COUPLING * wheels.left_push
     # Solve for both at once, then let each make up for the other's slipping.
-    limit, together = materials.grip * (pitch.substep_seconds / 2.0), 1.0 / (1.0 - COUPLING * COUPLING)
+    limit, together = wheels.most_push, 1.0 / (1.0 - COUPLING * COUPLING)
     left = within((left_alone - COUPLING * right_alone) * together, limit)
     right = within((right_alone - COUPLING * left_alone) * together, limit)
     left, right = within(left_alone - COUPLING * right, limit), within(right_alone - COUPLING * left, limit)

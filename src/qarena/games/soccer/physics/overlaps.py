@@ -112,14 +112,14 @@ def overlap(pitch: Pitch, square: int, other: int) -> bool:
     return length(max(abs(ahead) - a.half_size, 0.0), max(abs(left) - a.half_size, 0.0)) < BALL_RADIUS
 
 
-def find_contacts(pitch: Pitch) -> None:
+def find_contacts(pitch: Pitch, robots: int) -> None:
     """Make the contacts of a substep. In each pair a wall comes first and the ball second."""
     pitch.pair_count = pitch.contact_count = 0
     corner = pitch.robot_size * math.sqrt(0.5)
-    for index in range(pitch.robots):
+    for index in range(robots):
         robot = pitch.bodies[index]
         _list_pairs(pitch, index, index, 2.0 * corner, robot.half_size * (abs(robot.cos) + abs(robot.sin)))
-    _list_pairs(pitch, BALL, pitch.robots, corner + BALL_RADIUS, BALL_RADIUS)
+    _list_pairs(pitch, BALL, robots, corner + BALL_RADIUS, BALL_RADIUS)
     for index in range(pitch.pair_count):
         pair = pitch.pairs[index]
         if pair.second == BALL:

@@ -43,11 +43,15 @@ class Materials(Record):
     """Grip and rolling are rSim's, as measured. Contacts are fitted to its traces, since ours are flat."""
 
     grip: float = ACCELERATION
+    # The motors' torque rocks a robot onto its casters, so a push straight ahead takes time to build up.
+    take_up: float = 285.0  # m/s3 at which it can grow
+    braking_take_up: float = 300.0  # what is added to that while it brakes
     side_grip: float = 9.81
     half_track: float = HALF_TRACK
     ball_grip: float = 9.81  # m/s2 while the ball slides
     rolling_drag: float = 0.14  # m/s2 once it rolls
     wall_bounce: float = 0.52  # of the ball; nothing else bounces
+    wall_drag: float = 0.083  # the share of its speed along a wall that a bounce takes, besides what friction does
     robot_wall_friction: float = 0.2
     robot_robot_friction: float = 0.1
     ball_wall_friction: float = 1.0
@@ -57,7 +61,7 @@ class Materials(Record):
     stiffness: float = 0.2  # the share of an overlap that is undone in a substep
 
 
-MATERIALS = {1: Materials(), 2: Materials()}
+MATERIALS = {1: Materials(take_up=math.inf, wall_drag=0.0), 2: Materials()}
 """For each value of `game.version`."""
 
 
@@ -87,6 +91,8 @@ class Wheels(Record):
     left_push: float
     right_push: float
     side_push: float
+    most_push: float  # that the floor can give each wheel in this substep
+    push_growth: float  # of that, from one substep to the next
     loaded: bool  # the robot touches something in this substep
     blocked: bool  # it touched a wall or a robot in this step
 

@@ -1,7 +1,7 @@
 """One step of the physics, which knows nothing of teams, goals or rewards."""
 
 from qarena.games.soccer.physics.contacts import brake_rolling, resolve
-from qarena.games.soccer.physics.floor import grip, roll, within
+from qarena.games.soccer.physics.floor import grip, plan_grip, roll, within
 from qarena.games.soccer.physics.overlaps import find_contacts
 from qarena.games.soccer.physics.pitch import BALL, Body, Pitch
 
@@ -30,13 +30,13 @@ def _turn(robot: Body, seconds: float) -> None:
     robot.turned += angle
 
 
-def _solve_contacts(pitch: Pitch) -> None:
+def _solve_contacts(pitch: Pitch, robots: int) -> None:
     ball_contacts = 0
     for index in range(pitch.contact_count):
         if pitch.contacts[index].second == BALL:
             ball_contacts += 1
     for done in range(PINCH_PASSES if ball_contacts > 1 else SOLVER_PASSES):
-        for index in range(pitch.robots):
+        for index in range(robots):
             if done > 0 and pitch.wheels[index].loaded:
                 grip(pitch, index)
         for index in range(pitch.contact_count):
@@ -46,17 +46,18 @@ def _solve_contacts(pitch: Pitch) -> None:
             brake_rolling(pitch, pitch.contacts[index])
 
 
-def _substep(pitch: Pitch) -> None:
-    for index in range(pitch.robots):
+def _substep(pitch: Pitch, robots: int) -> None:
+    full_push = pitch.materials.grip * (pitch.substep_seconds / 2.0)
+    for index in range(robots):
         wheels = pitch.wheels[index]
         wheels.left_push = wheels.right_push = wheels.side_push = 0.0
-        wheels.loaded = False
+        wheels.most_push, wheels.loaded = min(wheels.most_push + wheels.push_growth, full_push), False
         grip(pitch, index)
     roll(pitch)
-    find_contacts(pitch)
+    find_contacts(pitch, robots)
     if pitch.contact_count > 0:
-        _solve_contacts(pitch)
-    for index in range(pitch.robots):
+        _solve_contacts(pitch, robots)
+    for index in range(robots):
         _move(pitch.bodies[index], pitch.substep_seconds)
         _turn(pitch.bodies[index], pitch.substep_seconds)
     _move(pitch.bodies[BALL], pitch.substep_seconds)
@@ -75,14 +76,20 @@ def _end_step(body: Body) -> None:
     body.sin *= scale
 
 
-def advance(pitch: Pitch) -> None:
-    """Let one step's time pass."""
-    for index in range(pitch.robots):
+def advance_with(pitch: Pitch, robots: int) -> None:
+    """Let one step's time pass. A count of `robots` that is known when compiling lets the loops be unrolled."""
+    for index in range(robots):
         _begin_step(pitch.bodies[index])
+        plan_grip(pitch, index)
         pitch.wheels[index].blocked = False
     _begin_step(pitch.bodies[BALL])
     for _ in range(pitch.substeps):
-        _substep(pitch)
-    for index in range(pitch.robots):
+        _substep(pitch, robots)
+    for index in range(robots):
         _end_step(pitch.bodies[index])
     _end_step(pitch.bodies[BALL])
+
+
+def advance(pitch: Pitch) -> None:
+    """Let one step's time pass, on a pitch with any number of robots."""
+    advance_with(pitch, pitch.robots)

@@ -5,7 +5,7 @@ import pydantic
 from qarena.core.geometry import length
 from qarena.games.game import Status
 from qarena.games.soccer.physics.pitch import BALL
-from qarena.games.soccer.physics.step import advance
+from qarena.games.soccer.physics.step import advance_with
 from qarena.games.soccer.placement import lay_out_or_scatter
 from qarena.games.soccer.robot import feel
 from qarena.games.soccer.settings import PlacedSettings
@@ -40,7 +40,7 @@ def reset(course: Course, status: Status) -> None:
 def step(course: Course, status: Status) -> None:
     pitch, robot = course.pitch, course.robots[0]
     send(course, 0)
-    advance(pitch)
+    advance_with(pitch, len(course.robots))
     course.steps += 1
     show_alone(course, status.rng, course.step_limit)
     feel(robot, pitch.wheels[0].blocked)

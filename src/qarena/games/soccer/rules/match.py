@@ -9,7 +9,7 @@ from qarena.core.random import Rng, below
 from qarena.games.game import DRAW, Status
 from qarena.games.soccer.camera import look
 from qarena.games.soccer.physics.pitch import BALL, NOBODY, place_ball
-from qarena.games.soccer.physics.step import advance
+from qarena.games.soccer.physics.step import advance_with
 from qarena.games.soccer.placement import lay_out
 from qarena.games.soccer.robot import FREE_BALL, KICK_OFF, PLAY_ON, Robot, feel, hear
 from qarena.games.soccer.rules.figures import Sheet, count_step, end_shot
@@ -185,7 +185,7 @@ def step(match: Match, status: Status) -> None:
     else:
         for index in range(len(match.robots)):
             send(match, index)
-        advance(match.pitch)
+        advance_with(match.pitch, len(match.robots))
         match.steps += 1
         judge(match.referee, match.pitch)
         count(match)

@@ -9,7 +9,7 @@ from qarena.core.random import Rng, normal
 from qarena.games.game import Status
 from qarena.games.soccer.field import MAX_ROBOTS, TOP_SPEED
 from qarena.games.soccer.physics.pitch import BALL, vary
-from qarena.games.soccer.physics.step import advance, command
+from qarena.games.soccer.physics.step import advance_with, command
 from qarena.games.soccer.placement import lay_out_or_scatter
 from qarena.games.soccer.robot import feel
 from qarena.games.soccer.settings import PlacedSettings, Span, dead_zone_of
@@ -74,7 +74,7 @@ def step(episode: Episode, status: Status) -> None:
     send(episode, 0)
     for index in range(1, pitch.robots):
         command(pitch, index, _wander(episode, 2 * index, status.rng), _wander(episode, 2 * index + 1, status.rng))
-    advance(pitch)
+    advance_with(pitch, len(episode.robots))
     episode.steps += 1
     _show(episode, status.rng)
     feel(robot, pitch.wheels[0].blocked)
