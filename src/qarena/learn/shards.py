@@ -1,7 +1,7 @@
 """Learning on several cores. Shards of worlds act on frozen values, and then all that they have met is merged.
 
 A *cycle* has a fixed number of passes, and then one merge. In a *pass*, each world goes on until one of its seats
-waits, its round ends, or it has made a fixed number of steps. No shard sees another's work before the merge, so the
+waits, or it has made a fixed number of steps or of rounds. No shard sees another's work before the merge, so the
 result is the same on any number of threads.
 """
 
@@ -24,7 +24,8 @@ class Merger(abc.ABC):
 
     passes = 1
     ticks: int
-    """The most steps that a world makes in one pass."""
+    rounds = 1
+    """In one pass, a world makes at most so many steps, and ends at most so many rounds."""
 
     def __init__(self) -> None:
         self._scratch: list[NDArray[Any]] = []
@@ -59,7 +60,7 @@ class Merger(abc.ABC):
     @property
     def most_decisions(self) -> int:
         """How many decisions one seat can make in a cycle."""
-        return self.passes * (self.ticks + 1)
+        return self.passes * (self.ticks + self.rounds)
 
     def scratch(self) -> list[NDArray[Any]]:
         """Return the arrays that mean nothing after a merge. A checkpoint holds all else that the procedures use."""
@@ -74,6 +75,8 @@ class Merger(abc.ABC):
 
 class NoteTaker(Merger):
     """With this merger, each seat notes its decisions. The merge learns from the notes, one seat after another."""
+
+    rounds = 3  # so that most worlds make all of their steps, and so take equally long
 
     def __init__(self, ticks: int) -> None:
         super().__init__()

@@ -13,6 +13,7 @@ class Shard(Record):
     stop: int
     passes: int
     ticks: int
+    rounds: int
     between_passes: Link
     steps: int
     log: Buffer[Round]
@@ -42,25 +43,30 @@ def answer(world: World) -> None:
             call(seated.turn)
 
 
+def make_pass(arena: ArenaState, shard: Shard, world: World) -> None:
+    ticks, rounds, most_ticks, most_rounds = 0, 0, shard.ticks, shard.rounds
+    while ticks < most_ticks and rounds < most_rounds and not is_waiting(world):
+        if not world.running:
+            begin_round(world, arena.rounds)
+            continue
+        tick(world)
+        ticks += 1
+        if not world.running:
+            log_round(arena, world, shard.log[shard.logged])
+            shard.logged += 1
+            rounds += 1
+    shard.steps += ticks
+
+
 def act(arena: ArenaState, shard: Shard) -> None:
     """Make a shard's passes."""
-    steps = shard.logged = shard.counted = 0
+    shard.steps = shard.logged = shard.counted = 0
     for _ in range(shard.passes):
         for number in range(shard.first, shard.stop):
-            world = arena.worlds[number]
-            if not world.running:
-                begin_round(world, arena.rounds)
-            before = world.steps
-            while world.running and world.steps < before + shard.ticks and not is_waiting(world):
-                tick(world)
-            steps += world.steps - before
-            if not world.running:
-                log_round(arena, world, shard.log[shard.logged])
-                shard.logged += 1
+            make_pass(arena, shard, arena.worlds[number])
         call(shard.between_passes)
         for number in range(shard.first, shard.stop):
             answer(arena.worlds[number])
-    shard.steps = steps
 
 
 def go_round(arena: ArenaState, cycle: Cycle) -> None:

@@ -81,8 +81,9 @@ class ShardedArena(Arena):
         self._merger, self._crew = merger, Crew(jobs)
         self._procedures = [merger.between_passes(number) for number in range(shards)]
         for shard, (first, stop), procedure in zip(self._cycle.shards, bounds, self._procedures, strict=True):
-            shard.first, shard.stop, shard.passes, shard.ticks = first, stop, merger.passes, merger.ticks
-            shard.log, shard.between_passes = Buffer[loop.Round].of((stop - first) * merger.passes), procedure.link()
+            shard.first, shard.stop, shard.between_passes = first, stop, procedure.link()
+            shard.passes, shard.ticks, shard.rounds = merger.passes, merger.ticks, merger.rounds
+            shard.log = Buffer[loop.Round].of((stop - first) * merger.passes * merger.rounds)
         self._procedures.append(merger.merge(self._crew))
         self._cycle.merge = self._procedures[-1].link()
         acts = [library_kernel(cycles.act).bind(self.record, shard) for shard in self._cycle.shards]
