@@ -1,10 +1,10 @@
 """Worlds that learn in shards: the result depends on the recipe, and never on the cores."""
 
-import zipfile
 from contextlib import closing
 
 import numpy as np
 import pytest
+from lab.stored_bytes import stored
 
 import qarena
 from qarena import InputError
@@ -21,13 +21,6 @@ KINDS = {
 }
 
 pytestmark = pytest.mark.usefixtures("here")
-
-
-def stored(run):
-    """All that the run holds, but for the time that it took."""
-    with zipfile.ZipFile(run.folder / "values.npz") as archive:
-        members = {name: archive.read(name) for name in archive.namelist() if name != "checkpoint.npy"}
-    return members, run.checkpoint.model_dump(exclude={"seconds"}), (run.folder / "rounds.csv").read_bytes()
 
 
 @pytest.mark.parametrize("kind", KINDS)

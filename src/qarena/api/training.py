@@ -13,8 +13,10 @@ from qarena.lab.opponents.lookup import Who, named_settings
 from qarena.lab.runs.folders import check_free, free_folder, own_copy_if_shipped
 from qarena.lab.runs.run import Run
 from qarena.lab.training import trainer
+from qarena.lab.training.callbacks import Callback, check_tensorboard, writing_tensorboard
 from qarena.lab.training.fitting import fit_without_task
 from qarena.lab.training.setup import Setup
+from qarena.lab.training.trial import try_out
 from qarena.lab.watcher import Watcher
 
 
@@ -32,10 +34,13 @@ def train(
     cooling: float | None = None,
     settings: Settings | None = None,
     out: str | Path | None = None,
+    from_run: str | Path | Run | None = None,
     resume: str | Path | Run | None = None,
     jobs: int | None = None,
     trust_robots: bool = False,
     debug: bool = False,
+    callback: Callback | None = None,
+    tensorboard: str | Path | None = None,
     watcher: Watcher | None = None,
 ) -> Run:
     """Train a recipe, evaluate it beside its untrained control, and return the stored run.
@@ -47,18 +52,35 @@ def train(
     An opponent may be a real game's robot, such as a jar, or a folder of them. That game then plays the battles, with
     an engine on each of `jobs` cores, or on all. Where Java cannot confine a robot, it runs only with `trust_robots`.
 
+    `callback` is given a dictionary of figures about twenty times a second, and after each frozen check. If it returns
+    True, training ends there. `tensorboard` is a folder in which to write the same figures for TensorBoard.
+
+    `from_run` starts the new run from the values of another.
     `resume` goes on with a run, for `rounds` more or else to its goal. `debug` leaves the task uncompiled.
     Ctrl-C saves what was learned and then raises KeyboardInterrupt.
     """
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
     jobs = 1 if debug else checked_count("jobs", jobs)
+    if from_run is not None:
+        settings = {**(settings or {}), "from_run": from_run}
+    if not (callback is None or callable(callback)):
+        raise InputError(f"callback must be a function that takes a dictionary of figures, not {callback!r}.")
+    if tensorboard is not None:
+        check_tensorboard(Path(tensorboard))
+
+    def finish(run: Run, setup: Setup, more_rounds: int | None = None) -> Run:
+        if tensorboard is None:
+            return trainer.finish(run, setup, watcher, more_rounds, jobs, callback)
+        with writing_tensorboard(Path(tensorboard), run, callback) as writing:
+            return trainer.finish(run, setup, watcher, more_rounds, jobs, writing)
+
     if resume is not None:
         if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs, game):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
         more = None if rounds is None else validated(recipes.Recipe, {"rounds": rounds}).rounds
         run = own_copy_if_shipped(Run(resume))
-        return trainer.finish(run, Setup.stored(run, debug, trust_robots), watcher, more, jobs)
+        return finish(run, Setup.stored(run, debug, trust_robots), more)
     if out is not None:
         check_free(Path(out))
     asked = named_settings(settings, rounds, seed, field, cooling, vs, game)
@@ -66,7 +88,7 @@ def train(
         return fitted
     setup = Setup.of(recipe or recipes.DEFAULT, asked, task, debug, trust_robots)
     learner, origin = setup.first_learner()
-    setup.try_out(learner)
+    try_out(setup, learner)
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner, origin)
     del learner  # a large table should not be in memory twice
-    return trainer.finish(run, setup, watcher, jobs=jobs)
+    return finish(run, setup)

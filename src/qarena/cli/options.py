@@ -15,7 +15,7 @@ Players = Annotated[
 ]
 Opponents = Annotated[
     list[str] | None,
-    Option("--vs", metavar="NAME", help='A name, run, .py or jar, "samples", "league" or "self". Repeat for a pool.'),
+    Option("--vs", metavar="NAME", help='A name, run, .py or jar, "samples", "league", "self" or "past". Repeatable.'),
 ]
 Rivals = Annotated[
     list[str] | None,

@@ -9,6 +9,8 @@ from qarena.games.game import MAX_SEATS
 JOIN = "+"
 SELF = "self"
 """In training: a seat for the learner itself. As a whole opponent it is the learner's whole team."""
+PAST = "past"
+"""As an opponent in training: a frozen earlier self from the pool."""
 
 
 def members_named(text: str, beside: Path = Path()) -> list[str]:

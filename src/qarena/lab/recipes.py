@@ -2,11 +2,12 @@
 
 import contextlib
 import copy
+import itertools
 import json
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from qarena.files.disk import read_limited
 from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
 from qarena.lab.joining import JOIN, SELF
+from qarena.lab.recipe_parts import MAX_ROUNDS as MAX_ROUNDS
+from qarena.lab.recipe_parts import CheckSettings, Names, PoolSettings, StageSettings
 from qarena.lab.task.files import BUILT_IN
 from qarena.lab.task.settings import TaskSettings
 from qarena.learn.crew import MAX_CHORES
@@ -27,9 +30,9 @@ from qarena.learn.settings import KINDS, LearnerSection
 DEFAULT = "tank-classic"
 DEFAULT_GAME = "tanks"
 MAX_RECIPE_BYTES = 1_000_000
-MAX_NAME_BYTES = 255
-MAX_ROUNDS = 10**9
 MAX_SEED = 2**63 - 1
+MAX_STAGES = 32
+SAME_IN_ALL_STAGES = ("game.name", "task.source", "learner.values", "learner.source")
 
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){32}""")
 _LIST_ITEM = re.compile(r""""[^"]*"|'[^']*'|[^][,\s][^][,]*""")
@@ -42,7 +45,8 @@ class Recipe(Settings):
     summary: str = Field("", description="One line on what the recipe does.")
     rounds: int = Field(5000, ge=0, le=MAX_ROUNDS, description="Rounds to train for.")
     seed: int = Field(0, ge=0, le=MAX_SEED, description="The same seed gives the same run.")
-    opponents: list[str] = Field([], max_length=100, description="Met in turn, one battle each.")
+    from_run: str = Field("", description="A run from whose values it starts.")
+    opponents: Names = Field([], description="Met in turn, one battle each.")
     team: str = Field(SELF, max_length=4096, description='The learner\'s team, such as "self+self" or "Walls+self".')
     share_learner: bool = Field(True, description='Whether each "self" in the team has the same learner, or its own.')
     melee: bool = Field(False, description="Meet all opponents at once.")
@@ -52,18 +56,20 @@ class Recipe(Settings):
     game: dict[str, Any] = Field({}, description="The game's name and settings.")
     task: TaskSettings = Field(default_factory=TaskSettings)
     learner: LearnerSection = Field({}, validate_default=True)
+    stages: list[StageSettings] = Field(
+        [], max_length=MAX_STAGES, description="Other settings for the first rounds, each `until` a round."
+    )
+    pool: PoolSettings = Field(default_factory=PoolSettings)
+    checks: CheckSettings = Field(default_factory=CheckSettings)
 
-    @pydantic.field_validator("opponents", mode="before")
+    @pydantic.field_validator("stages")
     @classmethod
-    def _split_at_commas(cls, value: Any) -> Any:
-        return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
-
-    @pydantic.field_validator("opponents")
-    @classmethod
-    def _could_be_folders(cls, names: list[str]) -> list[str]:
-        if any(len(part.encode(errors="replace")) > MAX_NAME_BYTES for name in names for part in Path(name).parts):
-            raise ValueError("a name is longer than a folder's can be")
-        return names
+    def _follow_each_other(cls, stages: list[StageSettings]) -> list[StageSettings]:
+        if any(early.until >= late.until for early, late in itertools.pairwise(stages)):
+            raise ValueError("each stage must end after the one before it. `until` counts from the start of the run")
+        if fixed := [key for stage in stages for key in flattened(stage.changes()) if key in SAME_IN_ALL_STAGES]:
+            raise ValueError(f"a stage cannot change {fixed[0]}. Train another run, with --from")
+        return stages
 
     @pydantic.field_validator("team")
     @classmethod
@@ -77,11 +83,28 @@ class Recipe(Settings):
         """How many learners it trains."""
         return 1 if self.share_learner else _count_of_self(self.team)
 
+    def in_stage(self, number: int) -> "Recipe":
+        """Return the recipe that holds in one of its stages."""
+        with naming_stage(number):
+            changed = with_settings(self.model_dump(exclude={"stages"}), self.stages[number].changes())
+            recipe: Recipe = validated(Recipe, changed)
+            recipe.game_and_settings()
+        return recipe
+
     def game_and_settings(self) -> tuple[Game, GameSettings]:
         """Return the game that it names, and that game's settings."""
         values = dict(self.game)
         game = game_named(str(values.pop("name", DEFAULT_GAME)))
         return game, validated(game.settings, values, "game")
+
+
+@contextlib.contextmanager
+def naming_stage(number: int) -> Iterator[None]:
+    """Say in any complaint which stage it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"In stage {number + 1}: {error}") from None
 
 
 def _count_of_self(team: str) -> int:
@@ -169,6 +192,7 @@ def _read(path: Path) -> dict[str, Any]:
         recipe.game_and_settings()
         essential = {f"learner.{name}" for kind in KINDS.values() for name in kind.essential}
         _refuse_idle(recipe, essential.intersection(_wishes(values)))
+        _refuse_idle_in_stages(recipe)
     except ValueError as error:
         raise InputError(
             f"{path}: {'the file is not UTF-8 text.' if isinstance(error, UnicodeError) else error}"
@@ -180,6 +204,8 @@ def read_recipe(path: Path, settings: Mapping[str, Any]) -> Recipe:
     """Return the recipe in a file, changed by `settings`. A setting that would do nothing is refused."""
     recipe: Recipe = validated(Recipe, with_settings(_read(path), settings))
     _refuse_idle(recipe, _wishes(settings))
+    if "stages" in settings:
+        _refuse_idle_in_stages(recipe)
     return recipe
 
 
@@ -205,6 +231,13 @@ def _wishes(settings: Mapping[str, Any]) -> list[str]:
     """Return the names of these settings, but for those that only turn off what is off by default."""
     off = {name for name, field in dotted_fields(Recipe).items() if not field.default}
     return [key for key, value in flattened(plain(settings)).items() if value != {} and (value or key not in off)]
+
+
+def _refuse_idle_in_stages(recipe: Recipe) -> None:
+    for number, stage in enumerate(recipe.stages):
+        in_stage = recipe.in_stage(number)
+        with naming_stage(number):
+            _refuse_idle(in_stage, _wishes(stage.changes()))
 
 
 def _refuse_idle(recipe: Recipe, keys: Iterable[str]) -> None:

@@ -22,6 +22,11 @@ class Binning(Record):
     edges: Buffer[float]  # of a range's bins or an angle's sectors, from minus infinity to infinity
 
 
+def is_numbering_of(bare: Space, space: Space) -> bool:
+    """Say whether a space is that of a table which came without a task, and has the shape of `space`."""
+    return bare in [numbered_space(space.shape, names) for names in ((), list(space.axes))]
+
+
 def numbered_space(shape: Sequence[int], names: Sequence[str] = ()) -> Space:
     """Return the space of a table that came with no task, and so has only numbers for its bins and actions."""
     *sizes, actions = shape

@@ -191,6 +191,11 @@ class Learner(abc.ABC):
         """Take its first values from the learner of the run that `settings.source_run` names."""
         raise InputError(f"a {self.settings.values} learner cannot start from another run.")
 
+    def take_over(self, other: "Learner") -> None:
+        """Copy the arrays that it shares by name with a learner of its kind. Its others stay as they are."""
+        names = {*self.arrays, *self.optional_arrays}
+        self.restore(self.arrays | {name: array for name, array in other.member(0).arrays.items() if name in names})
+
     def fit_errors(self) -> NDArray[np.float64]:
         """Return the RMS error after each epoch of the fit that `start_from` made."""
         return self.arrays.get("fit_errors", np.zeros(0))

@@ -1,5 +1,6 @@
 """The `[learner]` section of a recipe. Each kind of learner adds its own settings to the ones here."""
 
+import operator
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -24,6 +25,10 @@ class LearnerSettings(Settings):
     """For a setting that belongs to another kind, this names the one that does the same job here."""
     essential: ClassVar[tuple[str, ...]] = ()
     """A recipe that turns one of these on cannot be meant for another kind, so it is refused."""
+    shaping: ClassVar[tuple[str, ...]] = ("values",)
+    """These settings give a learner's arrays their meaning, so values carry over only where they are equal."""
+    fitting: ClassVar[str] = ""
+    """The setting that names a run of another kind, to which the learner is then fitted, if it has one."""
 
     values: str = Field(DEFAULT_KIND, description="The kind of learner: table, network or cases.")
 
@@ -37,6 +42,14 @@ class LearnerSettings(Settings):
     def idle(self) -> dict[str, str]:
         """Return those of its own settings that do nothing as the others stand, each with the reason and the cure."""
         return {}
+
+    def difference_from(self, earlier: "LearnerSettings") -> str:
+        """Say why the values of a learner with the `earlier` settings cannot carry over, or nothing if they can."""
+        for name in self.shaping:
+            was, now = map(operator.attrgetter(name), (earlier, self))
+            if was != now:
+                return f"learner.{name} was {was}, and is now {now}"
+        return ""
 
     def usual_worlds(self) -> int:
         """Return how many worlds it learns from if the recipe does not say."""
@@ -70,6 +83,7 @@ class OwnSettings(LearnerSettings):
     """These are the settings of a learner that a user wrote. Any other key is a field of its own Settings."""
 
     model_config = ConfigDict(extra="allow")
+    fitting: ClassVar = "learner.from_table"
 
     values: str = Field(OWN_KIND, description="The kind of learner, which learner.source sets.")
     source: str = Field("", pattern=r"(?i)\.py$", description="A .py file with your own learner, beside the recipe.")

@@ -71,6 +71,11 @@ class SeveralLearners(Learner):
         for number, member in enumerate(self.members):
             member.start_from(other.member(number))
 
+    def take_over(self, other: Learner) -> None:
+        """Give each member the values of the other run's member of the same number, or of its only learner."""
+        for number, member in enumerate(self.members):
+            member.take_over(other.member(number))
+
     def fit_errors(self) -> NDArray[Any]:
         """Return the errors of the first member's fit."""
         return self.members[0].fit_errors()
@@ -88,7 +93,8 @@ class SeveralLearners(Learner):
 
 class _SeveralMergers(Merger):
     def __init__(self, members: Sequence[Merger]) -> None:
-        self.members, self.passes, self.ticks = members, members[0].passes, members[0].ticks
+        self.members, first = members, members[0]
+        self.passes, self.ticks, self.rounds = first.passes, first.ticks, first.rounds
 
     def member(self, number: int) -> Merger:
         return self.members[number % len(self.members)]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from qarena.core.axes import Choice, Space
 from qarena.errors import InputError
-from qarena.learn.bins import numbered_space
+from qarena.learn.bins import is_numbering_of
 from qarena.learn.learner import Learner
 
 MAX_CELLS = 2_000_000
@@ -27,8 +27,7 @@ def table_of(other: Learner, space: Space) -> tuple[Space, NDArray[np.float64], 
     """Return the bins, the values and the learned cells of a table, if it suits a learner of this `space`."""
     if (table := other.q_table()) is None:
         raise InputError("that run holds no table.")
-    without_task = [numbered_space(space.shape, names) for names in ((), list(space.axes))]
-    binned = space if other.space in without_task else other.space
+    binned = space if is_numbering_of(other.space, space) else other.space
     if _outline(binned) != _outline(space):
         raise InputError(
             f"the table has other features or actions ({', '.join(binned.axes)}; {len(binned.actions)} actions). Give "

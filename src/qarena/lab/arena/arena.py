@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from qarena.compiler.kernels import library_kernel
 from qarena.core.links import Link, call
 from qarena.core.random import derive
-from qarena.core.records import Buffer, Record
+from qarena.core.records import Buffer, Record, as_array
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena import loop
 from qarena.lab.arena.conduct import Conduct
@@ -105,6 +105,11 @@ class Arena:
 
     def _loop(self) -> Link:
         return library_kernel(loop.run).bind(self.record, self._stint)
+
+    def meet_in_order(self, lineups: Sequence[int]) -> None:
+        """Let the worlds go through the line-ups of these numbers. The log then counts places in this list."""
+        for world in self.record.worlds:
+            world.seating = Buffer[int](as_array(world.seating).reshape(-1, world.seats)[list(lineups)])
 
     def check_room(self, worlds: int) -> None:
         """Raise an InputError if so many worlds like its first would not fit in memory."""

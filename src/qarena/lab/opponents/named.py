@@ -1,13 +1,13 @@
 """The opponents and team-mates that a recipe names, and the copies of them that its run keeps."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qarena.errors import InputError
 from qarena.games.game import Game
 from qarena.lab.arena.real_robots import RealRobot
-from qarena.lab.joining import JOIN, SELF, members_named
+from qarena.lab.joining import JOIN, PAST, SELF, members_named
 from qarena.lab.opponents.league import league
 from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, Found, Lone, Squad, find_lone, is_path, kept_team
 from qarena.lab.opponents.real import real_robots
@@ -15,7 +15,15 @@ from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs import store
 from qarena.lab.runs.run import Run
 
-Opponent = Found | RealRobot | None
+
+@dataclass(frozen=True)
+class Past:
+    """This stands for whichever past self is drawn from the pool."""
+
+    name: str = PAST
+
+
+Opponent = Found | RealRobot | Past | None
 """None stands for the learner itself."""
 
 
@@ -29,6 +37,8 @@ def opponents_named(names: list[str], game: Game, beside: Path, trust: bool) -> 
             if not game.league:
                 raise InputError(f"The game {game.name} has no league of sparring partners.")
             found += league(game)
+        elif name.lower() == PAST:
+            found.append(Past())
         elif len(members_named(name, beside)) > 1:
             found.append(team_named(name, game, beside))
         elif real := real_robots(name, game, beside):
@@ -41,6 +51,11 @@ def opponents_named(names: list[str], game: Game, beside: Path, trust: bool) -> 
 def any_is_real(opponents: Iterable[Opponent]) -> bool:
     """Return whether any of them needs a real game."""
     return any(isinstance(opponent, RealRobot) for opponent in opponents)
+
+
+def is_moving(opponents: Sequence[Opponent]) -> bool:
+    """Return whether these are all the learner itself, now or earlier, against which no progress shows."""
+    return bool(opponents) and all(opponent is None or isinstance(opponent, Past) for opponent in opponents)
 
 
 def team_named(text: str, game: Game, beside: Path) -> Squad:

@@ -12,7 +12,7 @@ from qarena.lab.arena.lineup import Lineup, check_lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.opponents.lookup import Squad, Who, find, player_for
-from qarena.lab.opponents.named import opponents_named
+from qarena.lab.opponents.named import Past, opponents_named
 from qarena.lab.opponents.real import made_playable
 from qarena.lab.opponents.request import game_for, requested
 from qarena.lab.runs.run import Run
@@ -43,6 +43,8 @@ def duels(
     for other in opponents_named(recipes.plain(opponents), game, Path(), trust):
         if isinstance(other, Squad):
             raise InputError(f"{other.name} is a team, and only duels can be recorded.")
+        if isinstance(other, Past):
+            raise InputError(f'"{other.name}" is an opponent only in training.')
         lineup = [ours, other if isinstance(other, RealRobot) else player_for(other, game) if other else ours]
         check_lineup(game, lineup)
         lineups.append(made_playable(lineup, game_settings))

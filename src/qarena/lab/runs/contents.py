@@ -96,9 +96,10 @@ class Contents:
         return task
 
 
-def restore(learner: Learner, values: Values) -> None:
-    """Give a new learner the stored arrays."""
-    arrays = values.arrays([*learner.arrays, *(name for name in learner.optional_arrays if name in values.names)])
+def restore(learner: Learner, values: Values, prefix: str = "") -> None:
+    """Give a new learner the stored arrays, or those whose names have a prefix."""
+    optional = (name for name in learner.optional_arrays if prefix + name in values.names)
+    arrays = values.arrays([*learner.arrays, *optional], prefix)
     try:
         learner.restore(arrays)
     except InputError as error:

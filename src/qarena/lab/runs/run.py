@@ -27,6 +27,7 @@ from qarena.lab.runs.store import (
     EVALUATION,
     LEARNER,
     TASK,
+    Check,
     Checkpoint,
     is_run,
     read_json,
@@ -133,6 +134,14 @@ class Run:
         return self._now().checkpoint
 
     @property
+    def checks(self) -> list[Check]:
+        """How it played, frozen, during its training: each check has its `round`, and the `means` of its measures.
+
+        If the run keeps its best values, `checkpoint.kept` is the round of the check that they belong to.
+        """
+        return self.checkpoint.checks
+
+    @property
     def origin(self) -> str:
         """A digest of the values that it started from, or an empty text if it started untrained."""
         return self._now().origin
@@ -211,6 +220,7 @@ class Run:
         progress = checkpoint.model_dump(include={"rounds", "steps", "seconds"})
         results = {"evaluation": first.get("trained"), "control": first.get("control"), "evaluations": evaluations}
         fit = {"fit_errors": self.learner.fit_errors().tolist()} if self.recipe.learner.source_run() else {}
+        progress |= checkpoint.model_dump(include={"checks", "kept"})
         return {"run": os.fspath(self), **progress, **results, **fit}
 
     def task(self, debug: bool = False) -> Task:

@@ -15,7 +15,27 @@ FORMAT = 2
 DESCRIPTION, VALUES, EVALUATION = "run.json", "values.npz", "evaluation.json"
 HISTORY, HISTORY_TABLE = "rounds.bin", "rounds.csv"
 TASK, LEARNER, OPPONENTS, MATES = "task", "learner", "opponents", "mates"
+LATEST, PAST = "latest/", "past/"
+"""In the values file, these start the names of the arrays that train on if others play, and of past selves' arrays."""
 MAX_JSON_BYTES = 10_000_000
+
+
+class Check(Settings):
+    """How the frozen learner played after `round` rounds and `steps` steps of training."""
+
+    round: int
+    steps: int
+    means: dict[str, float]  # of each of the game's measures, over all opponents
+    errors: dict[str, float]  # their standard errors, as if all rounds were independent
+
+
+class PastSelf(Settings):
+    """The record of the learner against the copy of it that was frozen after `round` rounds."""
+
+    round: int
+    hardness: float = pydantic.Field(0.5, gt=0, lt=1)  # the share of rounds lost, as of the pool's last change
+    met: float = pydantic.Field(0.0, ge=0)
+    lost_to: float = pydantic.Field(0.0, ge=0)  # a draw counts half
 
 
 class Checkpoint(Settings):
@@ -29,6 +49,10 @@ class Checkpoint(Settings):
     history_bytes: int = pydantic.Field(0, ge=0)  # the size of rounds.csv
     history_checksum: int | None = None  # of those bytes
     layout: str = ""  # of the snapshot
+    leg: int = pydantic.Field(0, ge=0)  # the round after which the present stage began, or the pool last grew
+    checks: list[Check] = pydantic.Field([])
+    kept: int | None = None  # the round of the check whose values the run plays, if it keeps its best
+    pool: list[PastSelf] = pydantic.Field([])
 
 
 def is_run(folder: Path) -> bool:

@@ -29,6 +29,11 @@ PIECE_BYTES = 2**22
 Arrays = Mapping[str, NDArray[Any]]
 
 
+def named_under(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    """Return arrays by the names under which they are stored beside others of the same learner."""
+    return {prefix + name: array for name, array in arrays.items()}
+
+
 def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
     return array.reshape(-1).view(np.uint8)
 
@@ -82,13 +87,17 @@ class Values:
         self._archive, self.names = archive, array_names(archive)
         self.checkpoint = Checkpoint.model_validate_json(read_member(archive, "checkpoint").item())
 
-    def arrays(self, names: Iterable[str]) -> dict[str, NDArray[Any]]:
-        return {name: read_member(self._archive, name) for name in names}
+    def arrays(self, names: Iterable[str], prefix: str = "") -> dict[str, NDArray[Any]]:
+        return {name: read_member(self._archive, prefix + name) for name in names}
+
+    def has(self, prefix: str) -> bool:
+        """Say whether the name of any array starts so."""
+        return any(name.startswith(prefix) for name in self.names)
 
     def experience(self) -> dict[str, NDArray[Any]]:
         """Each array ends where only zeros would follow."""
-        stored = self.arrays(name for name in self.names if name.startswith(EXPERIENCE))
-        return {name.removeprefix(EXPERIENCE): array for name, array in stored.items()}
+        names = (name.removeprefix(EXPERIENCE) for name in self.names if name.startswith(EXPERIENCE))
+        return self.arrays(names, EXPERIENCE)
 
     def read_snapshot(self, parts: Sequence[NDArray[np.uint8]]) -> None:
         """Fill `parts` with the bytes of the snapshot."""

@@ -21,6 +21,7 @@ from qarena.lab.runs import store
 from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.sweep import MAX_RUNS, described
 from qarena.lab.training.setup import Setup
+from qarena.lab.training.trial import try_out
 from qarena.learn.own.code import Source
 
 LONGEST_LABEL = 32
@@ -96,7 +97,7 @@ def plan(
         own = [Job({**settings, "seed": seed}, setup.with_seed(seed)) for seed in range(first, first + seeds)]
         if (twin := firsts.setdefault(own[0].digest, own[0])) is not own[0]:
             raise InputError(f"{_why_equal(twin.settings, settings)}. A sweep needs different values.")
-        setup.try_out(setup.new_learner())
+        try_out(setup, setup.new_learner())
         jobs += own
     return jobs
 
@@ -116,8 +117,8 @@ def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
     for key in varied:
         if key in NOT_IN_TRAINING:
             raise InputError(f"{key} does nothing in training, so it cannot be swept.")
-        if key == "worlds" and setup.meets_real_robots:
-            raise InputError("worlds does nothing against real robots, so it cannot be swept.")
+        if key in ("worlds", "shards") and setup.meets_real_robots:
+            raise InputError(f"{key} does nothing against real robots, so it cannot be swept.")
         if key == "melee" and len(setup.opponents) < 2:
             raise InputError("melee does nothing with fewer than two opponents, so it cannot be swept.")
         if key in owners:

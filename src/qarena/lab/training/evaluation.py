@@ -10,7 +10,7 @@ from qarena.lab.arena.conduct import Conduct, faults_of
 from qarena.lab.arena.lineup import Lineup
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import play
-from qarena.lab.opponents.request import requested
+from qarena.lab.opponents.named import Past
 from qarena.lab.runs.folders import resume_command
 from qarena.lab.runs.run import Run
 from qarena.lab.training.setup import Setup
@@ -27,19 +27,19 @@ def opponents_name(lineup: Lineup) -> str:
 def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list[dict[str, Any]]:
     """The frozen run and the untrained control against each opponent, on the same starts, none met in training."""
     rounds, seed = setup.recipe.evaluation_rounds or 0, derive(setup.recipe.seed, EVALUATION_STREAM)
-    _, settings = requested(setup.game, [run], {}).game_and_settings()
     trained = TaskPlayer(run.name, setup.task, run.learner, run.mode)
     control = TaskPlayer("untrained", setup.task, setup.new_learner(), Mode.UNIFORM)
-    lineups = setup.lineups(trained) if rounds else []
-    if len(lineups) > 1:  # an opponent may be listed several times, to be met more often
-        lineups = list(dict(zip(setup.recipe.opponents, lineups, strict=True)).values())
+    every = dict(enumerate(setup.distinct_lineups(trained) if rounds else []))
+    # A past self says nothing of the robot's worth, so it is met only if there is nobody else.
+    lineups = {number: lineup for number, (opponents, lineup) in every.items() if opponents != [Past()]}
+    lineups = lineups or {number: lineup for number, (_, lineup) in every.items()}
 
     def advance(count: int) -> None:
         raise_if_stopped(run, watcher)
         watcher.advance(count)
 
     def result(lineup: Lineup) -> dict[str, Any]:
-        played = play(setup.game, settings, lineup, rounds, seed, jobs, advance)
+        played = play(setup.game, setup.evaluation_settings, lineup, rounds, seed, jobs, advance)
         for robot in (player for player in played["players"] if player.get("errors")):
             conduct = Conduct(robot["skipped_turns"], robot["errors"], robot["messages"])
             warnings.warn(f"In the evaluation of {lineup[0].name}, {faults_of(robot['name'], conduct)}", stacklevel=1)
@@ -47,7 +47,7 @@ def evaluate(run: Run, setup: Setup, watcher: Watcher, jobs: int | None) -> list
 
     watcher.begin("Evaluating", 2 * rounds * len(lineups))
     evaluations = []
-    for number, lineup in enumerate(lineups):
+    for number, lineup in lineups.items():
         try:
             results = {"trained": result(lineup), "control": result([setup.team_of(control), *lineup[1:]])}
         except UnplayableError as error:

@@ -9,6 +9,7 @@ from qarena.learn.cases.settings import SettingsWithCases
 from qarena.learn.exploration import Schedule
 from qarena.learn.returns import MAX_STEPS
 
+OF_SHAPE = ("hidden", "activation", "normalise", "head", "layout", "inputs")
 OF_PQN = ("rollout", "minibatches", "reuse", "trace_decay")
 OF_REPLAY = ("replay", "keep", "update_every", "warm_up", "target_every", "steps")
 USUAL_WORLDS = 16
@@ -77,6 +78,8 @@ class NetworkLearnerSettings(SettingsWithCases):
         "trace_decay": "learner.network.trace_decay, or with replay learner.network.steps",
     }
     essential: ClassVar = ("network.from_table",)
+    shaping: ClassVar = ("values", *(f"network.{name}" for name in OF_SHAPE))
+    fitting: ClassVar = "learner.network.from_table"
 
     network: NetworkSettings = Field({}, validate_default=True)
 
