@@ -1,8 +1,6 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
+from views.browsers import start_chromium
 
 import qarena
 
@@ -22,6 +20,32 @@ def sweep(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def duel(tank):
+    return qarena.watch(tank, "Fire")
+
+
+@pytest.fixture(scope="session")
+def team(tmp_path_factory):
+    settings = {"game.half_seconds": 5, "evaluation_rounds": 20}
+    return qarena.train("soccer-team", rounds=4, settings=settings, out=tmp_path_factory.mktemp("team") / "team")
+
+
+@pytest.fixture(scope="session")
+def match(team):
+    return qarena.watch(team, "scripted", seed=1, settings={"game.half_seconds": 40})
+
+
+@pytest.fixture(scope="session")
+def sweep_report(sweep):
+    return qarena.report(sweep)
+
+
+@pytest.fixture(scope="session")
+def tank_report(tank):
+    return qarena.report(tank, features=["distance", "bearing", "hit_wall"])
+
+
+@pytest.fixture(scope="session")
 def hostile(tmp_path_factory):
     """A grid run in which every name that users choose looks like a formula, HTML and TeX."""
     folder = tmp_path_factory.mktemp("hostile")
@@ -31,6 +55,7 @@ def hostile(tmp_path_factory):
         f"NAME = {HOSTILE + '</script>'!r}\n"
         "STATE = {NAME: Choice([NAME, '@b']), 'column': Choice(3)}\n"
         "ACTIONS = ['up', NAME, 'down', 'left']\n"
+        "STATE_MEANINGS = ACTION_MEANINGS = {NAME: NAME}\n"
     )
     settings, out = {"name": HOSTILE, "evaluation_rounds": 10}, folder / "=cmd&amp;'"
     return qarena.train("gridworld", task=folder / "task.py", rounds=200, settings=settings, out=out)
@@ -38,11 +63,8 @@ def hostile(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("These tests need Chromium on the PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        yield start_chromium(playwright)
 
 
 @pytest.fixture
@@ -52,11 +74,11 @@ def visit(browser, tmp_path):
     for event in ("console", "pageerror"):
         page.on(event, lambda happening: trouble.append(happening))
     page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-    page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request))
+    page.on("request", lambda request: request.url.startswith(tmp_path.as_uri()) or trouble.append(request))
 
-    def opened(html, width=1280):
+    def opened(html, width=1280, height=800):
         path.write_text(html, "utf-8")
-        page.set_viewport_size({"width": width, "height": 800})
+        page.set_viewport_size({"width": width, "height": height})
         page.goto(path.as_uri())
         return page
 

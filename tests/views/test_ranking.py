@@ -50,7 +50,7 @@ def test_different_imported_tables_are_different_robots():
     for name, sign in (("a", 1), ("b", -1)):
         np.save(f"{name}.npy", sign * np.arange(24.0).reshape(2, 3, 4))
         qarena.train(resume=qarena.import_table(f"{name}.npy", name, recipe="gridworld"))
-    assert setups("a", "b") == [("a", 1), ("b", 1)]
+    assert sorted(setups("a", "b")) == [("a", 1), ("b", 1)]
 
 
 def test_runs_of_different_lengths_or_rivals_are_not_pooled():

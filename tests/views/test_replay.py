@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from typer.testing import CliRunner
+from views.reading import boxes, column, number, step_of, watched
 
 import qarena
 from qarena.cli.main import app
@@ -13,24 +14,6 @@ from qarena.games import MODULES, game_named
 from qarena.pictures.painter import Painter
 
 BLUE = (0x56, 0xB4, 0xE9)
-
-
-def watched(visit, replay, width=1280):
-    page = visit(replay.html, width)
-    expect(page.locator("#clock")).to_have_text(f"0 / {len(replay.recording.frames) - 1}")
-    return page
-
-
-def step_of(page):
-    return int(page.inner_text("#clock").split()[0])
-
-
-def number(text):
-    return float(text.split()[0].rstrip("°").replace("\N{MINUS SIGN}", "-"))
-
-
-def column(page, table, place):
-    return page.locator(f"#{table} tr > :nth-child({place})").all_inner_texts()
 
 
 def middle_of(colour, image):
@@ -56,11 +39,10 @@ def test_every_game_has_a_picture(name):
     assert len(picture.frame().standings) == game.players[0]
 
 
-def test_the_controls_work_by_mouse_and_keyboard(visit, tank):
-    replay = qarena.watch(tank, "Fire")
-    page, last = watched(visit, replay), len(replay.recording.frames) - 1
-    for button, step in [("#forward", 1), ("#forward", 2), ("#back", 1)]:
-        page.click(button)
+def test_the_controls_work_by_mouse_and_keyboard(visit, duel):
+    page, last = watched(visit, duel), len(duel.recording.frames) - 1
+    for button, step in [("Next decision", 8), ("Previous step", 7), ("Previous decision", 0), ("Next step", 1)]:
+        page.get_by_label(button).click()
         assert step_of(page) == step
     keys = ["ArrowRight", "Shift+ArrowRight", "ArrowLeft", "Shift+ArrowLeft", "End", "ArrowRight", "Home"]
     for key, step in zip(keys, [2, 8, 7, 0, last, last, 0], strict=True):
@@ -72,9 +54,8 @@ def test_the_controls_work_by_mouse_and_keyboard(visit, tank):
     assert page.input_value("#speed") == "2"
 
 
-def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(visit, tank):
-    replay = qarena.watch(tank, "Fire")
-    page = watched(visit, replay)
+def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(visit, duel):
+    page = watched(visit, duel)
     page.clock.install(time=0)
     page.clock.pause_at(60)
     page.click("#play")
@@ -86,8 +67,8 @@ def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(visit, tank):
     assert step_of(page) == paused
     page.select_option("#speed", "16")
     page.click("#play")
-    page.clock.run_for(math.ceil(len(replay.recording.frames) / 16 * 25) + 100)
-    assert (page.inner_text("#call"), page.inner_text("#play")) == (replay.recording.outcome, "Play")
+    page.clock.run_for(math.ceil(len(duel.recording.frames) / 16 * 25) + 100)
+    assert (page.inner_text("#call"), page.inner_text("#play")) == (duel.recording.outcome, "Play")
 
 
 def test_printed_lines_appear_at_their_step_and_stay_text(visit, tmp_path):
@@ -103,25 +84,10 @@ def test_printed_lines_appear_at_their_step_and_stay_text(visit, tmp_path):
     assert column(page, "printed", 1) == ["35", "45", "55", "65", "75", "85"]
 
 
-def test_the_panel_shows_the_runs_own_values(visit, tank):
-    replay = qarena.watch(tank, "Fire")
-    page, decisions = watched(visit, replay), replay.recording.logs[0].decisions
-    paid = next(decision for decision in decisions if decision.reward)
-    page.fill("#scrub", str(paid.step))
-    values, words = column(page, "state", 2), column(page, "state", 3)
-    state = [axis.labels.index(b or a) for axis, a, b in zip(tank.space.axes.values(), values, words, strict=True)]
-    expected = tank.arrays["values"][tuple(state)]
-    assert list(map(number, column(page, "values", 3))) == pytest.approx(expected, abs=0.01)
-    assert page.inner_text("#choice") == page.inner_text(".chosen th") == tank.space.actions[paid.action]
-    assert number(values[1]) == pytest.approx(paid.observation[1], abs=1)
-    assert number(page.inner_text("#reward")) == pytest.approx(paid.reward, abs=0.01)
-    assert page.locator(".standing").all_inner_texts() == replay.recording.frames[paid.step].standings
-
-
 def test_the_page_and_the_gif_draw_the_tank_where_it_starts(visit, tmp_path):
     settings = {"game.starts": [[200, 150, 0], [600, 450, 0]], "game.inactivity": 0}
     replay = qarena.watch("SittingDuck", "TrackFire", settings=settings, out=tmp_path / "battle.gif")
-    page = watched(visit, replay, width=700)
+    page = watched(visit, replay, 700)
     assert middle_of(BLUE, Image.open(io.BytesIO(page.locator("canvas").screenshot()))) == pytest.approx(
         (0.25, 0.75), abs=0.03
     )
@@ -133,42 +99,83 @@ def test_the_page_and_the_gif_draw_the_tank_where_it_starts(visit, tmp_path):
     assert (columns.mean() / 480, rows.mean() / 360) == pytest.approx((0.25, 0.75), abs=0.03)
 
 
-def test_soccer_shows_the_score_the_calls_and_the_rules(visit, here):
-    settings = {"game.half_seconds": 90}
-    team = qarena.train("soccer-team", rounds=0, settings=settings | {"evaluation_rounds": 0})
-    replay = qarena.watch(team, "scripted", seed=1)
-    page, goals = (
-        watched(visit, replay, 360),
-        [p["goals"] for p in qarena.play(team, "scripted", rounds=1, seed=1)["players"]],
-    )
-    assert page.inner_text("#call").startswith("Kick-off for")
-    assert page.locator("#robot option").count() == 3
-    page.select_option("#robot", index=2)
-    assert page.locator("#reasons li").all_inner_texts() == list(replay.recording.logs[2].decisions[0].reasons)
-    assert page.inner_text("#reasons").startswith("Rule")
-    assert "keep goal" in {piece.label for piece in replay.recording.frames[1].pieces}
+def test_each_hit_is_a_mark_that_leads_to_its_step(visit, duel):
+    page, frames = watched(visit, duel), duel.recording.frames
+    energies = [number(frame.standings[0].removeprefix("energy ").replace("destroyed", "0")) for frame in frames]
+    hits = [step for step, frame in enumerate(frames) for each in frame.moments if "hits no. 1" in each.text]
+    assert hits and all(energies[step] < energies[step - 1] for step in hits)
+    marks = page.get_by_label("No. 2 hits no. 1")
+    assert marks.count() == len(hits)
+    marks.first.dispatch_event("click")
+    assert (step_of(page), page.inner_text("#call")[:16]) == (hits[0], "No. 2 hits no. 1")
+    page.keyboard.press("n")
+    assert step_of(page) > hits[0]
+    page.keyboard.press("p")
+    assert step_of(page) == hits[0]
 
-    page.click("#calls summary")
-    assert page.locator("#calls button", has_text="Goal for").count() == sum(goals) > 0
-    page.locator("#calls button", has_text="Goal for").first.click()
-    assert page.inner_text("#call").startswith("Goal for")
+
+def test_a_goal_is_a_mark_that_leads_to_the_seconds_before_it(visit, team, match):
+    page, frames = watched(visit, match), match.recording.frames
+    played = qarena.play(team, "scripted", rounds=1, seed=1, settings={"game.half_seconds": 40})
+    goals = [player["goals"] for player in played["players"]]
+    marks = page.locator("#moments .major[aria-label^='Goal for']")
+    assert marks.count() == sum(goals) > 0
+    marks.first.click()
+    scored = next(step for step, frame in enumerate(frames) if frame.standings != frames[0].standings)
+    assert (step_of(page), page.inner_text("#call")[:16]) == (scored - 120, "In 3 s: Goal for")
+    (field,), (call,) = boxes(page, "canvas"), boxes(page, "#call")
+    assert field["top"] >= 0 and field["bottom"] <= call["top"]
     page.keyboard.press("End")
     assert list(map(number, page.locator(".standing").all_inner_texts())) == goals
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_the_cases_behind_a_choice_are_shown(visit, here):
-    run = qarena.train("gridworld", rounds=50, settings={"learner.values": "cases", "evaluation_rounds": 0})
-    replay = qarena.watch(run)
-    nearest = run.explain(replay.recording.logs[0].decisions[0].observation)["cases"][0]
-    assert watched(visit, replay).inner_text("#reasons").startswith(f"Case {nearest['number']} recalls")
+def test_soccer_has_match_time_and_half_time(visit, match):
+    page = watched(visit, match)
+    assert (page.inner_text("#clock")[:16], page.inner_text("#call")[:12]) == ("0:00, first half", "Kick-off for")
+    page.fill("#scrub", "1600")
+    assert page.inner_text("#clock").startswith("0:40, second half")
+    assert "Half time" in page.inner_text("#call")
+
+
+@pytest.mark.parametrize("control", ["#speed", "#robot", "#moments .major"])
+def test_space_plays_whichever_control_has_the_focus(visit, match, control):
+    page = watched(visit, match)
+    page.locator(control).first.focus()
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Pause")
+    page.keyboard.press("Space")
+    assert page.inner_text("#play") == "Play" and step_of(page) < 100
+
+
+def test_two_players_of_one_name_have_a_number_and_a_colour_each(visit, tank):
+    replay = qarena.watch(tank, tank)
+    page = watched(visit, replay)
+    assert replay.recording.outcome in ("pupil (no. 1) wins", "pupil (no. 2) wins")
+    assert page.locator("#robot option").all_inner_texts() == ["pupil (no. 1)", "pupil (no. 2)"]
+    page.select_option("#robot", index=1)
+    expect(page.locator("#robot")).to_have_css("border-left-color", "rgb(230, 159, 0)")
+
+
+def test_a_tank_at_the_bottom_wall_and_a_wreck_keep_their_labels():
+    recording = qarena.watch("SittingDuck", "TrackFire", settings={"game.starts": [[200, 18, 0]]}).recording
+    assert min(piece.y for piece in recording.frames[0].pieces) == 18
+    labels = [[piece.label for piece in frame.pieces if piece.label] for frame in recording.frames]
+    assert (labels[0][0], labels[-1][0]) == ("100", "no. 1")
+
+
+def test_tanks_can_be_seen_on_the_largest_field():
+    game = game_named("tanks")
+    picture = game.picture(world := game.world_for(game.settings(field="5000x5000"), [1, 1]))
+    world.tanks[0].x, world.tanks[0].y, world.tanks[0].alive = 2500, 2500, True
+    image = np.array(Painter(picture.scene, 600).paint(picture.frame()), int)
+    assert (abs(image - BLUE).sum(axis=2) < 90).sum() > 30
 
 
 def test_users_names_stay_text(visit, hostile):
     page = watched(visit, qarena.watch(hostile))
     assert page.inner_text("#players b") == hostile.name
     assert column(page, "values", 1) == list(hostile.space.actions)
-    assert "forbidden" in column(page, "values", 3)
+    assert page.locator("#glossary dd").all_text_contents() == [hostile.space.actions[1]] * 2
 
 
 def test_a_notebook_shows_the_replay(visit, sweep):

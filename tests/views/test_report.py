@@ -2,12 +2,12 @@ import csv
 import io
 import json
 import shutil
-from xml.etree import ElementTree
 
 import numpy as np
 import pandas
 import pytest
 from PIL import Image
+from views.reading import texts
 
 import qarena
 from qarena.errors import InputError
@@ -15,10 +15,6 @@ from qarena.errors import InputError
 
 def table(figure):
     return pandas.DataFrame(figure.rows)
-
-
-def texts(svg):
-    return [node.text for node in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
 
 
 def download(page, figure, kind):
@@ -43,9 +39,9 @@ def test_a_curve_holds_the_means_of_the_runs_rounds_over_whole_tours_of_its_oppo
 
 def test_a_band_is_the_interval_over_seeds(sweep):
     rows = table(qarena.report(sweep).figures["length"])
-    assert rows["run"].unique().tolist() == ["alpha = 0.1", "alpha = 0.5"]
+    assert rows["run"].unique().tolist() == [f"alpha = {row['learner.alpha']}" for row in sweep.ranking()]
     seeds = [run.history()["length"][-10:].mean() for run in sweep.runs[:3]]
-    last = rows.iloc[24]
+    last = rows.query("run == 'alpha = 0.1'").iloc[-1]
     assert (last["length"], last["high"] - last["length"]) == pytest.approx(
         (np.mean(seeds), 4.302653 * np.std(seeds, ddof=1) / 3**0.5)
     )
@@ -65,7 +61,7 @@ def test_a_map_sums_over_the_other_features_and_names_its_units(tank):
     visits[:, 0] = 0
     assert table(figure)["visits"].tolist() == visits.ravel().tolist()
     assert set(table(figure).query("`distance bin` == 'under 30'")["action"]) == {""}
-    assert {"bearing (degrees)", "distance (px)"} <= set(texts(figure.image("svg")))
+    assert {"bearing (degrees)", "distance (px)"} <= set(texts(figure))
 
 
 def test_a_network_with_cases_gets_its_loss_its_cases_and_a_map(here):
@@ -75,14 +71,14 @@ def test_a_network_with_cases_gets_its_loss_its_cases_and_a_map(here):
     assert table(report.figures["loss"])["loss"].tolist() == run.history()["loss"].tolist()
     assert table(report.figures["cases"])["cases"].iloc[-1] == 5
     assert table(report.figures["policy_column_row"])["action"][2] == run.space.actions[run.act([0, 1])]
-    assert "None is stored" in report.html
+    assert "has not been evaluated" in report.finding
 
 
-def test_a_soccer_report_counts_points(here):
-    run = qarena.train("soccer-team", rounds=4, settings={"game.half_seconds": 5, "evaluation_rounds": 2})
-    figures = qarena.report(run).figures
-    assert table(figures["points"])["points"].tolist() == run.history()["points"].tolist()
-    assert figures["evaluation_points"].rows[0]["points"] == run.evaluations[0]["trained"]["players"][0]["points"] / 2
+def test_a_soccer_report_counts_points_and_gives_their_interval(team):
+    figures, player = qarena.report(team).figures, team.evaluations[0]["trained"]["players"][0]
+    assert table(figures["points"])["points"].tolist() == team.history()["points"].tolist()
+    (row,) = figures["evaluation_points"].rows
+    assert row["low"] < row["points"] == player["points"] / 20 < row["high"]
 
 
 def test_an_untrained_run_has_only_its_evaluation(here):
@@ -91,17 +87,18 @@ def test_an_untrained_run_has_only_its_evaluation(here):
     assert "<h2>Learning" not in report.html
 
 
-def test_the_page_shows_the_evaluation_and_saves_each_figure(visit, tank):
-    report = qarena.report(tank, features=["distance", "bearing", "hit_wall"])
+def test_the_page_shows_the_evaluation_and_saves_each_figure(visit, tank, tank_report):
+    report = tank_report
     page = visit(report.html)
-    rows = [row.split("\t") for row in page.locator("#results tbody tr").all_inner_texts()]
+    rows = [row.locator("th, b").all_inner_texts() for row in page.locator("#opponents tbody tr").all()]
     players = [(each["opponent"], each["trained"]["players"][0]) for each in tank.evaluations]
-    assert [(row[1], row[2], row[5]) for row in rows] == [
-        (name, f"{player['win_share']:.1%}", f"{player['score_share']:.1%}") for name, player in players
+    assert rows == [
+        [f"pupil against {name}", f"{player['score_share']:.1%}", f"{player['win_share']:.1%}"]
+        for name, player in players
     ]
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
 
-    assert "rounds trained" in texts(download(page, "wins", "svg"))
+    assert b">Rounds won<" in download(page, "wins", "svg")
     picture = Image.open(io.BytesIO(download(page, "wins", "png"))).convert("RGB")
     assert (0x00, 0x72, 0xB2) in {colour for _, colour in picture.getcolors(10**6)}
     saved = pandas.read_csv(io.BytesIO(download(page, "wins", "csv")))
@@ -110,6 +107,7 @@ def test_the_page_shows_the_evaluation_and_saves_each_figure(visit, tank):
     page.select_option("#pair", "bearing and hit_wall")
     shown = page.locator(".pair figure:visible").evaluate_all("(all) => all.map((figure) => figure.dataset.name)")
     assert shown == ["policy_bearing_hit_wall", "visits_bearing_hit_wall"]
+    assert "Whether it has hit a wall" in page.inner_text(".pair:visible")
 
 
 def test_settings_that_differ_are_marked_and_a_phone_needs_no_scrolling_sideways(visit, sweep):
@@ -126,7 +124,7 @@ def test_users_names_stay_text(visit, hostile):
     assert page.locator("#space tbody th").first.inner_text() == name
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
     policy = report.figures[f"policy_column_{name}"]
-    assert any("$\\frac$" in text for text in texts(policy.image("svg")))
+    assert any("$\\frac$" in text for text in texts(policy))
     for figure in (policy, report.figures["wins"]):
         cells = [cell for line in csv.reader(io.StringIO(figure.csv().decode())) for cell in line]
         assert any(cell.startswith("'=") for cell in cells)

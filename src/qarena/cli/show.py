@@ -10,14 +10,13 @@ from qarena.cli import curve
 from qarena.cli.tables import console, measures_of, say, say_why_no_interval, table, with_interval
 from qarena.games import game_named
 from qarena.games.measures import WINS, Measure
+from qarena.lab.arena.conduct import ENGINE_FAULTS
 from qarena.lab.ranking import Estimate, Side, basis, estimate_of, shown_measures
 from qarena.lab.runs.history import WIN
 from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.sweep import RANKING, Sweep
 
 SIDES: dict[Side, str] = {"trained": "trained", "control": "untrained"}
-ENGINE_FAULTS = ("skipped_turns", "errors")
-"""What a real engine counts for each player."""
 
 
 def _speed(result: dict[str, Any]) -> str:

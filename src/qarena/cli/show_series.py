@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from qarena.cli.show import ENGINE_FAULTS
 from qarena.cli.tables import measures_of, say, say_why_no_interval, table, with_interval
 from qarena.games import game_named
 from qarena.games.measures import Measure
+from qarena.lab.arena.conduct import faults_in
 from qarena.lab.ranking import Estimate, estimate_of
 
 
@@ -56,8 +56,9 @@ def series(result: dict[str, Any]) -> None:
         table(f"{result['player']}, with 95% intervals over battles", headers, rows, numbers_from=1)
     if result["melee"]:
         say("An opponent's row counts the battles in which the two met, and only their two scores.")
-    for showing in showings:
-        _faults(showing)
+    for pairing in (pairing for showing in showings for pairing in showing["pairings"]):
+        for fault in faults_in(pairing):
+            say(fault)
     say_why_no_interval(result["pairings"])
     kept = f", and kept {result['battles_kept']:,} from before" if result["battles_kept"] else ""
     played = result["battles"] - result["battles_kept"]
@@ -75,11 +76,3 @@ def _comparison(result: dict[str, Any], measure: Measure, last: str) -> None:
     headers = ("opponent", result["player"], second["player"], "difference")
     table(f"{measure.title} on paired battles, with 95% intervals", headers, rows, numbers_from=1)
     say_verdict(measure, comparison, "More --battles would narrow it.")
-
-
-def _faults(showing: dict[str, Any]) -> None:
-    for pairing in showing["pairings"]:
-        for player, other in zip(pairing["players"], reversed(pairing["players"]), strict=True):
-            if faults := [f"{key.replace('_', ' ')}: {player[key]:,}" for key in ENGINE_FAULTS if player.get(key)]:
-                first = "".join(f" {message}" for message in player["messages"][:1])
-                say(f"{player['name']} against {other['name']} had {', '.join(faults)}.{first}")

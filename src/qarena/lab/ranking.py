@@ -106,16 +106,24 @@ class Entry:
             names = [SELF if who == SELF else name for name, who in zip(names, conditions.opponents, strict=True)]
         return " + ".join(names) or "none"
 
+    def has_figure(self, measure: Measure) -> bool:
+        """Return whether its evaluations counted a tally, which a game may have gained since they were made."""
+        return all(measure.name in each["trained"]["players"][0] for seed in self.seeds for each in seed.values())
+
+    def means(self, measure: Measure, conditions: Sequence[Conditions], side: Side = "trained") -> list[float]:
+        """Return each seed's mean over `conditions`."""
+        return [statistics.fmean(estimate_of(seed[c][side], measure).mean for c in conditions) for seed in self.seeds]
+
     def estimate(self, measure: Measure, conditions: Sequence[Conditions], side: Side = "trained") -> Estimate:
         """Return the mean over its seeds and over `conditions`.
 
-        The interval is over seeds if there are several, and otherwise over the rounds of a single evaluation.
+        The interval is over seeds if there are several, and otherwise over the rounds. Those start alike against
+        every opponent, so the mean of the opponents' intervals is taken, which is wide enough however they are linked.
         """
-        found = [[estimate_of(seed[each][side], measure) for each in conditions] for seed in self.seeds]
-        if len(found) == len(conditions) == 1:
-            return found[0][0]
-        means = [statistics.fmean(each.mean for each in seed) for seed in found]
-        mean, reach = mean_and_reach(means, measure.least, measure.most)
+        mean, reach = mean_and_reach(self.means(measure, conditions, side), measure.least, measure.most)
+        if len(self.seeds) == 1:
+            ends = [estimate_of(self.seeds[0][each][side], measure).interval or () for each in conditions]
+            return Estimate(mean, list(map(statistics.fmean, zip(*ends, strict=True))) if all(ends) else None)
         if reach is None:
             return Estimate(mean, None)
         return Estimate(mean, [max(measure.least, mean - reach), min(measure.most, mean + reach)], reach)

@@ -87,6 +87,11 @@ class Picture(Protocol):
         """The world as it is now. Ask at every step to see brief events, such as hits."""
 
 
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Add its number, as the picture shows it, to each player's name that another player has too."""
+    return [f"{name} (no. {number})" if names.count(name) > 1 else name for number, name in enumerate(names, 1)]
+
+
 def box(left: float, bottom: float, right: float, top: float, fill: str = "", outline: str = "") -> Shape:
     """Return a rectangle with these sides. `fill` and `outline` are colours, and an empty one is not drawn."""
     return Shape(((left, bottom), (right, bottom), (right, top), (left, top)), fill, outline)

@@ -21,7 +21,7 @@ _templates = jinja2.Environment(
 _templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
 
 
-def rendered(template: str, **values: Any) -> str:
+def rendered(template: str, /, **values: Any) -> str:
     return _templates.get_template(template).render(values)
 
 

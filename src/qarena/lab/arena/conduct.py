@@ -1,8 +1,12 @@
 """How a robot in a real game has behaved."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 MESSAGES_KEPT, MESSAGES_SHOWN = 10, 3
+ENGINE_FAULTS = ("skipped_turns", "errors")
+"""What a real engine counts for each player."""
 
 
 @dataclass
@@ -24,3 +28,12 @@ def faults_of(name: str, conduct: Conduct) -> str:
     """Return words that tell users how a robot has misbehaved."""
     counts = f"errors: {conduct.errors:,}; skipped turns: {conduct.skipped_turns:,}"
     return "\n  ".join([f"{name} did not always play as it should ({counts}).", *conduct.messages[:MESSAGES_SHOWN]])
+
+
+def faults_in(result: dict[str, Any]) -> Iterator[str]:
+    """Yield a sentence for each player that misbehaved in what `play` returned."""
+    for player in result["players"]:
+        if faults := [f"{key.replace('_', ' ')}: {player[key]:,}" for key in ENGINE_FAULTS if player.get(key)]:
+            others = " and ".join(other["name"] for other in result["players"] if other is not player)
+            first = "".join(f" {message}" for message in player["messages"][:1])
+            yield f"{player['name']} against {others} had {', '.join(faults)}.{first}"

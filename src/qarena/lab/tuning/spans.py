@@ -43,11 +43,12 @@ class Span:
         return cls(key, low, high, is_whole=False)
 
     @property
-    def _is_wide(self) -> bool:
+    def is_wide(self) -> bool:
+        """Whether it is searched on a logarithmic scale."""
         return self.low > 0 and self.high >= WIDE_RATIO * self.low
 
     def _scaled(self, value: float) -> float:
-        return math.log(value) if self._is_wide else value
+        return math.log(value) if self.is_wide else value
 
     @property
     def _ends(self) -> tuple[float, float]:
@@ -65,7 +66,7 @@ class Span:
         """Return the value at a position, with no more digits than people can use."""
         low, high = self._ends
         scaled = low + float(position) * (high - low)
-        value = math.exp(scaled) if self._is_wide else scaled
+        value = math.exp(scaled) if self.is_wide else scaled
         if self.is_whole:
             return int(clamp(round(value), self.low, self.high))
         narrowness = max(abs(self.low), abs(self.high)) / (self.high - self.low)

@@ -195,6 +195,8 @@ class CaseLearner(Learner):
             self._case(found.cases[n]) | {"distance": found.distances[n]} for n in range(found.count)
         ]
         explanation["followed_case"] = advice.given and advice.order != NO_ORDER
+        if self.learns and not recall.consults:
+            explanation["remark"] = "Its learned cases only guided training: it gives them no trust when it plays."
         for number, option in enumerate(explanation["options"]):
             if option["allowed"] and advice.shares[number]:
                 option |= {"recalled": advice.values[number], "blended": advice.blended[number]}

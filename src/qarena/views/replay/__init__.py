@@ -13,7 +13,7 @@ from qarena.views.replay.animation import gif
 from qarena.views.replay.packing import packed
 from qarena.views.replay.recording import Printed, Recording, record
 
-NOTEBOOK_HEIGHT = 760
+NOTEBOOK_HEIGHT = 680
 
 
 def _recording_of(film: Film) -> Recording:

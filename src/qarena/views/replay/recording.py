@@ -2,68 +2,22 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, cast
 
-from qarena.compiler.kernels import Kernel
 from qarena.core.console import listening
-from qarena.core.links import call
-from qarena.core.seat import Seat
 from qarena.games.game import DRAW
 from qarena.lab.arena import loop
-from qarena.lab.arena.arena import Arena
+from qarena.lab.arena.arena import Arena, Stage
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.task.turn import Mind
-from qarena.learn.learner import Learner, Procedure
-from qarena.pictures.shapes import Frame, Scene
+from qarena.pictures.shapes import Frame, Scene, told_apart
 from qarena.views.replay.drawings import Onlooker
+from qarena.views.replay.logs import RobotLog
 
 MAX_STEPS = 50_000
-NO_CHOICE = -1
-CASES_SHOWN = 3
 MAX_PRINTED, LONGEST_PRINTED = 50_000, 300
-
-
-class Decision(NamedTuple):
-    step: int
-    observation: list[float]
-    reward: float  # since the last decision
-    action: int  # NO_CHOICE when the robot's round is over
-    values: list[float | None]  # None for an action that is forbidden
-    reasons: tuple[str, ...]  # the rules and cases behind it
-
-
-@dataclass
-class DecisionLog:
-    """One robot's decisions."""
-
-    name: str
-    learner: Learner
-    decisions: list[Decision] = field(default_factory=list)
-
-    def follow(self, seat: Seat, decision: Procedure, world: loop.World) -> None:
-        """Step in between the seat and its learner."""
-        decide = decision.link()
-
-        def decide_and_note(seat: Seat) -> None:
-            call(decide)
-            why = self.learner.explain(decision)
-            observation, action = list(why["observation"].values()), NO_CHOICE if seat.last else seat.action
-            values = [option.get("blended", option["value"]) for option in why["options"]]
-            self.decisions.append(Decision(world.steps, observation, seat.reward, action, values, _reasons(why)))
-
-        seat.decide = Kernel(decide_and_note, interpreted=True).bind(seat)
-
-
-def _reasons(why: dict[str, Any]) -> tuple[str, ...]:
-    rules = (f"Rule “{rule['name']}” forbids {', '.join(rule['forbid']) or 'nothing'}" for rule in why["rules"])
-    cases = (
-        f"Case {case['number']} recalls " + ", ".join(f"{name} {value:.3g}" for name, value in case["returns"].items())
-        for case in why["cases"][:CASES_SHOWN]
-    )
-    return (*rules, *cases)
 
 
 class Printed(NamedTuple):
@@ -72,6 +26,16 @@ class Printed(NamedTuple):
     step: int
     robot: str
     text: str
+
+
+class Recording(NamedTuple):
+    names: Sequence[str]
+    caption: str
+    scene: Scene
+    frames: list[Frame]  # from time 0
+    outcome: str
+    logs: Sequence[RobotLog] = ()
+    printed: Sequence[Printed] = ()
 
 
 def _hearing(name: str, world: loop.World, printed: list[Printed]) -> Callable[[str], None]:
@@ -84,14 +48,14 @@ def _hearing(name: str, world: loop.World, printed: list[Printed]) -> Callable[[
     return hear
 
 
-class Recording(NamedTuple):
-    names: Sequence[str]
-    caption: str
-    scene: Scene
-    frames: list[Frame]  # from time 0
-    outcome: str
-    logs: Sequence[DecisionLog] = ()
-    printed: Sequence[Printed] = ()
+def _followed(stage: Stage, names: Sequence[str]) -> Iterator[tuple[RobotLog, Mind]]:
+    """Start a log for each robot that follows a task."""
+    places = [(side, number, team) for side, team in enumerate(stage.bodies) for number in range(len(team))]
+    seats = zip(places, stage.players, stage.world.occupants, stage.seated, strict=True)
+    for (side, number, team), player, occupant, seated in seats:
+        if isinstance(player, TaskPlayer):
+            name = f"{names[side]}, robot {number + 1}" if len(team) > 1 else names[side]
+            yield RobotLog(name, side, player, team[number], occupant.seat, seated), cast(Mind, seated.memory)
 
 
 def record(request: PlayRequest) -> Recording:
@@ -99,36 +63,32 @@ def record(request: PlayRequest) -> Recording:
     arena = Arena(request.game, request.settings, [request.lineup], request.seed)
     for _ in arena.stints(request.rounds - 1):
         pass
-    stage, logs, printed = arena.stages[0], [], list[Printed]()
-    places = [(number, len(team)) for team in stage.bodies for number in range(len(team))]
-    seats = [(player, *place) for player, place in zip(stage.players, places, strict=True)]
-    picture = request.game.picture(stage.state)
-    minds = (seated.memory for seat, seated in zip(seats, stage.seated, strict=True) if isinstance(seat[0], TaskPlayer))
-    onlooker = Onlooker([cast(Mind, mind).sketch for mind in minds])
+    stage, names = arena.stages[0], [side.name for side in request.lineup]
+    picture, minds = request.game.picture(stage.state), dict(_followed(stage, told_apart(names)))
+    onlooker, frames, printed = Onlooker([mind.sketch for mind in minds.values()]), list[Frame](), list[Printed]()
+
+    def take() -> None:
+        frames.append(picture.frame()._replace(marks=onlooker.marks()))
+        for log in minds:
+            log.take()
+
     with contextlib.ExitStack() as consoles:
-        for (player, number, team), occupant, seated in zip(seats, stage.world.occupants, stage.seated, strict=True):
-            name = f"{player.name}, robot {number + 1}" if team > 1 else player.name
-            if isinstance(player, TaskPlayer):
-                console = cast(Mind, seated.memory).console
-                consoles.enter_context(listening(console, _hearing(name, stage.world, printed)))
-            if isinstance(player, TaskPlayer) and player.learner and seated.decision:
-                logs.append(DecisionLog(name, player.learner))
-                logs[-1].follow(occupant.seat, seated.decision, stage.world)
+        for log, mind in minds.items():
+            consoles.enter_context(listening(mind.console, _hearing(log.name, stage.world, printed)))
         loop.begin_round(stage.world, arena.record.rounds)
-        frames = [picture.frame()._replace(marks=onlooker.marks())]
+        take()
         while stage.world.running and len(frames) <= MAX_STEPS:
             arena.run(request.rounds, steps=1)
-            frames.append(picture.frame()._replace(marks=onlooker.marks()))
+            take()
     if stage.world.running:
         warnings.warn(f"The replay holds only the round's first {MAX_STEPS:,} steps.", stacklevel=2)
-    names = [player.name for player in request.lineup]
     caption = f"{request.game.name} · round {request.rounds} of seed {request.seed}"
-    return Recording(names, caption, picture.scene, frames, _outcome(request, stage.world), logs, printed)
+    return Recording(names, caption, picture.scene, frames, _outcome(names, stage.world), list(minds), printed)
 
 
-def _outcome(request: PlayRequest, world: loop.World) -> str:
+def _outcome(names: Sequence[str], world: loop.World) -> str:
     if world.running:
         return "The recording ends here"
     if world.status.winner != DRAW:
-        return f"{request.lineup[world.status.winner].name} wins"
-    return "Draw" if len(request.lineup) > 1 else "Not won"
+        return f"{told_apart(names)[world.status.winner]} wins"
+    return "Draw" if len(names) > 1 else "Not won"

@@ -5,18 +5,18 @@ import json
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from qarena.errors import InputError
-from qarena.lab.ranking import Entry, Standing, opponent_identities
+from qarena.lab.ranking import Entry, opponent_identities
 from qarena.lab.runs.run import Run
 from qarena.lab.sweeps.sweep import MAX_RUNS, Sweep, described, open_stored
-from qarena.views.report.figure import COLOURS, FAINT, MARKERS
+from qarena.views.report.figure import Look
 
 Source = str | Path | Run | Sweep
-MOST_SETTINGS_IN_A_LABEL = 3
+MOST_SETTINGS_IN_A_LABEL = 6
 UNSET = "not set"
 CONTENTS = ("task code", "opponents' values", "first values")
 """What tells setups apart besides their settings. The page shows a digest of each that differs."""
@@ -27,9 +27,12 @@ class Group(Entry):
     """A setup as a report shows it."""
 
     settings: dict[str, str]
-    label: str = ""
-    colour: str = FAINT  # only the first few in the ranking have one of their own
-    marker: str = ""
+    look: Look = field(init=False)
+
+    @property
+    def label(self) -> str:
+        """What tables and legends call it."""
+        return self.look.label
 
 
 def opened(sources: Iterable[Source]) -> tuple[list[Run], list[str]]:
@@ -103,18 +106,38 @@ def differing(groups: Sequence[Group]) -> list[str]:
     return [key for key in keys if len({group.settings.get(key, UNSET) for group in groups}) > 1]
 
 
-def _name(groups: Sequence[Group]) -> None:
+def _described(group: Group, keys: Sequence[str]) -> str:
+    """Write a group's values of these settings. A key is cut to its last word, unless another ends in that too."""
+    words = [key.rpartition(".")[2] for key in keys]
+    names = (word if words.count(word) == 1 else key for word, key in zip(words, keys, strict=True))
+    return ", ".join(f"{name} = {group.settings.get(key, UNSET)}" for name, key in zip(names, keys, strict=True))
+
+
+def _telling(groups: Sequence[Group], keys: Sequence[str]) -> list[str]:
+    """Leave out each key that tells no more of the groups apart than those before it do."""
+    kept: list[str] = []
+    for key in keys:
+        if len({_described(g, [*kept, key]) for g in groups}) > len({_described(g, kept) for g in groups}):
+            kept.append(key)
+    return kept
+
+
+def _labels(groups: Sequence[Group]) -> list[str]:
+    """Name the groups by the settings in which they differ, or where those are many, by their own names."""
     # A setting that only some of them have follows from another one, as the temperature does from the exploration.
     keys = [key for key in differing(groups) if len({g.settings[key] for g in groups if key in g.settings}) > 1]
     keys = [key for key in keys if key not in CONTENTS]
-    for group in groups:
-        group.label = group.runs[0].name if len(group.runs) == 1 else group.runs[0].recipe.name
-        if 1 <= len(keys) <= MOST_SETTINGS_IN_A_LABEL:
-            group.label = ", ".join(f"{key.rpartition('.')[2]} = {group.settings.get(key, UNSET)}" for key in keys)
-    uses = Counter(group.label for group in groups)
-    for number, group in enumerate(groups, 1):
-        if uses[group.label] > 1:
-            group.label += f" ({number})"
+    names = [group.runs[0].name if len(group.runs) == 1 else group.runs[0].recipe.name for group in groups]
+    if len(keys) > MOST_SETTINGS_IN_A_LABEL:
+        keys = [] if len(set(names)) == len(names) else _telling(groups, keys)
+    return [_described(group, keys) for group in groups] if keys else names
+
+
+def _name(groups: Sequence[Group]) -> None:
+    labels = _labels(groups)
+    uses = Counter(labels)
+    for group, label in zip(groups, labels, strict=True):
+        group.look = Look(label if uses[label] == 1 else f"{label} ({group.runs[0].folder})")
 
 
 def grouped(runs: Iterable[Run]) -> list[Group]:
@@ -125,10 +148,3 @@ def grouped(runs: Iterable[Run]) -> list[Group]:
     groups = [Group(sample, dict(settings)) for settings, each in alike.items() for sample in _samples(each)]
     _name(groups)
     return groups
-
-
-def give_colours(groups: Sequence[Group], standings: Sequence[Standing[Group]]) -> None:
-    """Give a colour and a marker to as many groups from the top of the ranking as there are colours."""
-    first = [standing.entry for standing in standings[: len(COLOURS)]]
-    for group, colour, marker in zip((group for group in groups if group in first), COLOURS, MARKERS, strict=False):
-        group.colour, group.marker = colour, marker

@@ -3,114 +3,42 @@
 import functools
 import itertools
 import math
-import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import colors, ticker
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from qarena.core.axes import Axis, Choice, Range
+from qarena.core.axes import Axis, Choice
 from qarena.errors import InputError, unknown
 from qarena.lab.runs.run import Run
-from qarena.learn.learner import Agent, QTable
-from qarena.views.report.features import senses_of
-from qarena.views.report.figure import GREY, Figure, legend_below, printable
+from qarena.views.report.figure import GREY, SHADES, Figure, legend_below, printable
+from qarena.views.report.policies import NO_ACTION, Choices, policy_of
 
 USUAL_FEATURES, MOST_FEATURES = 4, 8
-MOST_CELLS, MOST_TICKS, MOST_NUMBERED_BINS = 2500, 10, 24
-NO_ACTION = -1
-ACTION_COLOURS = ("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#dddddd")
-"""Tol's light scheme. Cells are numbered too."""
-VISIT_COLOURS = ("#e4eff7", "#6fb0d8", "#0a63a5", "#0b2545")
+MOST_CELLS, MOST_TICKS, MOST_NUMBERED_BINS, MOST_BINS_WITH_SHARES = 2500, 10, 24, 6
+ACTION_COLOURS = (
+    *("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#bbbbbb"),
+    *("#b39ddb", "#ffb74d", "#c49c94", "#7fd6c2", "#e377c2", "#90a4ae", "#b5e8a0"),
+)
+"""The first nine are after Tol's light scheme. Cells are numbered too, since more actions than this share colours."""
+UNFILLED = 0.3  # the strength of the colour in the rest of a cell
 SLANT: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
 Pair = tuple[str, str]
 
 
 class Map(NamedTuple):
-    """Its arrays are indexed by the bins of x, then of y."""
+    """The choices over a pair of features."""
 
     names: Pair
     axes: tuple[Axis, Axis]
     labels: tuple[list[str], list[str]]  # of their bins
-    actions: NDArray[np.int64]
-    visits: NDArray[np.int64] | None
-
-
-class _TablePolicy:
-    """The choices that a table holds, each weighed by how often its state was met."""
-
-    def __init__(self, run: Run, table: QTable) -> None:
-        self.run, self.names = run, list(run.space.axes)
-        self.labels = {name: axis.labels for name, axis in run.space.axes.items()}
-        values, visits = table.values, table.visits
-        self.counted = bool(visits.any())  # an imported table may come without visits
-        tried = visits > 0 if self.counted else values != 0
-        self.best = np.where(tried, values, -np.inf).argmax(axis=-1)
-        self.weights: Any = visits.sum(axis=-1) if self.counted else tried.any(axis=-1)
-        among = "in the most visits" if self.counted else "in the most states"
-        self.caption = f"The action that is greedy {among} of each cell. Blank: nothing was learned there."
-        self._set_apart_unseen()
-
-    def _set_apart_unseen(self) -> None:
-        """A distance reads 0 until the enemy is seen, and a choice made then is no choice at close range."""
-        unseen = self.run.recipe.game_and_settings()[0].unseen_distance
-        if not unseen:
-            return
-        senses = senses_of(self.run)
-        for number, (name, axis) in enumerate(self.run.space.axes.items()):
-            is_distance = senses[name] == unseen.sense if name in senses else re.fullmatch(unseen.names, name)
-            if not (is_distance and isinstance(axis, Range) and axis.edges and axis.edges[0] > 0):
-                continue
-            is_unscaled = name in senses or axis.unit == unseen.unit
-            if is_unscaled and axis.edges[0] <= unseen.least:  # no real distance is in the first bin
-                np.moveaxis(self.weights, number, 0)[0] = 0
-                self.caption += " Choices made before the enemy was seen are left out."
-            else:
-                self.labels[name][0] = f"unseen, or < {axis.edges[0]:.4g}"
-
-    def _votes(self, *names: str) -> NDArray[np.int64]:
-        """Return the weight behind each action, for each bin of these features."""
-        bins, shape = np.indices(self.best.shape, sparse=True), self.run.space.shape
-        kept = [self.names.index(name) for name in names]
-        votes = np.zeros([shape[axis] for axis in (*kept, -1)], np.int64)
-        np.add.at(votes, (*(bins[axis] for axis in kept), self.best), self.weights)
-        return votes
-
-    def sway(self, name: str) -> float:
-        """Return how many decisions this feature alone predicts."""
-        return float(self._votes(name).max(axis=-1).sum())
-
-    def over(self, x: str, y: str) -> tuple[NDArray[np.int64], NDArray[np.int64] | None]:
-        votes = self._votes(x, y)
-        return np.where(votes.any(axis=-1), votes.argmax(axis=-1), NO_ACTION), votes.sum(-1) if self.counted else None
-
-
-class _AskedPolicy:
-    """The choices of a learner that has no table, found by asking it. The task is not asked, since it is code."""
-
-    caption = "The greedy action, with the other features in their middle bins, and before the task forbids any."
-
-    def __init__(self, run: Run) -> None:
-        self.agent, self.axes = Agent(run.learner, run.mode), run.space.axes
-        self.labels = {name: axis.labels for name, axis in self.axes.items()}
-        self.middle = {name: axis.centres[(axis.size - 1) // 2] for name, axis in self.axes.items()}
-
-    def _action(self, changed: dict[str, float]) -> int:
-        self.agent.start(list((self.middle | changed).values()))
-        options = self.agent.learner.explain(self.agent.decision)["options"]
-        return int(np.argmax([option["chance"] for option in options]))
-
-    def sway(self, name: str) -> float:
-        return len({self._action({name: centre}) for centre in self.axes[name].centres})
-
-    def over(self, x: str, y: str) -> tuple[NDArray[np.int64], None]:
-        return np.array(
-            [[self._action({x: a, y: b}) for b in self.axes[y].centres] for a in self.axes[x].centres]
-        ), None
+    choices: Choices
 
 
 def _frame(axes: Axes, mapped: Map) -> None:
@@ -125,30 +53,34 @@ def _frame(axes: Axes, mapped: Map) -> None:
     axes.spines[:].set_visible(False)
 
 
-def _cells(axes: Axes, values: NDArray[Any], **look: Any) -> Any:
-    edges = (np.arange(size + 1) - 0.5 for size in values.shape)
-    return axes.pcolormesh(*edges, values.T, edgecolors="white", linewidth=0.8, **look)
-
-
-def _draw_policy(mapped: Map, names: Sequence[str], axes: Axes) -> None:
-    shown = [action for action in np.unique(mapped.actions).tolist() if action != NO_ACTION]
-    # With few enough actions, each keeps its colour from map to map.
-    places = range(len(names)) if len(names) <= len(ACTION_COLOURS) else np.searchsorted(shown, range(len(names)))
-    palette = [ACTION_COLOURS[place % len(ACTION_COLOURS)] for place in places]
-    actions = np.ma.masked_equal(mapped.actions, NO_ACTION)
-    _cells(axes, actions, cmap=colors.ListedColormap(palette), vmin=-0.5, vmax=len(names) - 0.5)
-    if max(actions.shape) <= MOST_NUMBERED_BINS:
-        for x, y in np.argwhere(mapped.actions != NO_ACTION):
-            axes.text(x, y, str(actions[x, y]), ha="center", va="center_baseline", fontsize=8.5, in_layout=False)
+def _draw_policy(mapped: Map, names: Sequence[str], palette: Mapping[int, str], axes: Axes) -> None:
+    actions, shares, _ = mapped.choices
+    cells = [(x, y) for x, y in np.argwhere(actions != NO_ACTION).tolist()]
+    for strength, widths in ((UNFILLED, None), (1.0, shares)):
+        boxes = [_box(x, y, 1.0 if widths is None else widths[x, y]) for x, y in cells]
+        fills = [colors.to_rgba(palette[actions[cell]], strength) for cell in cells]
+        axes.add_collection(PolyCollection(boxes, facecolors=fills, edgecolors="white", linewidths=0.8))
+    for x, y in cells if max(actions.shape) <= MOST_NUMBERED_BINS else ():
+        text = str(actions[x, y])
+        if shares is not None and len(actions) <= MOST_BINS_WITH_SHARES:
+            text += f" ({shares[x, y]:.0%})"
+        axes.text(x, y, text, ha="center", va="center_baseline", fontsize=8, in_layout=False)
+    axes.set(xlim=(-0.5, actions.shape[0] - 0.5), ylim=(-0.5, actions.shape[1] - 0.5))
     _frame(axes, mapped)
+    shown = sorted({actions[cell] for cell in cells})
     legend_below(axes, [(Patch(color=palette[action]), f"{action}: {names[action]}") for action in shown])
+
+
+def _box(x: int, y: int, width: float) -> list[tuple[float, float]]:
+    left, right = x - 0.5, x - 0.5 + width
+    return [(left, y - 0.5), (right, y - 0.5), (right, y + 0.5), (left, y + 0.5)]
 
 
 def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
     decades = np.ma.log10(visits)
     top = max(1, int(np.ceil(decades.max())))
-    shades = colors.LinearSegmentedColormap.from_list("visits", VISIT_COLOURS)
-    cells = _cells(axes, decades, cmap=shades, vmin=min(np.floor(decades.min()), top - 1), vmax=top)
+    edges, bottom = (np.arange(size + 1) - 0.5 for size in visits.shape), min(np.floor(decades.min()), top - 1)
+    cells = axes.pcolormesh(*edges, decades.T, cmap=SHADES, vmin=bottom, vmax=top, edgecolors="white", linewidth=0.8)
     ticks, numbers = ticker.MultipleLocator(1), ticker.FuncFormatter(lambda decade, _: f"{10**decade:,.0f}")
     bar = axes.figure.colorbar(cells, label="decisions", ticks=ticks, format=numbers, aspect=28)
     bar.ax.spines["outline"].set_visible(False)
@@ -156,17 +88,29 @@ def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
     _frame(axes, mapped)
 
 
-def _figures(mapped: Map, names: Sequence[str], caption: str) -> dict[str, Figure]:
-    (x, y), (x_labels, y_labels) = mapped.names, mapped.labels
-    rows = [
+def _rows(mapped: Map, names: Sequence[str]) -> list[dict[str, Any]]:
+    (x, y), (actions, shares, visits) = mapped.names, mapped.choices
+    x_labels, y_labels = ([_plain(label) for label in labels] for labels in mapped.labels)
+    return [
         {f"{x} bin": x_labels[i], f"{y} bin": y_labels[j], "action": "" if action == NO_ACTION else names[int(action)]}
-        | ({} if mapped.visits is None else {"visits": int(mapped.visits[i, j])})
-        for (i, j), action in np.ndenumerate(mapped.actions)
+        | ({} if shares is None else {"share": None if action == NO_ACTION else float(shares[i, j])})
+        | ({} if visits is None else {"visits": int(visits[i, j])})
+        for (i, j), action in np.ndenumerate(actions)
     ]
-    figures = {"policy": Figure("Policy", caption, rows, functools.partial(_draw_policy, mapped, names))}
-    if mapped.visits is not None:
-        draw = functools.partial(_draw_visits, mapped, mapped.visits)
-        figures["visits"] = Figure("Visits", "The decisions behind the policy map, on a logarithmic scale.", rows, draw)
+
+
+def _plain(label: str) -> str:
+    """A spreadsheet would take "-45 to 45" for a formula, and the mark that prevents that would trip up a script."""
+    return f"from {label.removesuffix(' or more')}" if label.startswith("-") else label
+
+
+def _figures(run: Run, mapped: Map, palette: Mapping[int, str], caption: str) -> dict[str, Figure]:
+    names, over = run.space.actions, "over {} and {}".format(*mapped.names)
+    rows, draw = _rows(mapped, names), functools.partial(_draw_policy, mapped, names, palette)
+    figures = {"policy": Figure(f"Policy {over}", caption, rows, draw)}
+    if mapped.choices.visits is not None:
+        draw = functools.partial(_draw_visits, mapped, mapped.choices.visits)
+        figures["visits"] = Figure(f"Visits {over}", "The decisions that training made in each cell.", rows, draw)
     return figures
 
 
@@ -180,23 +124,40 @@ def _check(run: Run, features: Sequence[str]) -> None:
         raise InputError(f"Those features make a map of more than the limit of {MOST_CELLS:,} cells.")
 
 
+def _usual_pairs(strongest_first: Sequence[str], axes: Mapping[str, Axis]) -> list[Sequence[str]]:
+    """Pair the strongest features with each other, and the next few with the strongest of all."""
+    pairs = list(itertools.combinations(strongest_first[:USUAL_FEATURES], 2))
+    pairs += [(strongest_first[0], other) for other in strongest_first[USUAL_FEATURES:MOST_FEATURES]]
+    return [sorted(pair, key=lambda name: -axes[name].size) for pair in pairs]  # the page is wider than tall
+
+
+def _palette(maps: Sequence[Map], actions: int) -> dict[int, str]:
+    """Give each action one colour for all maps. Where they run out, those that seldom meet share one."""
+    if actions <= len(ACTION_COLOURS):
+        return dict(enumerate(ACTION_COLOURS))
+    shown = [set(mapped.choices.actions.ravel().tolist()) - {NO_ACTION} for mapped in maps]
+    palette: dict[int, str] = {}
+    for action, _ in Counter(itertools.chain(*map(sorted, shown))).most_common():
+        taken = Counter(palette.get(other) for together in shown if action in together for other in together)
+        palette[action] = min(ACTION_COLOURS, key=taken.__getitem__)
+    return palette
+
+
 def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str, Figure]]:
-    """Return figures for each pair of `features`, or else of those that sway the choice most, the strongest first."""
+    """Return figures for each pair of `features`, or else for pairs of those that sway the choice most."""
     axes = run.space.axes
     if features is not None:
         _check(run, features)
-    if not run.checkpoint.trained:
+    if not (policy := policy_of(run)):
         return {}
-    table = run.learner.q_table()
-    if table is None and run.learner.runs_users_code:
-        return {}
-    policy = _TablePolicy(run, table) if table else _AskedPolicy(run)
-    picked = features or sorted(axes, key=policy.sway, reverse=True)[:USUAL_FEATURES]
-    maps = {}
-    for pair in itertools.combinations(picked, 2):
-        x, y = pair if features else sorted(pair, key=lambda name: -axes[name].size)  # the page is wider than tall
-        if axes[x].size * axes[y].size <= MOST_CELLS:
-            mapped = Map((x, y), (axes[x], axes[y]), (policy.labels[x], policy.labels[y]), *policy.over(x, y))
-            if (mapped.actions != NO_ACTION).any():
-                maps[x, y] = _figures(mapped, run.space.actions, policy.caption)
-    return maps
+    if features:
+        pairs: Sequence[Sequence[str]] = list(itertools.combinations(features, 2))
+    else:
+        pairs = _usual_pairs(sorted(axes, key=policy.sway, reverse=True), axes)
+    maps = [
+        Map((x, y), (axes[x], axes[y]), (policy.labels[x], policy.labels[y]), policy.over(x, y))
+        for x, y in pairs
+        if axes[x].size * axes[y].size <= MOST_CELLS
+    ]
+    palette, shown = _palette(maps, len(run.space.actions)), (m for m in maps if (m.choices.actions != NO_ACTION).any())
+    return {mapped.names: _figures(run, mapped, palette, policy.caption) for mapped in shown}

@@ -1,6 +1,7 @@
 // Drawing a frame: sprites of plain polygons, placed as recorded.
 
 const LABEL_PIXELS = 12, LABEL_LETTERS = 36; // on a phone, labels shrink until so many fit across
+const SIGHT_SHARE = 0.036; // the radius of the ring round the enemy, as a share of the field
 const POINT = 0, LINE = 1; // the kinds of mark, of which the third is a circle
 
 class Field {
@@ -9,9 +10,10 @@ class Field {
     canvas.style.aspectRatio = scene.width / scene.height;
   }
 
-  draw(step) {
+  /** `enemy` is where the robot that is followed takes its enemy to be, if anywhere. */
+  draw(step, enemy) {
     const { canvas, scene, pieces, pen } = this;
-    this.scale = (canvas.clientWidth * devicePixelRatio) / scene.width;
+    this.scale = devicePixelRatio * Math.min(canvas.clientWidth / scene.width, canvas.clientHeight / scene.height);
     const [width, height] = [scene.width, scene.height].map((side) => Math.round(side * this.scale));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.lineWidth = devicePixelRatio;
@@ -25,6 +27,17 @@ class Field {
       pen.fillText(at(pieces.label, index), ...this.pixel(x, y - scene.label_drop));
     }
     for (const mark of this.marks[step]) this.drawMark(...mark);
+    if (enemy) this.drawSight(enemy);
+  }
+
+  drawSight({ x, y, colour }) {
+    const { pen } = this, radius = SIGHT_SHARE * Math.max(pen.canvas.width, pen.canvas.height);
+    pen.save();
+    Object.assign(pen, { strokeStyle: colour, lineWidth: 1.5 * devicePixelRatio }).beginPath();
+    pen.setLineDash([(Math.PI * radius) / 8]);
+    pen.arc(...this.pixel(x, y), radius, 0, 2 * Math.PI);
+    pen.stroke();
+    pen.restore();
   }
 
   /** Something that a robot has drawn. */

@@ -1,76 +1,48 @@
-// The panel beside the field: one robot's latest decision. All text goes in as text, never as HTML.
-
-function element(tag, className = "", ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
-function written(column, index) {
-  return at(column, index).toFixed(Math.max(column.decimals, 0)).replace("-", "−");
-}
-
-function heading(text) {
-  return Object.assign(element("th", "", text), { title: text });
-}
+// The panel beside the field: all that is known of one robot, and what the robots have printed.
 
 const LINES_SHOWN = 6;
 
-/** Show the latest lines that the robots have printed, and mark those of this very step. */
-function showPrinted(printed, step) {
-  const end = printed.findLastIndex(([made]) => made <= step) + 1;
-  const ofThisStep = printed.findIndex(([made]) => made === step);
+/** Fill a table with the latest lines of [step, robot, text], and mark those of this very step. */
+function showLines(table, lines, step) {
+  const end = lines.findLastIndex(([made]) => made <= step) + 1;
+  const ofThisStep = lines.findIndex(([made]) => made === step);
   const start = Math.max(Math.min(end - LINES_SHOWN, ofThisStep < 0 ? end : ofThisStep), 0);
-  const rows = printed.slice(start, end).map(([made, robot, text]) => {
-    const cells = [element("td", "number quiet", made), element("td", "quiet", robot), element("td", "", text)];
+  const rows = lines.slice(start, end).map(([made, robot, text]) => {
+    const cells = [numberCell(made, "quiet"), element("td", "quiet", robot), element("td", "", text)];
     return element("tr", made === step ? "chosen" : "", ...cells);
   });
-  $("#printed").replaceChildren(...rows);
+  table.replaceChildren(...rows);
+}
+
+function showGlossary({ features = {}, parts = {} }) {
+  const ofActions = Object.entries(parts).flatMap(([name, part]) => [[name, part.meaning], ...Object.entries(part.choices)]);
+  const entries = [...Object.entries(features), ...ofActions].filter(([, meaning]) => meaning);
+  $("#glossary dl").replaceChildren(...entries.flatMap(([name, text]) => [element("dt", "", name), element("dd", "", text)]));
+  $("#glossary").hidden = entries.length === 0;
 }
 
 class Panel {
   constructor(log) {
-    this.log = log;
-    this.reasonStarts = startsOf(log.reasonCounts);
-    $("#grounds").hidden = log.reasons.codes.length === 0;
-    $("#seen").style.order = Number(log.features.length > log.actions.length); // the longer list goes last
+    Object.assign(this, { log, decisions: log.decisions && new Decisions(log) });
+    $("#robot").style.borderLeftColor = log.colour;
+    $("#decision").hidden = $("#by-decision").hidden = !log.decisions;
+    $("#memory").hidden = log.notes.length === 0;
+    $("#left-out").textContent = log.notesLeftOut ? `Fields that are not shown: ${log.notesLeftOut}.` : "";
+    showGlossary(log.decisions?.meanings ?? {});
   }
 
   show(step) {
-    const { log } = this, number = Math.max(log.steps.findLastIndex((made) => made <= step), 0);
-    if (number === this.shown) return;
-    this.shown = number;
-    $("#choice").textContent = log.actions[log.choices[number]] ?? "Its round is over";
-    $("#reward").textContent = written(log.rewards, number);
-    $("#total").textContent = written(log.totals, number);
-    $("#state").replaceChildren(...log.features.map((feature) => this.featureRow(feature, number)));
-    $("#values").replaceChildren(...this.valueRows(number));
-    const reasons = log.reasons.codes.slice(this.reasonStarts[number], this.reasonStarts[number + 1]);
-    const lines = reasons.map((code) => element("li", "", log.reasons.table[code]));
-    $("#reasons").replaceChildren(...(lines.length ? lines : [element("li", "quiet", "None apply.")]));
-  }
-
-  featureRow({ name, unit, numbers, words }, number) {
-    const value = numbers ? `${written(numbers, number)} ${unit}`.replace(" degrees", "°") : at(words, number);
-    const cells = [element("td", "number", value)], binned = numbers && words;
-    if (this.log.features.some((other) => other.numbers && other.words)) {
-      cells.push(element("td", "number quiet", binned ? at(words, number) : ""));
-    }
-    return element("tr", "", heading(name), ...cells);
-  }
-
-  valueRows(number) {
-    const { actions, values: column, choices } = this.log, first = number * actions.length;
-    const values = actions.map((_, action) => at(column, first + action));
-    const allowed = values.filter((value) => value !== null);
-    const lowest = Math.min(...allowed), spread = Math.max(...allowed) - lowest;
-    return actions.map((name, action) => {
-      const bar = element("div", "bar"), forbidden = values[action] === null;
-      bar.hidden = forbidden;
-      bar.style.width = `${spread ? (100 * (values[action] - lowest)) / spread : 100}%`;
-      const value = element("td", "number", forbidden ? "forbidden" : written(column, first + action));
-      const kind = action === choices[number] ? "chosen" : forbidden ? "quiet" : "";
-      return element("tr", kind, heading(name), element("td", "", bar), value);
+    this.decisions?.show(step);
+    const rows = this.log.notes.map(([name, column]) => {
+      const hasChanged = step > 0 && at(column, step) !== at(column, step - 1);
+      return row(name, [numberCell(written(column, step))], hasChanged ? "chosen" : "");
     });
+    $("#notes").replaceChildren(...rows);
+  }
+
+  /** Where the robot takes its enemy to be, or null. */
+  enemy(step) {
+    const [x, y] = this.log.enemy.map((column) => at(column, step));
+    return x === null ? null : { x, y, colour: this.log.colour };
   }
 }

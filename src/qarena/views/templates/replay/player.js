@@ -1,24 +1,22 @@
 // The controls.
 
-const CALL_SECONDS = 1.5;
-
 const recording = await unpack($("#recording").textContent);
-const { scene, calls, logs, printed } = recording;
-const field = new Field($("canvas"), recording), last = recording.pieceCounts.length - 1;
+const { scene, logs, printed } = recording, last = recording.pieceCounts.length - 1;
+const field = new Field($("canvas"), recording), timeline = new Timeline(recording, last, jump);
 let step = 0, panel = null, animation = null;
 
 function show(wanted) {
   step = Math.min(Math.max(wanted, 0), last);
-  field.draw(step);
+  field.draw(step, panel?.enemy(step));
   panel?.show(step);
-  showPrinted(printed, step);
+  showLines($("#printed"), printed, step);
   $("#scrub").value = step;
-  $("#clock").textContent = `${step} / ${last}`;
+  $("#clock").textContent = [at(recording.clocks, step), `step ${step} of ${last}`].filter(Boolean).join(" · ");
   const standings = at(recording.standings, step);
   document.querySelectorAll(".standing").forEach((standing, player) => (standing.textContent = standings[player]));
-  const recent = calls.findLast(([made]) => made <= step && (step - made) * scene.step_seconds < CALL_SECONDS);
-  const call = step === last ? recording.outcome : (recent?.[1] ?? "");
-  if ($("#call").textContent !== call) Object.assign($("#call"), { textContent: call, hidden: !call });
+  // While it plays, nothing is given away beforehand.
+  const call = step === last ? recording.outcome : ((animation === null && timeline.coming(step)) || timeline.recent(step));
+  if ($("#call").textContent !== call) $("#call").textContent = call;
 }
 
 function play() {
@@ -49,6 +47,12 @@ function jump(wanted) {
   show(wanted);
 }
 
+/** Go back or on by a step, a decision or an event. */
+function move(by, direction) {
+  const stops = { decision: panel?.decisions?.steps, event: timeline.starts }[by] ?? [step - 1, step + 1];
+  jump(direction < 0 ? (stops.findLast((stop) => stop < step) ?? 0) : (stops.find((stop) => stop > step) ?? last));
+}
+
 function changeSpeed(by) {
   const speed = $("#speed");
   speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
@@ -56,13 +60,15 @@ function changeSpeed(by) {
 
 function follow(number) {
   panel = new Panel(logs[number]);
-  panel.show(step);
+  show(step);
 }
 
 const keys = {
   " ": toggle,
-  ArrowLeft: (shift) => jump(shift && panel ? (panel.log.steps.findLast((made) => made < step) ?? 0) : step - 1),
-  ArrowRight: (shift) => jump(shift && panel ? (panel.log.steps.find((made) => made > step) ?? last) : step + 1),
+  ArrowLeft: (shift) => move(shift ? "decision" : "step", -1),
+  ArrowRight: (shift) => move(shift ? "decision" : "step", 1),
+  p: () => move("event", -1),
+  n: () => move("event", 1),
   Home: () => jump(0),
   End: () => jump(last),
   "+": () => changeSpeed(1),
@@ -70,28 +76,24 @@ const keys = {
   "-": () => changeSpeed(-1),
 };
 
+// Space plays wherever the focus is. Enter and the arrows up and down are left to work the controls.
 document.onkeydown = (event) => {
-  const presses = event.key === " " && event.target.matches("button, select, summary");
-  if (presses || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, event.key)) return;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, key)) return;
   event.preventDefault();
-  keys[event.key](event.shiftKey);
+  keys[key](event.shiftKey);
 };
-// After a click, Space should play and not press the same control again.
-document.onclick = (event) => event.detail && event.target.closest("button, summary")?.blur();
+document.onkeyup = (event) => void (event.key === " " && event.preventDefault()); // Firefox presses a button only now
+for (const button of document.querySelectorAll("[data-by]")) button.onclick = () => move(button.dataset.by, button.value);
 $("#play").onclick = toggle;
-$("#back").onclick = () => jump(step - 1);
-$("#forward").onclick = () => jump(step + 1);
 $("#scrub").max = last;
 $("#scrub").oninput = ({ target }) => jump(target.valueAsNumber);
 $("#robot").onchange = ({ target }) => follow(target.selectedIndex);
 
 $("#robot").append(...logs.map(({ name }) => new Option(name)));
-$("aside").hidden = logs.length === 0;
-if (logs.length) follow(0);
+$("#panel").hidden = $("#by-decision").hidden = logs.length === 0;
 $("#console").hidden = printed.length === 0;
-$("#calls").hidden = calls.length === 0;
-for (const [made, call] of calls) {
-  $("#calls").append(Object.assign(element("button", "", `${made} · ${call}`), { onclick: () => jump(made) }));
-}
-new ResizeObserver(() => field.draw(step)).observe($("canvas"));
+$("aside").hidden = $("#panel").hidden && $("#console").hidden;
+new ResizeObserver(() => show(step)).observe($("canvas"));
+if (logs.length) follow(0);
 show(0);

@@ -1,7 +1,5 @@
 // Reading what views/replay/packing.py wrote.
 
-const $ = (selector) => document.querySelector(selector);
-
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
@@ -17,4 +15,10 @@ function at(column, index) {
 function startsOf(counts) {
   let sum = 0;
   return [0, ...counts.map((count) => (sum += count))];
+}
+
+/** An entry of a column, as the page shows it. */
+function written(column, index) {
+  const entry = at(column, index);
+  return column.table ? entry : (entry?.toFixed(Math.max(column.decimals, 0)).replace("-", "−") ?? "–");
 }

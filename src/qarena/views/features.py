@@ -1,36 +1,39 @@
-"""What each feature of a run is worked out from. This is read from the text of its task, which is never run."""
+"""What each feature of a task is worked out from. This is read from the text of the task, which is never run."""
 
 import ast
-import contextlib
-from pathlib import Path
+import re
 
 from qarena.compiler.syntax import parse
-from qarena.errors import InputError
-from qarena.lab.runs.run import Run
-from qarena.lab.runs.store import TASK
+from qarena.games.game import UnseenDistance
 from qarena.lab.task.files import TaskFiles
 
 
-def senses_of(run: Run) -> dict[str, str]:
+def senses_of(files: TaskFiles) -> dict[str, str]:
     """Return the sense, such as "enemy.distance", for each feature that `state` takes unchanged from the robot.
 
     For the result of a call on the robot alone, such as `tanks.wall_distance(robot)`, it is the function's name.
     """
     names: list[str] = []
     senses: list[str] = []
-    with contextlib.suppress(InputError):  # an imported table may have no task
-        files = TaskFiles.read(run.folder / TASK / Path(run.recipe.task.source).name)
-        for statement in parse(files.texts[files.main]).body:
-            match statement:
-                case ast.Assign([ast.Name("STATE")], ast.Dict(keys)) | ast.AnnAssign(
-                    ast.Name("STATE"), _, ast.Dict(keys)
-                ):
-                    names = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
-                case ast.FunctionDef("state", ast.arguments(args=[robot, *_]), [*_, ast.Return(ast.expr() as result)]):
-                    parts = result.elts if isinstance(result, ast.Tuple) else [result]
-                    senses = [_sense(part, robot.arg, _local_values(statement)) for part in parts]
+    for statement in parse(files.texts.get(files.main, "")).body:
+        match statement:
+            case ast.Assign([ast.Name("STATE")], ast.Dict(keys)) | ast.AnnAssign(ast.Name("STATE"), _, ast.Dict(keys)):
+                names = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
+            case ast.FunctionDef("state", ast.arguments(args=[robot, *_]), [*_, ast.Return(ast.expr() as result)]):
+                parts = result.elts if isinstance(result, ast.Tuple) else [result]
+                senses = [_sense(part, robot.arg, _local_values(statement)) for part in parts]
     pairs = zip(names, senses, strict=True) if len(names) == len(senses) else ()
     return {name: sense for name, sense in pairs if sense}
+
+
+def is_distance(name: str, senses: dict[str, str], unseen: UnseenDistance) -> bool:
+    """Return whether a feature is the distance to the enemy. Without a known sense, that goes by its name."""
+    return senses[name] == unseen.sense if name in senses else bool(re.fullmatch(unseen.names, name))
+
+
+def is_of_enemy(name: str, senses: dict[str, str], unseen: UnseenDistance) -> bool:
+    """Return whether a feature says nothing until the enemy has been seen."""
+    return is_distance(name, senses, unseen) or senses.get(name, name).startswith(unseen.sense.partition(".")[0])
 
 
 def _local_values(function: ast.FunctionDef) -> dict[str, ast.expr]:
