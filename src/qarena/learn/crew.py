@@ -16,6 +16,8 @@ from qarena.core.records import Buffer, Record
 MAX_CHORES = 256
 PATIENCE = 100_000
 """A thread looks at so many flags in vain before it sleeps. That takes about half a millisecond."""
+LINE = 16
+"""Flags that lie so far apart share no line of the processor's cache."""
 NAP_SECONDS = 1e-4
 
 
@@ -35,6 +37,7 @@ class Board(Record):
     threads: int
     open: Buffer[int]  # flags, by chore
     done: Buffer[int]
+    posted: Buffer[int]  # flags, a LINE apart, by thread
     has_sleepers: bool
     has_failed: bool
     # These lead back into Python.
@@ -55,20 +58,19 @@ def run_in_order(chores: Chores) -> None:
         call(chore.link)
 
 
-def take_open_chores(board: Board, hand: Hand) -> bool:
-    """Do the chores that nobody has taken, and say whether there were any.
+def take_open_chores(board: Board, hand: Hand) -> None:
+    """Do the chores that nobody has taken.
 
     Each thread starts at its own place, so that a chore mostly stays on the core whose cache has its data.
     """
-    count, was_busy = board.count, False
+    count = board.count
     first = hand.number * count // board.threads
     for place in range(first, first + count):
         chore = place if place < count else place - count
         if swap(board.open, chore, 0):
-            hand.chore, was_busy = chore, True
+            hand.chore = chore
             call(board.chores[chore].link)
             swap(board.done, chore, 1)
-    return was_busy
 
 
 def lead(board: Board, hand: Hand, chores: Chores) -> None:
@@ -77,6 +79,9 @@ def lead(board: Board, hand: Hand, chores: Chores) -> None:
     for chore in range(len(chores.each)):
         copy(board.chores[chore], chores.each[chore])
         swap(board.open, chore, 1)
+    # A helper that looked any earlier would find its own chores missing, and take the leader's.
+    for helper in range(1, board.threads):
+        swap(board.posted, helper * LINE, 1)
     if board.has_sleepers:
         call(board.wake)
     take_open_chores(board, hand)
@@ -93,7 +98,10 @@ def lead(board: Board, hand: Hand, chores: Chores) -> None:
 def help_until_idle(board: Board, hand: Hand) -> None:
     looks = 0
     while looks < PATIENCE:
-        looks = 0 if take_open_chores(board, hand) else looks + max(board.count, 1)
+        looks += 1
+        if swap(board.posted, hand.number * LINE, 0):
+            take_open_chores(board, hand)
+            looks = 0
 
 
 def chores_of(links: Sequence[Link]) -> Chores:
@@ -126,6 +134,7 @@ class Crew:
             threads=1,
             open=Buffer[int].of(MAX_CHORES),
             done=Buffer[int].of(MAX_CHORES),
+            posted=Buffer[int].of(MAX_CHORES * LINE),
             wake=_back_into_python(self._wake),
             nap=_back_into_python(lambda: time.sleep(NAP_SECONDS)),
             raise_failure=_back_into_python(self._raise_failure),
