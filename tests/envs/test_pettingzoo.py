@@ -89,3 +89,18 @@ def test_each_agent_needs_an_action(actions):
 def test_more_robots_than_the_game_takes_are_refused():
     with pytest.raises(InputError, match="2 to 10 players, not 11"):
         parallel_env(learners=10, opponent="Fire")
+
+
+def test_a_droid_is_shown_what_its_leader_sends():
+    env = parallel_env("tank-team", settings={"task.hold": 1})
+    assert env.teams == {"robot_0": 0, "robot_1": 0, "robot_2": 1, "robot_3": 1}
+    env.reset(seed=0)
+    for _ in range(5):
+        infos = env.step(dict.fromkeys(env.agents, 0))[4]
+    for (leader, _), droid in zip(env.worlds.arena.stages[0].bodies, ("robot_1", "robot_3"), strict=True):
+        assert infos[droid]["message_age"] == 0
+        assert (infos[droid]["message"]["x"], infos[droid]["message"]["y"]) == pytest.approx(
+            (leader.x, leader.y), abs=16
+        )
+    last = play_out(env, seed=0)[-1][4]
+    assert len({(env.teams[agent], info["won"]) for agent, info in last.items()}) == len({env.teams[a] for a in last})

@@ -10,11 +10,15 @@ from pydantic import PositiveInt
 from qarena import engines
 from qarena.core.settings import validated
 from qarena.errors import InputError, unknown
-from qarena.lab.opponents.lookup import Who
+from qarena.lab.opponents.lookup import Who, is_function
 from qarena.lab.sweeps.sweep import Sweep
 
 Settings = Mapping[str, Any]
 """Settings by their dotted names, such as {"learner.alpha": 0.05}."""
+FUNCTIONS_PLACE = (
+    "A function plays only single matches in the simulator, and the environments, since nothing can store it. "
+    "For anything else, write its network as ONNX, and use qarena.import_policy."
+)
 
 
 def checked_count(name: str, value: int | None) -> Any:
@@ -29,8 +33,22 @@ def check_apart(verb: str, given: Sequence[Any]) -> None:
         )
 
 
+def with_functions(verb: str, given: Sequence[Any], is_plain_match: bool) -> tuple[Any, ...]:
+    """Return the players, with each function made into one that plays the default recipe's task."""
+    check_apart(verb, [each for each in given if not is_function(each)])
+    if not any(map(is_function, given)):
+        return tuple(given)
+    if not is_plain_match:
+        raise InputError(FUNCTIONS_PLACE)
+    from qarena.envs import player
+
+    return tuple(player(each) if callable(each) else each for each in given)
+
+
 def listed_opponents(vs: Who | Sequence[Who] | None) -> list[Who]:
     listed = [] if vs is None else list(vs) if isinstance(vs, Iterable) and not isinstance(vs, str) else [vs]
+    if is_function(vs) or any(map(is_function, listed)):
+        raise InputError(FUNCTIONS_PLACE)
     if strange := [each for each in listed if not isinstance(each, Who)]:
         raise InputError(f"vs takes names, paths and runs. It was given {reprlib.repr(strange[0])}.")
     return listed

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from qarena import engines
-from qarena.api.arguments import Settings, check_apart, checked_count, checked_engine, listed_opponents
+from qarena.api.arguments import Settings, checked_count, checked_engine, listed_opponents, with_functions
 from qarena.engines.engine import Play
 from qarena.errors import InputError, explaining_files
 from qarena.lab.arena import playing
-from qarena.lab.opponents.lookup import Who, named_settings
+from qarena.lab.opponents.lookup import Who, is_function, named_settings
 from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.watcher import Watcher
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @explaining_files()
 def play(
-    *players: Who,
+    *players: Any,
     vs: Who | Sequence[Who] | None = None,
     battles: int | None = None,
     melee: int | None = None,
@@ -40,6 +40,9 @@ def play(
 ) -> dict[str, Any]:
     """Play built-in opponents, runs and .py robots against each other, or a .battle file, and return the totals.
 
+    A player may also be a function from an observation of `qarena/Tank-v0` to an action. For any other environment,
+    make it a player with `qarena.envs.player`.
+
     With an `engine`, such as "robocode", they play in that real game, where a player may also be one of its robots.
     Where Java cannot confine a robot, one that you did not export runs only with `trust_robots`. Robots keep the
     files that they save in the folder `keep`.
@@ -47,7 +50,7 @@ def play(
     With `vs`, a player meets each of those opponents in a series of `battles`, or of `rounds`. Two players are compared
     on paired battles. `melee` is the size of a field that is drawn from the opponents. Battles in `out` are kept.
     """
-    check_apart("play", players)
+    players = with_functions("play", players, vs is None and engine in (None, engines.SIMULATOR))
     watcher = watcher or Watcher()
     watcher.begin("Compiling")
     asked: Settings = named_settings(settings, rounds, seed, field, cooling, game=game)
@@ -73,7 +76,7 @@ def play(
         return _real_play(engine, keep, jobs)(named, asked, watcher, trust_robots)
     match = PlayRequest.of(named, asked, debug)
     watcher.begin("Playing", match.rounds)
-    jobs = 1 if debug else jobs
+    jobs = 1 if debug or any(map(is_function, players)) else jobs  # a function may keep a state
     return playing.play(match.game, match.settings, match.lineup, match.rounds, match.seed, jobs, watcher.advance)
 
 
@@ -90,7 +93,7 @@ def _real_play(engine: str, keep: str | Path | None, jobs: int | None) -> Play:
 
 @explaining_files()
 def watch(
-    *players: Who,
+    *players: Any,
     round: int = 1,
     seed: int | None = None,
     game: str | None = None,
@@ -109,9 +112,11 @@ def watch(
     from qarena.views.page import made_and_saved
     from qarena.views.replay import Replay
 
-    check_apart("watch", players)
+    players = with_functions("watch", players, engine == engines.SIMULATOR)
     players, asked = _with_battle_file(players, named_settings(settings, round, seed, field, cooling, game=game))
-    recorder = engines.engine_for_recording(Path(players[0])) if len(players) == 1 else None
+    recorder = (
+        engines.engine_for_recording(Path(players[0])) if len(players) == 1 and not is_function(players[0]) else None
+    )
     if recorder and recorder.open_recording:
         if asked.keys() != {"rounds"}:
             raise InputError("A recording has been played already, so only --round can be chosen.")

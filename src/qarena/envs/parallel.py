@@ -10,12 +10,20 @@ from gymnasium import spaces
 from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
+from qarena.core.records import Record, fields
 from qarena.envs.arguments import RENDER_MODES, Arguments
 from qarena.envs.stepping import NEVER
 from qarena.envs.worlds import Worlds
 from qarena.errors import InputError
 
 ByAgent = dict[str, Any]
+
+
+def plain_data(value: Any) -> Any:
+    """Return a copy of a record or a list, made of dictionaries, lists and numbers."""
+    if isinstance(value, Record):
+        return {name: plain_data(getattr(value, name)) for name in fields(type(value))}
+    return value if isinstance(value, int | float) else list(map(plain_data, value))
 
 
 class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
@@ -82,7 +90,15 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         return {agent: self.worlds.now.values[0, self._numbers[agent]].copy() for agent in self.agents}
 
     def _info(self, number: int) -> dict[str, Any]:
-        return {"due": any(self.worlds.due[0, number].tolist())} | self.worlds.now.info(number)
+        info = {"due": any(self.worlds.due[0, number].tolist())} | self.worlds.now.info(number)
+        return info | self._message(number) if self.worlds.setup.task.message and self.worlds.rows.seats == 1 else info
+
+    def _message(self, number: int) -> dict[str, Any]:
+        """Return the last message that has come to a robot, by its fields, and the turns since it came."""
+        stage, seat = self.worlds.arena.stages[0], self.worlds.batch.places[number]
+        mind: Any = stage.seated[stage.world.lineup * stage.world.seats + seat].memory
+        body: Any = [body for team in stage.bodies for body in team][seat]
+        return {"message": plain_data(mind.message), "message_age": body.silence}
 
     def render(self) -> Any:
         return self.worlds.render()[0]

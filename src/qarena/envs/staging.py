@@ -16,7 +16,7 @@ from qarena.envs.functions import calls_a_function, player_of
 from qarena.errors import InputError, unknown
 from qarena.lab.arena.lineup import Lineup, Seated, members, seating, team_sizes
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.opponents.lookup import SELF, named_settings
+from qarena.lab.opponents.lookup import SELF, is_function, named_settings
 from qarena.lab.opponents.named import opponents_named
 from qarena.lab.recipes import Recipe, flattened, plain, with_settings
 from qarena.lab.training.setup import Setup
@@ -40,14 +40,9 @@ def _listed(opponent: Any) -> list[Any]:
     return [] if opponent is None else list(opponent) if isinstance(opponent, list | tuple) else [opponent]
 
 
-def _is_function(opponent: Any) -> bool:
-    """Return whether an opponent is a function, or a player that was made of one."""
-    return callable(opponent) or isinstance(opponent, TaskPlayer)
-
-
 def _names_among(opponents: list[Any]) -> list[str]:
     """Return the names and paths of those opponents that have one. A text may hold several, with commas between."""
-    named = [plain(each) for each in opponents if not _is_function(each)]
+    named = [plain(each) for each in opponents if not is_function(each)]
     recipe: Recipe = validated(Recipe, {"opponents": named[0] if len(named) == 1 else named})
     return recipe.opponents
 
@@ -71,7 +66,7 @@ class Staging:
         if given.learners > 1 or given.melee is not None:
             asked["melee"] = given.learners > 1 or given.melee
         staging = cls(Setup.of(given.recipe, asked, given.task, trust=given.trust_robots), given)
-        return staging._against(opponents) if any(map(_is_function, opponents)) else staging
+        return staging._against(opponents) if any(map(is_function, opponents)) else staging
 
     @property
     def learners(self) -> int:
@@ -112,7 +107,7 @@ class Staging:
         setup, given, found = self.setup, self.given, list[Any]([None] * (self.learners - 1))
         forms = given.observations, given.actions, given.info_features
         for each in opponents:
-            if _is_function(each):
+            if is_function(each):
                 player = player_of(each, setup.task, *forms) if callable(each) else each.joining(setup.game)
                 found.append(setup.team_of(player))
             else:

@@ -42,13 +42,8 @@ def import_policy(
     """Make a run of the policy in a file. `given` has those of the environment's arguments that were changed."""
     check_free(out)
     arguments = Arguments.of(arguments_of(recipe) | dict(given))
-    setup, graph = Setup.of(arguments.recipe, {**settings, "rounds": 0}, task), Graph(path)
-    form_for(setup.task, arguments.actions)
-    try:
-        with blaming("It cannot be read"):
-            learner = learner_of(graph, setup.task, arguments.observations, arguments.actions, arguments.info_features)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    setup = Setup.of(arguments.recipe, {**settings, "rounds": 0}, task)
+    learner = read_policy(path, setup.task, arguments)
     changes = {
         "name": path.stem,
         "summary": f"Imported from {path.name}",
@@ -59,8 +54,17 @@ def import_policy(
     return setup.create(out, learner, digest_of(learner)), setup
 
 
-def learner_of(graph: Graph, task: Task, observations: str, actions: str | None, noted: int) -> PolicyLearner:
-    """Return a learner that chooses as the graph does, or say why there is none."""
+def read_policy(path: Path, task: Task, arguments: Arguments) -> PolicyLearner:
+    """Return a learner that chooses as a file does in the environment with these arguments."""
+    graph = Graph(path)
+    try:
+        with blaming("It cannot be read"):
+            return _learner_of(graph, task, arguments.observations, arguments.actions, arguments.info_features)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _learner_of(graph: Graph, task: Task, observations: str, actions: str | None, noted: int) -> PolicyLearner:
     width, is_state = observer_for(task.space, observations, noted).width, observations == "discrete"
     _check_input(graph, task, observations, noted)
     tracer = Tracer(graph, width, is_state)
@@ -109,7 +113,7 @@ def _fits(example: Array, task: Task, form: str) -> bool:
 
 def _output_and_form(tracer: Tracer, task: Task, asked: str | None) -> tuple[str, str]:
     """Return the first output that has the size of an action, and the form of that action."""
-    forms = [asked] if asked else list(dict.fromkeys([form_for(task, None), "discrete", "factored"]))
+    forms = [form_for(task, asked)] if asked else list(dict.fromkeys([form_for(task, None), "discrete", "factored"]))
     shapes: list[str] = []
     for output in sorted(tracer.graph.outputs, key=lambda name: not str(name).startswith("action")):
         try:

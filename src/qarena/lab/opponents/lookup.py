@@ -41,7 +41,7 @@ class SampleTeam:
 
 Who = str | Path | Run
 BuiltIn = ScriptPlayer | LeaguePlayer | SampleTeam
-Lone = BuiltIn | Run | RobotFile
+Lone = BuiltIn | Run | RobotFile | TaskPlayer
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,11 @@ def is_java(who: Who) -> bool:
     return not isinstance(who, Run) and Path(who).suffix.lower() in JAVA_SUFFIXES and not Path(who).is_dir()
 
 
+def is_function(who: object) -> bool:
+    """Return whether a player is a Python function, or was made of one."""
+    return callable(who) or isinstance(who, TaskPlayer)
+
+
 def is_stored(folder: Path) -> bool:
     """Return whether a folder holds a run, or a robot that qarena has kept."""
     return is_run(folder) or (folder / DESCRIPTION).is_file()
@@ -101,17 +106,19 @@ def members_of(who: Who) -> Sequence[Who]:
     return names if len(names) > 1 else [who]
 
 
-def find(who: Who, game: Game | None = None) -> Found:
+def find(who: Who | TaskPlayer, game: Game | None = None) -> Found:
     """Return the player that a user means, or the team if "+" joins several."""
-    names = members_of(who)
+    names = [] if isinstance(who, TaskPlayer) else members_of(who)
     return Squad(tuple(find_lone(name, game) for name in names)) if len(names) > 1 else find_lone(who, game)
 
 
-def find_lone(who: Who, game: Game | None = None) -> Lone:
+def find_lone(who: Who | TaskPlayer, game: Game | None = None) -> Lone:
     """Return the script, the run or the robot in a .py file that a user means.
 
     A script's name may be in any letter case, with or without `sample.`. A run goes by its folder or its shipped name.
     """
+    if isinstance(who, TaskPlayer):  # one that was made of a function
+        return who
     if is_java(who):
         raise InputError(f"{who}: the simulator cannot run Java. It plays with `qarena play --engine robocode`.")
     if not isinstance(who, str):
@@ -158,7 +165,7 @@ def player_for(found: Found, game: Game, debug: bool = False, learner: TaskPlaye
         named = (player_for(find_lone(name, found.game), game) for name in found.game.teams[found.name])
         return Team(found.name, tuple(players_in(list(named))))
     if not isinstance(found, Squad):
-        return found
+        return found.joining(game) if isinstance(found, TaskPlayer) else found
     joined: list[Player] = []
     learners: list[int] = []
     for member in found.members:

@@ -243,6 +243,7 @@ class Run:
     def act(self, observation: Any) -> Any:
         """Return the number of the best action, given one number per feature, or the number of a state.
 
+        An imported policy with continuous actions returns its controls, each from -1 to 1.
         A run of the game `vss` instead takes rSoccer's observation, runs its task, and returns the wheel speeds.
         """
         with self._lock:
@@ -255,7 +256,9 @@ class Run:
         contents.agent = contents.agent or Agent(learner, _mode(contents.checkpoint))
         if isinstance(observation, int | np.integer):
             observation = contents.space.typical_observation(int(observation))
-        return contents.agent.start(observation)
+        action = contents.agent.start(observation)
+        controls = contents.agent.seat.controls[: len(learner.space.controls)]
+        return np.array(controls, np.float32) if learner.sets_controls else action
 
     def explain(self, observation: Any) -> dict[str, Any]:
         """Choose as `act` does, and say why: each action's value and chance, the rules that applied, the nearest cases.

@@ -24,7 +24,7 @@ STEADY_BUILT_INS = {
 }
 VERBS = {
     *("catalogue", "export", "import_table", "install", "load", "new", "play", "report", "sweep", "train", "verify"),
-    *("watch", "Replay", "Report", "Run", "Sweep"),
+    *("import_policy", "watch", "Replay", "Report", "Run", "Sweep"),
 }
 """The public names that read or write files."""
 UNSTEADY_BUILT_INS = {"__file__", *vars(builtins)} - STEADY_BUILT_INS
