@@ -81,6 +81,8 @@ def trained(run: Run) -> None:
         title = f"Frozen evaluation, {run.recipe.evaluation_rounds:,} rounds each, with 95% intervals"
         table(title, ("opponent", "robot", *(measure.unit for measure in measures), "steps"), rows, numbers_from=2)
     say_why_no_interval(results)
+    if (kept := run.checkpoint.kept) not in (None, run.checkpoint.rounds):
+        say(f"It plays with the values of round {kept:,}, which did clearly better in the checks than the later ones.")
     say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
 
 

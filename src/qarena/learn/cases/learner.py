@@ -223,7 +223,7 @@ class _CaseMerger(NoteTaker):
 
     def __init__(self, learner: CaseLearner, inner: Merger) -> None:
         super().__init__(inner.ticks)
-        self.learner, self.inner, self.passes = learner, inner, inner.passes
+        self.learner, self.inner, self.passes, self.rounds = learner, inner, inner.passes, inner.rounds
         self._spare_seat = Seat()
 
     def decision(self, shard: int, seat: Seat) -> Procedure:
