@@ -26,9 +26,11 @@ def share(log):
     return scores[0] / scores.sum()
 
 
-def test_the_shipped_run_is_the_recipe_as_it_stands():
-    setup = Setup.of("tank-champion", {})
-    assert SHIPPED.recipe == setup.recipe
+def test_the_shipped_run_is_the_recipe_as_it_stands_in_one_world():
+    setup = Setup.of("tank-champion", {"worlds": 1})
+    then, now = (recipe.model_dump(exclude={"checks", "game"}) for recipe in (SHIPPED.recipe, setup.recipe))
+    assert (then, SHIPPED.recipe.game_and_settings()) == (now, setup.recipe.game_and_settings())
+    assert not setup.recipe.checks.keep_best  # so its checks change nothing in it
     assert SHIPPED.task().files.texts == setup.task.files.texts
     assert SHIPPED.checkpoint.rounds == setup.recipe.rounds
 
