@@ -9,11 +9,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from command import qarena as command
+from lab.stored_bytes import stored
 from robocode.agreement import log_battle, replay
 from robocode.real_game import needs_robocode
 
 import qarena
 from qarena import CodeError, InputError, Rng, any_action, best_action
+from qarena.core.links import call
 from qarena.engines.onboard import exported_player
 from qarena.engines.robocode.battle import GENEROUS_TURN_LIMIT, play_battle
 from qarena.engines.robocode.entrants import data_folder
@@ -21,6 +23,7 @@ from qarena.engines.robocode.saving import SAVED_FILE
 from qarena.games import game_named
 from qarena.lab.task.files import TaskFiles
 from qarena.learn.own import learner as own
+from qarena.learn.own.copies import Averaging
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -145,6 +148,32 @@ def test_a_run_keeps_the_learner_with_its_constants_and_resumes_exactly():
     copy.write_text(copy.read_text().replace("LOW = -0.4", "LOW = -0.3"))
     with pytest.raises(InputError, match="LOW has changed"):
         qarena.play("moved")
+
+
+def test_shards_average_the_named_arrays_and_resume_to_the_same_bytes_on_any_cores():
+    whole = trained(NETWORK, rounds=60, averaged=["w1", "w2"])
+    parts = trained(NETWORK, rounds=25, averaged=["w1", "w2"])
+    assert stored(qarena.train(resume=parts, rounds=35, jobs=1)) == stored(whole)
+    assert (whole.recipe.shards, whole.arrays["table_visits"].sum()) == (2, whole.checkpoint.steps)
+    assert 0.3 < whole.arrays["count"][0] / whole.checkpoint.steps < 0.7  # each shard has a replay memory of its own
+    with pytest.raises(InputError, match=r"learner\.averaged: Unknown array of floats 'count'"):
+        trained(NETWORK, averaged="count")
+
+
+def test_a_merge_gives_every_shard_the_mean():
+    copies = [np.array([1.0, 5.0]), np.array([2.0, 5.0]), np.array([6.0, -1.0])]
+    call(Averaging(1, None, [copies]).merge(None).link())
+    assert [copy.tolist() for copy in copies] == [[3, 3]] * 3
+
+
+def test_it_starts_from_the_arrays_of_another_run_if_that_has_any_of_them():
+    first = trained()
+    settings = {"learner.source": "mine.py", "evaluation_rounds": 0}
+    second = qarena.train("gridworld", from_run=first, rounds=0, settings=settings)
+    assert stored(second)[0].items() <= stored(first)[0].items()
+    Path("mine.py").write_text(NETWORK)
+    with pytest.raises(InputError, match="none of this learner's arrays"):
+        qarena.train("gridworld", from_run=first, settings=settings)
 
 
 def test_the_first_arrays_follow_the_seed_and_leave_numpy_as_it_was():

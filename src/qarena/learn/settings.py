@@ -6,13 +6,16 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
-from qarena.core.settings import Settings
+from qarena.core.settings import ONE_OR_MANY, Settings
 from qarena.errors import unknown
 
 KINDS: dict[str, type["LearnerSettings"]] = {}
 """The settings of each kind of learner, by the name that `learner.values` gives it. `register` fills this."""
 DEFAULT_KIND = "table"
 OWN_KIND = "own"
+SHARED_WORLDS = 8
+"""So many worlds share out well, where a learner's decisions take most of the time."""
+MERGE_EVERY = Field(512, ge=1, le=10**5, description="With shards: a world's most steps between merges.")
 
 
 class LearnerSettings(Settings):
@@ -89,11 +92,19 @@ class OwnSettings(LearnerSettings):
     source: str = Field("", pattern=r"(?i)\.py$", description="A .py file with your own learner, beside the recipe.")
     from_table: str = Field("", description="Your own learner: a run to whose table it is fitted first.")
     epochs: int = Field(200, ge=1, le=10**6, description="Your own learner: passes over that table's visited cells.")
+    averaged: Annotated[list[str], ONE_OR_MANY] = Field([], description="Your own learner: arrays that shards average.")
+    merge_every: int = MERGE_EVERY
 
     @property
     def own(self) -> dict[str, Any]:
         """The values that are given for the learner's own Settings."""
         return self.model_extra or {}
+
+    def usual_worlds(self) -> int:
+        return SHARED_WORLDS if self.averaged else 1
+
+    def usual_shards(self, worlds: int) -> int:
+        return min(worlds, 2) if self.averaged else 1  # with more, each round teaches less
 
     def source_file(self) -> str:
         return self.source
@@ -102,6 +113,8 @@ class OwnSettings(LearnerSettings):
         return ("learner.from_table", self.from_table) if self.from_table else None
 
     def why_idle(self, key: str) -> str | None:
+        if key == "learner.merge_every" and not self.averaged:
+            return "learner.averaged names no array. Set that too"
         is_idle = key == "learner.epochs" and not self.from_table
         return "learner.from_table names no run. Set that too" if is_idle else None
 

@@ -17,6 +17,8 @@ from qarena.learn.crew import Crew
 from qarena.learn.procedures import Procedure, one_by_one
 
 T = TypeVar("T")
+SEVERAL_ROUNDS = 3
+"""With so many rounds in a pass, most worlds make all of their steps, and so take equally long."""
 
 
 class Merger(abc.ABC):
@@ -76,11 +78,9 @@ class Merger(abc.ABC):
 class NoteTaker(Merger):
     """With this merger, each seat notes its decisions. The merge learns from the notes, one seat after another."""
 
-    rounds = 3  # so that most worlds make all of their steps, and so take equally long
-
     def __init__(self, ticks: int) -> None:
         super().__init__()
-        self.ticks = ticks
+        self.ticks, self.rounds = ticks, SEVERAL_ROUNDS
         self.lessons: list[Procedure] = []
         """For each seat, `decision` adds the procedure that learns from its notes."""
 

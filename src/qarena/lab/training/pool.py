@@ -53,7 +53,6 @@ class Pool:
             members.remove(min(members, key=lambda member: member[0].hardness))
         self.records = [*(record for record, _ in members), PastSelf(round=rounds)]
         self.learners = [*(elder for _, elder in members), self._new_learner()]
-        learner.prepare_to_store()
         self.learners[-1].take_over(learner)
 
     def rota(self, places: Sequence[Sequence[int]], seed: int) -> list[Meeting]:

@@ -95,6 +95,7 @@ class _Trainer:
     def _begin_next_leg(self) -> None:
         rounds, steps, every = self.rounds, self.steps, self.setup.recipe.pool.every
         self._close_leg()
+        self.learner.prepare_to_store()
         if every and rounds % every == 0:
             self.pool.add(self.learner, rounds)
         if (stage := self.setup.stage_after(rounds)) != self.stage:

@@ -10,11 +10,9 @@ from qarena.learn.cases.neighbours import MAX_NEIGHBOURS
 from qarena.learn.crew import MAX_CHORES
 from qarena.learn.exploration import Schedule
 from qarena.learn.returns import MAX_STEPS
-from qarena.learn.settings import QLearningSettings
+from qarena.learn.settings import MERGE_EVERY, SHARED_WORLDS, QLearningSettings
 
 MAX_RULES = 256
-CASE_WORLDS = 8
-"""Searching takes most of the time of a run with learned cases, and so many worlds can share that out."""
 
 
 class RuleCase(Settings):
@@ -103,10 +101,10 @@ class SettingsWithCases(QLearningSettings):
 class NotingSettings(SettingsWithCases):
     """These are the settings of a table or of cases alone, whose shards note what is to be learned."""
 
-    merge_every: int = Field(512, ge=1, le=10**5, description="With shards: a world's most steps between merges.")
+    merge_every: int = MERGE_EVERY
 
     def usual_worlds(self) -> int:
-        return CASE_WORLDS if self.learns_cases else 1
+        return SHARED_WORLDS if self.learns_cases else 1
 
     def usual_shards(self, worlds: int) -> int:
         return min(worlds, MAX_CHORES)

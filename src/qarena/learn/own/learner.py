@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,17 +12,19 @@ from qarena.core.axes import Space
 from qarena.core.field_types import array_type
 from qarena.core.links import call
 from qarena.core.random import derive
-from qarena.core.records import Buffer, Record, stored_in
+from qarena.core.records import Buffer, Record, as_array, stored_in
 from qarena.core.seat import Seat
 from qarena.definitions import Nothing, extended, parameters_of
-from qarena.errors import CodeError, InputError
+from qarena.errors import CodeError, InputError, unknown
 from qarena.learn.bins import binnings
 from qarena.learn.exploration import Exploration, Options
 from qarena.learn.inputs import encoder_for
 from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
 from qarena.learn.own.code import FIT_ERRORS, TABLE_VALUES, TABLE_VISITS, LearnerCode, Sizes
+from qarena.learn.own.copies import Averaging
 from qarena.learn.own.decisions import Brain, Functions, Procedures, Rows, Upkeep, View, end_round, procedures_of
 from qarena.learn.settings import ExplorationSettings, OwnSettings
+from qarena.learn.shards import Merger
 from qarena.learn.table_cells import cells_in, centres, table_of
 
 MAX_TABLE_CELLS = 1_000_000
@@ -39,6 +41,7 @@ class OwnLearner(Learner):
     settings: OwnSettings
     learns_when_exported = True
     runs_users_code = True
+    _copies: Sequence[Brain] = ()  # of the shards after the first
 
     def __init__(self, space: Space, settings: OwnSettings, seed: int, code: LearnerCode) -> None:
         super().__init__(space, settings, seed)
@@ -124,11 +127,36 @@ class OwnLearner(Learner):
         return self.decision_beside(Nothing(), seat, mode)
 
     def decision_beside(self, mind: Record, seat: Seat, mode: Mode) -> Procedure:
-        mind = mind if self.code.asks_for("task_memory") else Nothing()  # or each task would compile it again
         if mode is Mode.LEARN:
-            return self._procedure("train", self._brain, self._training(), mind, seat)
+            return self._train(self._brain, mind, seat)
         playing = self._playing(exploration=exploration_for(ExplorationSettings(), mode))
-        return self._procedure("play", self._new_frozen_brain(), playing, mind, seat)
+        return self._procedure("play", self._new_frozen_brain(), playing, self._needed(mind), seat)
+
+    def _train(self, brain: Brain, mind: Record, seat: Seat) -> Procedure:
+        return self._procedure("train", brain, self._training(), self._needed(mind), seat)
+
+    def _needed(self, mind: Record) -> Record:
+        return mind if self.code.asks_for("task_memory") else Nothing()  # or each task would compile it again
+
+    def merger(self, shards: int, worlds: int) -> Merger | None:
+        names, own = self.settings.averaged, self._outline.arrays
+        floats = [name for name, array in own.items() if array.kind == "float"]
+        if strange := [name for name in names if name not in floats]:
+            raise InputError(f"learner.averaged: {unknown('array of floats', strange[0], floats)}")
+        if shards == 1 or not names:
+            return None
+        self._gather_visits()
+        self._copies = [self._new_brain(type(self._brain), own) for _ in range(shards - 1)]
+        for copy in self._copies:
+            copy.qarena.visits = Buffer[int].of(len(self._brain.qarena.visits))
+        brains = [self._brain, *self._copies]
+        arrays = [[getattr(brain, name) for brain in brains] for name in names]
+        return Averaging(self.settings.merge_every, lambda shard, *rest: self._train(brains[shard], *rest), arrays)
+
+    def _gather_visits(self) -> None:
+        for counts in (as_array(copy.qarena.visits) for copy in self._copies):
+            as_array(self._brain.qarena.visits)[:] += counts
+            counts[:] = 0
 
     def report(self, progress: Progress) -> Procedure:
         return Procedure(end_round, (self._brain.qarena.losses, progress))
@@ -149,6 +177,7 @@ class OwnLearner(Learner):
         return values
 
     def prepare_to_store(self) -> None:
+        self._gather_visits()
         if TABLE_VALUES in self.arrays:
             values = self._values_at(centres(self.space, np.arange(self.sizes.states)))
             self.arrays[TABLE_VALUES][...] = values.reshape(self.space.shape)
@@ -173,6 +202,12 @@ class OwnLearner(Learner):
             self._over_rows("fit", self._brain, rows, len(order), seat)
             errors = self._values_at(cells.observations)[cells.rows, cells.actions] - cells.values
             self.arrays[FIT_ERRORS][epoch] = math.sqrt(np.mean(errors**2))
+
+    def take_over(self, other: Learner) -> None:
+        """Copy the arrays of the same names. A learner may have gained arrays since, or lost some."""
+        if not self._outline.arrays.keys() & other.member(0).arrays.keys():
+            raise InputError(f"it has none of this learner's arrays ({', '.join(self._outline.arrays)})")
+        super().take_over(other)
 
     def restore(self, stored: dict[str, NDArray[Any]]) -> None:
         """Take over stored arrays. Unlike other learners' arrays, they may hold infinities."""
