@@ -66,7 +66,7 @@ def play(*players, trace, turn_limit=PATIENT):
 
 def intents_of(number):
     notes = map(json.loads, Path("intents").read_text().splitlines())
-    return {(round_, turn): dict(RecordedIntent(**intent)) for round_, turn, bot, intent in notes if bot == number}
+    return {(round_, turn): RecordedIntent(**intent).orders() for round_, turn, bot, intent in notes if bot == number}
 
 
 def foreign_bot(name, body):
@@ -141,7 +141,7 @@ def test_an_exported_sample_gives_the_intents_of_the_real_one(playback):
     play("RamFire", "RamFire", trace=trace)
     sent = intents_of(number)
     for turn in trace.turns[1:]:
-        assert sent[1, turn.turn - 1] == pytest.approx(dict(turn.bots[number].intent), abs=1e-9), turn.turn
+        assert sent[1, turn.turn - 1] == pytest.approx(turn.bots[number].intent.orders(), abs=1e-9), turn.turn
 
 
 def test_a_bot_with_a_users_learner_goes_on_from_what_it_saved(playback):
@@ -245,7 +245,7 @@ def test_the_recorder_writes_down_what_the_server_said(playback, here):
     for ours, theirs in zip(fresh.turns, trace.turns, strict=True):
         assert (ours.bullets, ours.events, ours.ending) == (theirs.bullets, theirs.events, theirs.ending)
         assert [(bot.state, bot.events) for bot in ours.bots] == [(bot.state, bot.events) for bot in theirs.bots]
-        assert ours.turn == 1 or dict(ours.bots[0].intent) == sent[1, ours.turn - 1]
+        assert ours.turn == 1 or ours.bots[0].intent.orders() == sent[1, ours.turn - 1]
 
 
 def test_a_round_on_the_server_can_be_watched(playback, monkeypatch):
