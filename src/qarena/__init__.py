@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from qarena.errors import CodeError, InputError, QarenaError
 
 if TYPE_CHECKING:
-    from qarena.api.exports import export
+    from qarena.api.exports import export, team
     from qarena.api.files import catalogue, import_policy, import_table, new
     from qarena.api.playing import play, watch
     from qarena.api.real_games import install, verify
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # The verbs, which the commands call
     "train", "play", "sweep", "tune", "report", "watch", "export", "import_table", "import_policy", "load", "new",
-    "catalogue", "verify", "install", "record", "run_over",
+    "catalogue", "verify", "install", "record", "run_over", "team",
     # What they take and return
     "Run", "Sweep", "Report", "Figure", "Replay", "Findings", "Watcher", "QarenaError", "InputError", "CodeError",
     # For writing tasks
@@ -46,7 +46,7 @@ _HOMES = {
     "api.playing": "play watch",
     "api.studies": "sweep tune report load",
     "api.recordings": "record run_over",
-    "api.exports": "export",
+    "api.exports": "export team",
     "api.files": "import_table import_policy new catalogue",
     "api.real_games": "install verify",
     "core.axes": "Range Angle Choice Flag",

@@ -3,11 +3,15 @@
 import pkgutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from qarena.api.arguments import Settings
 from qarena.errors import InputError, explaining_files, unknown
 from qarena.lab.opponents.lookup import Who, stored_player
 from qarena.lab.runs.run import Run
+
+if TYPE_CHECKING:
+    from qarena.engines.firasim.shell import Driver
 
 
 class Kind(NamedTuple):
@@ -20,6 +24,8 @@ class Kind(NamedTuple):
     options: tuple[str, ...] = ()
     describer: str = ""
     """Given the path that was written, it returns what the author should know."""
+    finds_players: bool = False
+    """Whether the writer takes any player as the user named it. The others get a run, or a robot in a .py file."""
 
 
 KINDS = {
@@ -32,6 +38,9 @@ KINDS = {
     ),
     "royale": Kind(
         "a bot for Tank Royale", (), "qarena.engines.royale.export:export_bot", ("learn", "version", "author")
+    ),
+    "soccer": Kind(
+        "a soccer team", (".py",), "qarena.engines.firasim.export:export_team", ("settings",), finds_players=True
     ),
     "table": Kind("a table", (".csv", ".dat"), "qarena.qtables.runs:export_table"),
     "onnx": Kind("a network", (".onnx",), "qarena.policies.exporting:export_onnx"),
@@ -68,23 +77,46 @@ def export(
     version: str | None = None,
     author: str | None = None,
     colours: str | Sequence[str] | None = None,
+    settings: Settings | None = None,
 ) -> Path:
     """Write a run as a robot for a real game, its table as .csv or .dat, or its network as .onnx.
 
-    `run` may also be the .py file of a robot that has nothing to learn.
+    `run` may also be the .py file of a robot that has nothing to learn. A soccer run, script or line-up is
+    written as a .py file that needs only the standard library, with `settings` as in `team`.
     `to` names the game's engine. Without it the file's ending decides: a .jar is for Robocode.
     `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
     The game shows the robot's `version`, such as "1.2", and its `author`. `colours` paint its body, gun, radar,
     bullets and scan. If `path` is a folder, a jar gets its usual name there. The path that was written is returned.
     """
-    opened, kind = run if isinstance(run, Run) else stored_player(run), kind_for(Path(path), to)
+    kind = kind_for(Path(path), to)
+    opened = run if isinstance(run, Run) or kind.finds_players else stored_player(run)
     colours = colours.split(",") if isinstance(colours, str) else colours
     options = {"name": name, "learn": learn or None, "version": version, "author": author, "colours": colours}
-    given = {option: value for option, value in options.items() if value is not None}
+    given = {option: value for option, value in (options | {"settings": settings or None}).items() if value is not None}
     if stray := [option for option in given if option not in kind.options]:
-        raise InputError(f"{path}: {kind.what} takes no --{stray[0]}.")
+        raise InputError(f"{path}: {kind.what} takes no --{stray[0].replace('settings', 'set')}.")
     written: Path = pkgutil.resolve_name(kind.writer)(opened, Path(path), **given)
     return written
+
+
+@explaining_files()
+def team(
+    players: Who,
+    colour: str = "blue",
+    *,
+    side: str | None = None,
+    wheel_radius: float | None = None,
+    seed: int = 0,
+    settings: Settings | None = None,
+) -> "Driver":
+    """Return a soccer run, script or line-up as a team whose `step(frame, call)` gives every wheel's speed.
+
+    It is the team that `export` writes as a .py file. `side` is the end that it defends, "left" or "right", and
+    `wheel_radius` is in metres. `settings` change those of the game that it trained in, as in {"game.delay": 0.1}.
+    """
+    from qarena.engines.firasim.export import new_team
+
+    return new_team(players, settings or {}, colour, side, wheel_radius, seed)
 
 
 def describe(written: Path, to: str | None) -> str:

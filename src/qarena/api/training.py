@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from qarena.api.arguments import Settings, checked_count
+from qarena import engines
+from qarena.api.arguments import Settings, checked_count, checked_engine
 from qarena.core.settings import validated
 from qarena.errors import InputError, explaining_files
 from qarena.lab import recipes
@@ -33,6 +34,7 @@ def train(
     field: str | tuple[int, int] | None = None,
     cooling: float | None = None,
     settings: Settings | None = None,
+    engine: str | None = None,
     out: str | Path | None = None,
     from_run: str | Path | Run | None = None,
     resume: str | Path | Run | None = None,
@@ -51,6 +53,7 @@ def train(
 
     An opponent may be a real game's robot, such as a jar, or a folder of them. That game then plays the battles, with
     an engine on each of `jobs` cores, or on all. Where Java cannot confine a robot, it runs only with `trust_robots`.
+    With the `engine` "firasim", a soccer team learns in a FIRASim that is running.
 
     `callback` is given a dictionary of figures about twenty times a second, and after each frozen check. If it returns
     True, training ends there. `tensorboard` is a folder in which to write the same figures for TensorBoard.
@@ -76,7 +79,7 @@ def train(
             return trainer.finish(run, setup, watcher, more_rounds, jobs, writing)
 
     if resume is not None:
-        if recipe or task or out or named_settings(settings, None, seed, field, cooling, vs, game):
+        if recipe or task or out or engine or named_settings(settings, None, seed, field, cooling, vs, game):
             raise InputError("A resumed run keeps its recipe, settings and folder. Only --rounds can be given.")
         more = None if rounds is None else validated(recipes.Recipe, {"rounds": rounds}).rounds
         run = own_copy_if_shipped(Run(resume))
@@ -84,6 +87,8 @@ def train(
     if out is not None:
         check_free(Path(out))
     asked = named_settings(settings, rounds, seed, field, cooling, vs, game)
+    if engine and checked_engine(engine) != engines.SIMULATOR:
+        asked |= _hosted_by(engine, recipe or recipes.DEFAULT, asked)
     if task is None and (fitted := fit_without_task(recipe, asked, None if out is None else Path(out))):
         return fitted
     setup = Setup.of(recipe or recipes.DEFAULT, asked, task, debug, trust_robots)
@@ -92,3 +97,12 @@ def train(
     run = setup.create(free_folder(setup.recipe.name) if out is None else Path(out), learner, origin)
     del learner  # a large table should not be in memory twice
     return finish(run, setup)
+
+
+def _hosted_by(engine: str, recipe: str | Path, asked: Settings) -> dict[str, str]:
+    if not (hosted := engines.engine_named(engine).hosts):
+        raise InputError(f"To train in {engine}, name one of its robots with --vs, and leave out --engine.")
+    game, _ = recipes.read_recipe(recipes.locate(recipe), asked).game_and_settings()
+    if game.name != hosted:
+        raise InputError(f"--engine {engine} plays the game {hosted}, and {recipe} is for {game.name}.")
+    return {"game.engine": engine}

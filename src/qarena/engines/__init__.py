@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qarena.errors import unknown
+from qarena.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from qarena.engines.engine import Engine
@@ -18,6 +18,7 @@ SIMULATOR = "sim"
 MODULES = {
     "robocode": "qarena.engines.robocode.engine",
     "royale": "qarena.engines.royale.engine",
+    "firasim": "qarena.engines.firasim.engine",
 }
 """Every engine by its name, with the module that holds its `ENGINE`. The first is the default."""
 RECORDINGS = {".battle.gz": "royale"}
@@ -54,7 +55,11 @@ def venue_named(name: str, trust: bool = False, debug: bool = False) -> "Venue":
     """Return the simulator or an engine as the place of a series."""
     from qarena.lab.series.venue import Simulator
 
-    return Simulator(debug) if name == SIMULATOR else engine_named(name).venue(trust)
+    if name == SIMULATOR:
+        return Simulator(debug)
+    if (venue := engine_named(name).venue) is None:
+        raise InputError(f"--engine {name} plays one pairing at a time. Name both players, and leave out --vs.")
+    return venue(trust)
 
 
 def engine_for_recording(path: Path) -> "Engine | None":

@@ -40,16 +40,18 @@ class Engine:
     """Given players and settings by their dotted names, it plays and returns the totals as the simulator does.
 
     The last argument is the user's consent to running other people's robots that nothing confines."""
-    venue: Callable[[bool], "Venue"]
+    venue: Callable[[bool], "Venue"] | None = None
     """Given that consent, it returns the place for the many battles of a series."""
-    robots_at: Callable[[Path], list[Path]]
+    robots_at: Callable[[Path], list[Path]] = lambda path: []
     """It returns the game's own robots that a file or a folder stands for, if any."""
-    record: Callable[[Path, int, int], list[Path]]
+    record: Callable[[Path, int, int], list[Path]] | None = None
     """Given a folder, a number of rounds and a seed, it records fresh rounds there and returns their traces."""
-    fresh_rounds: int
+    fresh_rounds: int = 0
     """How many rounds `verify` records unless it is told."""
     sparring: "Sparring | None" = None
     """It lets a robot train against the game's own. The simulated game finds it by its `engine`."""
+    hosts: str = ""
+    """The game whose rounds it can host, for training too, when the setting `game.engine` names it."""
     install: Callable[[], str] | None = None
     """It downloads the game, and returns words that say what it did."""
     keeping: Callable[[Path], Play] | None = None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from qarena.engines.engine import Engine
+from qarena.errors import InputError
 
 
 def verify_fresh(engine: Engine, verify: Callable[[Path], Any], rounds: int | None, seed: int | None) -> list[Any]:
@@ -15,6 +16,8 @@ def verify_fresh(engine: Engine, verify: Callable[[Path], Any], rounds: int | No
 
     Without a seed, every call records different rounds.
     """
+    if engine.record is None:
+        raise InputError("The simulator is not a copy of that engine, so it has no rounds to check.")
     rounds = engine.fresh_rounds if rounds is None else rounds
     seed = secrets.randbelow(10**9) if seed is None else seed
     with tempfile.TemporaryDirectory(prefix="qarena-") as folder:

@@ -7,9 +7,9 @@ record's orders to the game.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from qarena.compiler.kernels import Kernel
+from qarena.compiler.kernels import Kernel, library_kernel
 from qarena.core.links import Link, call
 from qarena.core.primitives import clear
 from qarena.core.random import derive
@@ -17,9 +17,10 @@ from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.games.game import Game
-from qarena.lab.arena.lineup import Side
+from qarena.lab.arena.lineup import Player, Seated, Side
 from qarena.lab.arena.loop import ready_seat
-from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
+from qarena.lab.opponents.league import LeaguePlayer
 from qarena.lab.opponents.lookup import Found, player_for
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.run import Run
@@ -84,27 +85,37 @@ def exported_player(robot: Found, game: Game, learn: bool) -> tuple[Side, int]:
     return replace(side, mode=Mode.LEARN), rounds
 
 
-def board(player: TaskPlayer, robot: Record, rounds_done: int = 0, compiled: bool = False) -> Onboard:
-    """Put `player` at the controls of `robot`, the record through which its game's robots sense and command.
+def linked(function: Callable[..., None], compiled: bool, *records: Any) -> Link:
+    """Bind one of qarena's own functions. Unless it is `compiled` it stays plain Python, which can be translated."""
+    return (library_kernel(function) if compiled else Kernel(function, interpreted=True)).bind(*records)
 
-    The links run as plain Python unless they are `compiled`. Translating them needs no compiling.
-    """
-    host, seat = Host(rounds=rounds_done), Seat()
 
-    def link(function: Callable[..., None], *bound: Any) -> Link:
-        return Kernel(function, interpreted=not compiled).bind(*bound)
-
-    bound = robot, (mind := player.task.new_mind()), seat
-    host.turn = player.task.kernel.bind(*bound) if compiled else link(player.task.turn, *bound)
+def turn_aboard(player: Player, robot: Record, seat: Seat, compiled: bool = False) -> Seated:
+    """Seat a player as the simulator does, but compile nothing unless it is asked to."""
+    if compiled:
+        return player.sit(robot, seat)
+    if isinstance(player, ScriptPlayer):
+        memory = player.script.memory()
+        return Seated(linked(player.script.turn, False, player.script.controls(robot), memory, seat), memory)
+    player = cast(TaskPlayer, player.player if isinstance(player, LeaguePlayer) else player)
+    mind = player.task.new_mind()
     if player.learner:
         decision = player.learner.decision_beside(mind, seat, player.mode)
-        seat.decide = decision.link() if compiled else link(decision.function, *decision.records)
+        seat.decide = linked(decision.function, False, *decision.records)
+    return Seated(linked(player.task.turn, False, robot, mind, seat), mind)
+
+
+def board(player: TaskPlayer, robot: Record, rounds_done: int = 0, compiled: bool = False) -> Onboard:
+    """Put `player` at the controls of `robot`, the record through which its game's robots sense and command."""
+    host, seat = Host(rounds=rounds_done), Seat()
+    seated = turn_aboard(player, robot, seat, compiled)
+    host.turn, mind = seated.turn, cast(Mind, seated.memory)
     return Onboard(
         host,
         robot,
         seat,
         mind,
-        link(begin_round, host, robot, seat),
-        link(take_turn, host, seat),
-        link(wipe_sketch, mind),
+        linked(begin_round, compiled, host, robot, seat),
+        linked(take_turn, compiled, host, seat),
+        linked(wipe_sketch, compiled, mind),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import pydantic
 
@@ -23,6 +23,14 @@ class GameSettings(Settings):
     """The settings under [game] in a recipe. Each game extends them with its own."""
 
     battle_rounds: int = pydantic.Field(35, ge=1, le=10**9, description="Rounds against one opponent in a row.")
+
+    engine_keys: ClassVar[tuple[str, ...]] = ()
+    """The settings that say which real game hosts the rounds, and where. No run passes them on to a later match."""
+
+    @property
+    def arena(self) -> str:
+        """The "module:class" of the arena in which a real game hosts the rounds, if these settings ask for one."""
+        return ""
 
     @property
     def links_rounds(self) -> bool:

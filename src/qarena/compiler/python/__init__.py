@@ -7,7 +7,7 @@ which are functions without parameters.
 import ast
 import builtins
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from importlib import resources
 from typing import Any
 
@@ -20,14 +20,14 @@ from qarena.core.links import Link
 
 
 class Translation:
-    def __init__(self, roots: Mapping[str, Any], whole: Collection[type] = ()) -> None:
+    def __init__(self, roots: Mapping[str, Any], whole: Collection[type] = (), taken: Iterable[str] = ()) -> None:
         """Translate all that the links among `roots` can reach. Raises CodeError for what cannot be.
 
         `roots` are records and links, which become attributes of `Program` by these names. Records of the types in
-        `whole` keep all of their fields, and others only those that the code uses.
+        `whole` keep all of their fields, and others only those that the code uses. No name in `taken` is defined.
         """
         self._heap = heap = Heap(roots, whole)
-        names = Names([*vars(builtins), *vars(runtime), "Program", "self", "source"])
+        names = Names([*vars(builtins), *vars(runtime), "Program", "self", "source", *taken])
         self._classes = {record: names.new(record.__name__) for record in heap.record_types()}
         self._functions = {function: names.new(f"_{function.name.lstrip('_')}") for function in heap.functions}
         nodes = (node for function in heap.functions for node in walk(function.body))

@@ -1,11 +1,10 @@
 """What an exported bot does with a tick: the edge, and between its two halves the player's turn."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from qarena.compiler.kernels import Kernel
 from qarena.core.links import Link
 from qarena.core.seat import Seat
-from qarena.engines.onboard import Host, begin_round, board, take_turn
+from qarena.engines.onboard import Host, begin_round, board, linked, take_turn
 from qarena.games.tanks.robot import Robot
 from qarena.games.tanks.royale.client import Client
 from qarena.games.tanks.royale.edge import enter, order, sense
@@ -36,10 +35,6 @@ class Aboard(NamedTuple):
 
 def go_aboard(player: TaskPlayer | ScriptPlayer, rounds_done: int = 0, compiled: bool = False) -> Aboard:
     """Put `player` at the controls of a bot. The links run as plain Python unless they are `compiled`."""
-
-    def link(function: Any, *records: Any) -> Link:
-        return Kernel(function, interpreted=not compiled).bind(*records)
-
     client = Client()
     robot = client.robot
     if isinstance(player, TaskPlayer):
@@ -47,5 +42,9 @@ def go_aboard(player: TaskPlayer | ScriptPlayer, rounds_done: int = 0, compiled:
         host, seat = onboard.host, onboard.seat
     else:
         host, seat = Host(), Seat()
-        host.turn = link(player.script.turn, client, player.script.memory(), seat)
-    return Aboard(client, host, seat, link(begin_round, host, robot, seat), link(take_tick, client, robot, host, seat))
+        host.turn = linked(player.script.turn, compiled, client, player.script.memory(), seat)
+    begin, tick = (
+        linked(begin_round, compiled, host, robot, seat),
+        linked(take_tick, compiled, client, robot, host, seat),
+    )
+    return Aboard(client, host, seat, begin, tick)

@@ -42,6 +42,7 @@ def play(
     on_rounds: Callable[[int], None] = lambda count: None,
 ) -> dict[str, Any]:
     """Play on `jobs` threads, or on all cores. `on_rounds` hears of each batch of finished rounds, and may raise."""
+    jobs = 1 if settings.arena else jobs  # there is only one real game
     batch_battles = math.ceil(max(FEWEST_BATCH_ROUNDS, rounds / BATCHES) / settings.battle_rounds)
     batch_rounds = batch_battles * settings.battle_rounds
     remembered = any(player.remembers for player in lineup)

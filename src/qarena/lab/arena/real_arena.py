@@ -1,5 +1,6 @@
 """An arena in which some line-ups have real robots. Each world has a thread, so that all engines run at once."""
 
+import pkgutil
 import threading
 import time
 import warnings
@@ -37,6 +38,8 @@ def arena_for(
 ) -> Arena:
     """Return the kind of arena that can play these line-ups. Close it after use."""
     kind = RealArena if any(map(real_robots_in, lineups)) else Arena
+    if settings.arena:
+        kind = pkgutil.resolve_name(settings.arena)
     return kind(game, settings, lineups, seed, worlds, learner)
 
 

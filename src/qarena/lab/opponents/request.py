@@ -85,7 +85,8 @@ def requested(game: Game, found: Sequence[object], settings: Mapping[str, Any]) 
     if stray := [key for key in settings if key.partition(".")[0] not in ("rounds", "seed", "game")]:
         raise InputError(f"{stray[0]} cannot be set when playing: only the game's settings can, such as game.field.")
     # Short battles mix the opponents in training. Here they would wipe what the other players have learned.
-    kept = {key: value for key, value in _carried_over(found, game).items() if key != "battle_rounds"}
+    dropped = ("battle_rounds", *game.settings.engine_keys)
+    kept = {key: value for key, value in _carried_over(found, game).items() if key not in dropped}
     defaults = with_settings({"rounds": game.evaluation_rounds, "game": kept}, {"game.name": game.name})
     request: Recipe = validated(Recipe, with_settings(defaults, settings))
     if request.game.get("name") != game.name:

@@ -13,6 +13,8 @@ from qarena.lab.training.reading import Reading
 
 REAL_EVALUATION_BATTLES, MOST_REAL_BATTLES_EACH = 20, 10
 """Real battles are slow. Unless a recipe says otherwise, its opponents share this many, with at least one each."""
+HOSTED_EVALUATION_ROUNDS = 2
+"""A real game that hosts the rounds plays them one by one, in real time."""
 USUAL_CHECKS, CHECKS_SHARE = 10, 0.05
 FEWEST_CHECK_ROUNDS, MOST_CHECK_ROUNDS = 20, 200
 """These are for one check against all opponents together. A run that cannot afford two such checks has none."""
@@ -26,7 +28,9 @@ def defaults_for(
     recipe, is_real = reading.recipe, any_is_real(opponents)
     found = _worlds_and_shards(recipe)
     found |= _checks(recipe, opponents, found["worlds"]) | _pool(reading, [opponents, *in_stages], found["worlds"])
-    if recipe.evaluation_rounds is None:
+    if recipe.game_and_settings()[1].arena:
+        found |= _hosted(recipe)
+    elif recipe.evaluation_rounds is None:
         found["evaluation_rounds"] = _real_rounds(recipe, game, len(opponents)) if is_real else game.evaluation_rounds
     # Some built-in recipes mix opponents in very short battles, in which a real robot could learn nothing.
     if is_real and reading.path.parent == BUILT_IN and "game.battle_rounds" not in reading.asked:
@@ -74,6 +78,13 @@ def _pool(reading: Reading, lists: Sequence[Sequence[Opponent]], worlds: int) ->
         return {"pool.every": None}
     # Each new past self ends the rounds in progress, so most worlds should have finished a few by then.
     return {"pool.every": recipe.pool.every or max(recipe.rounds // USUAL_PAST_SELVES, 4 * worlds)}
+
+
+def _hosted(recipe: Recipe) -> dict[str, Any]:
+    if recipe.checks.every or recipe.checks.rounds or recipe.checks.keep_best:
+        raise InputError("checks cannot be played while training has the real game to itself. Leave them out.")
+    rounds = HOSTED_EVALUATION_ROUNDS if recipe.evaluation_rounds is None else recipe.evaluation_rounds
+    return {"checks": {"every": 0, "keep_best": False}, "evaluation_rounds": rounds}
 
 
 def _real_rounds(recipe: Recipe, game: Game, opponents: int) -> int:

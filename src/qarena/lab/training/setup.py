@@ -14,7 +14,7 @@ from qarena.games.game import Game, GameSettings
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.lineup import Lineup, Side, check_lineup
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.arena.real_arena import MAX_ENGINES, RealArena
+from qarena.lab.arena.real_arena import MAX_ENGINES, arena_for
 from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.arena.sharded_arena import ShardedArena
 from qarena.lab.joining import PAST, SELF
@@ -202,9 +202,9 @@ class Setup:
             player = TaskPlayer(name, self.task, seated, Mode.LEARN)
             return recast(self.lineups(player, replace(player, name=SELF)))
 
-        if self.meets_real_robots:  # each world has an engine, and each engine keeps a core busy
+        if self.meets_real_robots or settings.arena:  # each world has an engine, and each engine keeps a core busy
             engines = max(1, min(jobs, math.ceil(rounds / settings.battle_rounds), MAX_ENGINES))
-            return RealArena(game, settings, lineups_with(learner), seed, engines, learner)
+            return arena_for(game, settings, lineups_with(learner), seed, engines, learner)
         if (merger := self.merger_of(learner)) is None:
             return Arena(game, settings, lineups_with(learner), seed, recipe.worlds, learner)
         return ShardedArena(game, settings, lineups_with, seed, recipe.worlds, learner, merger, recipe.shards, jobs)

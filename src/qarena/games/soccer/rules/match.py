@@ -1,6 +1,6 @@
 """Two teams under the referee: a match of two halves, or a drill. The first player is blue, and the second yellow."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import pydantic
 
@@ -8,6 +8,7 @@ from qarena.core.primitives import clear
 from qarena.core.random import Rng, below
 from qarena.games.game import DRAW, Status
 from qarena.games.soccer.camera import look
+from qarena.games.soccer.firasim import FirasimSettings
 from qarena.games.soccer.physics.pitch import BALL, NOBODY, place_ball
 from qarena.games.soccer.physics.step import advance_with
 from qarena.games.soccer.placement import lay_out
@@ -27,6 +28,15 @@ WIN_POINTS, DRAW_POINTS = 3, 1
 
 class MatchSettings(PlacedSettings):
     half_seconds: float = pydantic.Field(300.0, ge=1, le=3600, description="Playing time of each half.")
+    engine: Literal["sim", "firasim"] = pydantic.Field("sim", description="Where it is played: sim or firasim.")
+    firasim: FirasimSettings = pydantic.Field(default_factory=FirasimSettings)
+
+    engine_keys = ("engine", "firasim")
+
+    @property
+    def arena(self) -> str:
+        """FIRASim's arena, if that is the engine."""
+        return "qarena.engines.firasim.arena:FirasimArena" if self.engine == "firasim" else ""
 
 
 class Match(World):
