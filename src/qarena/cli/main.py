@@ -67,6 +67,7 @@ def train(
     field: options.Field = None,
     cooling: options.Cooling = None,
     assignments: options.Assignments = None,
+    engine: Annotated[str | None, Option(metavar="firasim", help="Learn soccer in a FIRASim that is running.")] = None,
     out: options.Out = None,
     from_run: Annotated[str | None, Option("--from", metavar="RUN", help="Start from another run's values.")] = None,
     resume: Annotated[str | None, Option(metavar="RUN", help="Go on with a run, for --rounds more.")] = None,
@@ -90,6 +91,7 @@ def train(
             field=field,
             cooling=cooling,
             settings=settings,
+            engine=engine,
             out=out,
             from_run=from_run,
             resume=resume,
@@ -326,9 +328,11 @@ def new(
 
 @app.command()
 def export(
-    run: Annotated[str, Argument(help="A run, or the .py file of a robot that has nothing to learn.")],
-    path: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .jar or a folder; .csv or .dat for a table.")],
-    to: Annotated[str | None, Option(metavar=ENGINES, help="The real game. [default: by the file's ending]")] = None,
+    run: Annotated[str, Argument(help="A run, a team, or the .py file of a robot that has nothing to learn.")],
+    path: Annotated[
+        Path, Option("--out", "-o", metavar="FILE", help="A .jar or a folder; .py for soccer; .onnx; .csv or .dat.")
+    ],
+    to: Annotated[str | None, Option(metavar="robocode|royale", help="The real game. [default: by the ending]")] = None,
     name: Annotated[str | None, Option(metavar="pkg.Class", help="The robot's name. [default: after the run]")] = None,
     learn: Annotated[bool, Option("--learn", help="Let a table, or your own learner, go on learning.")] = False,
     version: Annotated[str | None, Option(metavar="V", help="The robot's version. [default: 1.0]")] = None,
@@ -336,11 +340,15 @@ def export(
     colours: Annotated[
         str | None, Option("--colours", "--colors", metavar="A,B,C", help="For the body, gun, radar, bullets and scan.")
     ] = None,
+    assignments: options.Assignments = None,
 ) -> None:
     """Write a run as a robot for a real game, or its table to a file."""
     from qarena.api.exports import describe
 
-    written = qarena.export(run, path, to=to, name=name, learn=learn, version=version, author=author, colours=colours)
+    settings = options.settings_from(assignments)
+    written = qarena.export(
+        run, path, to=to, name=name, learn=learn, version=version, author=author, colours=colours, settings=settings
+    )
     _say(f"Wrote {written}")
     if description := describe(written, to):
         _say(description)
