@@ -61,12 +61,13 @@ def run_in_order(chores: Chores) -> None:
 def take_open_chores(board: Board, hand: Hand) -> None:
     """Do the chores that nobody has taken.
 
-    Each thread starts at its own place, so that a chore mostly stays on the core whose cache has its data.
+    Each thread starts with its own share, and then takes the others' from the end. So a chore mostly stays on the core
+    whose cache has its data.
     """
     count = board.count
-    first = hand.number * count // board.threads
+    first, stop = hand.number * count // board.threads, (hand.number + 1) * count // board.threads
     for place in range(first, first + count):
-        chore = place if place < count else place - count
+        chore = place if place < stop else (first + stop - 1 - place + count) % count
         if swap(board.open, chore, 0):
             hand.chore = chore
             call(board.chores[chore].link)
