@@ -10,7 +10,7 @@ from qarena.games import all_games
 from qarena.games.game import Game
 from qarena.lab.arena.lineup import Player, Side, Team, members, players_in
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
-from qarena.lab.joining import JOIN, members_named
+from qarena.lab.joining import JOIN, PAST, members_named
 from qarena.lab.joining import SELF as SELF
 from qarena.lab.opponents.league import LeaguePlayer, league
 from qarena.lab.opponents.robot_file import DESCRIPTION, RobotFile
@@ -96,7 +96,7 @@ def is_stored(folder: Path) -> bool:
 
 def is_path(who: Who, game: Game) -> bool:
     """Return whether a player may be a real game's own robot. A built-in name never leads to a stranger's code."""
-    names = (*game.aliases, *(player.name for player in built_in(game)), *shipped_runs(), SELF, SAMPLES, LEAGUE)
+    names = (*game.aliases, *(player.name for player in built_in(game)), *shipped_runs(), SELF, PAST, SAMPLES, LEAGUE)
     return not (isinstance(who, Run) or (isinstance(who, str) and who.lower() in map(str.lower, names)))
 
 
