@@ -132,9 +132,8 @@ class HistoryWriter:
         self._names, self._header = [*COLUMNS, *tallies, *figures], header([*tallies, *figures])
         self._opponents = np.array([csv_line([name or "none"]) for name in opponents], object)
         self._tallies, self._figures = len(tallies), figures
-        self._new_rows: list[bytes] = []
+        self._new_rows: list[NDArray[np.float64]] = []
         self._new_lines: list[bytes] = []
-        self._new_rounds = 0
         self.table_bytes, self.table_checksum = start.history_bytes, start.history_checksum
         self.table_is_behind = False
         """Whether another program kept the last `flush` from writing rounds.csv."""
@@ -181,15 +180,14 @@ class HistoryWriter:
             *(rounds["progress"][figure] for figure in self._figures),
         ]
         rows = np.column_stack(columns).astype(NUMBER)
-        self._new_rows.append(rows.tobytes())
+        self._new_rows.append(rows)
         self._new_lines.append(self._lines(rows))
-        self._new_rounds += len(rows)
 
     def flush(self) -> None:
         """Put all rounds on the disk."""
-        _write_at(self._folder / HISTORY, self._size(), self._new_rows)
-        self._rounds, lines = self._rounds + self._new_rounds, self._new_lines
-        self._new_rounds, self._new_rows, self._new_lines = 0, [], []
+        _write_at(self._folder / HISTORY, self._size(), (rows.tobytes() for rows in self._new_rows))
+        self._rounds += sum(map(len, self._new_rows))
+        lines, self._new_rows, self._new_lines = self._new_lines, [], []
         try:
             if self._table_is_ours and self._table.is_file() and self._table.stat().st_size == self.table_bytes:
                 self._extend_table(lines)
