@@ -27,7 +27,7 @@ class Puppet:
     name = "puppet"
     game = GAME
 
-    def sit(self, body, seat, memory=None):
+    def sit(self, body, seat):
         return Seated(Kernel(GAME.perceive, interpreted=True).bind(body), Trails())
 
 

@@ -30,9 +30,9 @@ PROBE = "options"
 class Outsider(TaskPlayer):
     """A player whose decisions wait for a trainer."""
 
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
+    def sit(self, body: Record, seat: Seat) -> Seated:
         seat.decide = library_kernel(stepping.wait).bind(seat)
-        return super().sit(body, seat, memory)
+        return super().sit(body, seat)
 
 
 def _listed(opponent: Any) -> list[Any]:

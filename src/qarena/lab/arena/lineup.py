@@ -36,8 +36,8 @@ class Player(Protocol):
     def remembers(self) -> bool:
         """Whether earlier rounds of a battle can change how it plays."""
 
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
-        """Take a seat, with fresh memory or with the `memory` that it has in another line-up."""
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        """Take a seat, with fresh memory."""
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,8 @@ class ScriptPlayer:
         """Whether it asks for a robot without a radar."""
         return self.script.variant == DROID
 
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
-        memory = memory or self.script.memory()
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        memory = self.script.memory()
         turn = library_kernel(self.script.turn).bind(self.script.controls(body), memory, seat)
         return Seated(turn, memory, variant=self.script.variant)
 
@@ -73,8 +73,8 @@ class TaskPlayer:
         task.game = game
         return replace(self, task=task)
 
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
-        mind = memory or self.task.new_mind()
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        mind = self.task.new_mind()
         turn = self.task.kernel.bind(body, mind, seat)
         decision = self.learner.decision_beside(mind, seat, self.mode) if self.learner else None
         if decision:

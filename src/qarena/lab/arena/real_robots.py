@@ -82,7 +82,7 @@ class RealRobot:
     """Whether the user lets it run where nothing confines it."""
     remembers = True
 
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
+    def sit(self, body: Record, seat: Seat) -> Seated:
         """Fill a seat and do nothing, since the real game runs this robot."""
         return Seated(library_kernel(_stand_by).bind(seat), _Absent())
 

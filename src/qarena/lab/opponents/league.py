@@ -41,8 +41,8 @@ class LeaguePlayer:
         untrained = new_learner(task.space, LearnerSettings()) if task.space.actions else None
         return TaskPlayer(self.name, task, untrained)
 
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
-        return self.player.sit(body, seat, memory)
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        return self.player.sit(body, seat)
 
 
 def league(game: Game) -> list[LeaguePlayer]:

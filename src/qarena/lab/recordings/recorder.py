@@ -62,8 +62,8 @@ class _Taped:
     def remembers(self) -> bool:
         return self.player.remembers
 
-    def sit(self, body: Record, seat: Seat, memory: Record | None = None) -> Seated:
-        seated, taping = self.player.sit(body, seat, memory), taping_of(self.game)
+    def sit(self, body: Record, seat: Seat) -> Seated:
+        seated, taping = self.player.sit(body, seat), taping_of(self.game)
         row, rows = np.zeros(taping.turn_numbers), np.zeros(taping.most_events * taping.event_numbers)
         turns, events = Tape(numbers=Buffer[float](row)), Tape(numbers=Buffer[float](rows))
         write = library_kernel(taping.write).bind(body, turns, events)
