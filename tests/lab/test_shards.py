@@ -44,7 +44,7 @@ def test_shards_find_the_grid_worlds_true_values(rule):
 def test_a_situation_that_several_shards_meet_at_once_becomes_one_case():
     cases = {"learner.values": "cases", "learner.cases.match": "exact"}
     run = qarena.train("gridworld", rounds=100, settings=cases | NO_EVALUATION)
-    assert (run.recipe.worlds, run.recipe.shards, len(run.cases())) == (8, 8, 5)
+    assert (run.recipe.worlds, run.recipe.shards, len(run.cases())) == (16, 16, 5)
 
 
 def test_one_world_and_a_run_from_before_shards_learn_one_step_after_another():

@@ -13,7 +13,7 @@ KINDS: dict[str, type["LearnerSettings"]] = {}
 """The settings of each kind of learner, by the name that `learner.values` gives it. `register` fills this."""
 DEFAULT_KIND = "table"
 OWN_KIND = "own"
-SHARED_WORLDS = 8
+SHARED_WORLDS = 16
 """So many worlds share out well, where a learner's decisions take most of the time."""
 MERGE_EVERY = Field(512, ge=1, le=10**5, description="With shards: a world's most steps between merges.")
 
