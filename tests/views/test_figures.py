@@ -39,7 +39,7 @@ def test_a_convergence_curve_keeps_its_zeros_and_marks_its_few_points():
 
 def test_setups_near_the_top_can_be_told_apart():
     curves = [curve(place, np.minimum(np.linspace(0.3, 3, 50), top)) for place, top in enumerate(NEAR_THE_TOP)]
-    close_up = measure_figures(WINS, curves, {}, is_judged=True)["wins_close_up"]
+    close_up = measure_figures(WINS, curves, Chart("rounds", {}), is_judged=True)["wins_close_up"]
     assert np.ptp(drawn(close_up.draw).get_ylim()) < 0.02
 
     estimates = (Estimate(top, [top - 0.001, top + 0.001]) for top in NEAR_THE_TOP)
@@ -83,3 +83,21 @@ def test_each_feature_is_in_some_map_and_an_action_keeps_its_colour(here):
         for t, p in zip(each.texts, each.get_patches(), strict=True)
     ]
     assert len(looks) > len(set(looks)) == len(dict(looks))
+
+
+def test_the_frozen_curve_has_the_checks_and_marks_the_values_that_are_kept(here):
+    settings = {"checks.keep_best": True, "stages": [{"until": 20, "learner": {"alpha": 0.5}}], "evaluation_rounds": 20}
+    runs = [
+        qarena.train("gridworld", rounds=100, seed=seed, settings=settings | {"checks.rounds": 30}) for seed in (0, 1)
+    ]
+    figure, checks = qarena.report(runs[0]).figures["frozen_length"], runs[0].checks
+    assert [(row["round"], row["frozen_length"]) for row in figure.rows] == [
+        (c.round, c.means["length"]) for c in checks
+    ]
+    assert figure.rows[-1]["high"] == pytest.approx(
+        checks[-1].means["length"] + 1.96 * checks[-1].errors["length"], 1e-4
+    )
+    assert [row["round"] for row in figure.rows if row["kept"]] == [runs[0].checkpoint.kept]
+    assert {"the values that it keeps", "end of a stage", "untrained"} <= set(texts(figure))
+    pooled = qarena.report(*runs).figures["frozen_length"].rows[-1]["frozen_length"]
+    assert pooled == pytest.approx(np.mean([run.checks[-1].means["length"] for run in runs]))

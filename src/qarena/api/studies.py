@@ -104,7 +104,8 @@ def report(
 ) -> "Report":
     """Plot runs and sweeps on one page. A notebook shows the result, and `out` saves it. No run's code is executed.
 
-    There is a policy map for each pair of `features`. By default, they are the four that change the choice most.
+    The folder of one series or one tuning may stand in their place. There is a policy map for each pair of `features`.
+    By default, the maps are over the features that change the choice most.
     """
     from qarena.views.page import made_and_saved
     from qarena.views.report import Report

@@ -186,7 +186,7 @@ def watch(
 
 @app.command()
 def report(
-    runs: Annotated[list[str], Argument(metavar="RUN...", help="Runs and sweeps.")],
+    runs: Annotated[list[str], Argument(metavar="RUN...", help="Runs and sweeps, or a series or a tuning.")],
     out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A .html page.")] = None,
     features: Annotated[str | None, Option(metavar="A,B", help="Map the policy over these features.")] = None,
 ) -> None:

@@ -140,6 +140,7 @@ class Learner(abc.ABC):
 
         `options` has each action's `value` (None if it was not `allowed`) and `chance`, and where cases had a say
         the `recalled` and `blended` values. `rules` are the rule cases that applied, and `cases` the nearest ones.
+        A kind may add texts for a replay: the `cause` of the choice, what its `values_are`, or a `remark` on its cases.
         """
         seat, options, actions = cast(Seat, decision.records[-1]), self.options(decision), self.space.actions
         allowed = [value > FORBIDDEN for value in options.values[: len(actions)]]

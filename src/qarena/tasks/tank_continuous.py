@@ -27,6 +27,20 @@ ACTIONS = {
     "lead": Range(-1, 1, bins=5),
     "power": Range(0, 3, bins=4),
 }
+STATE_MEANINGS = {
+    "distance": "From it to where the enemy was last seen.",
+    "bearing": "Where the enemy was last seen, clockwise from its own heading.",
+    "velocity": "Its own speed, which is negative in reverse.",
+    "room_ahead": "The room to the wall in front of its body.",
+    "room_behind": "The room to the wall behind its body.",
+    "centre_bearing": "Where the centre of the field is, clockwise from its own heading.",
+    "energy": "Its own energy.",
+    "gun_heat": "The heat of its gun, which can fire only at 0.",
+    "enemy_energy": "The enemy's energy.",
+    "enemy_sideways": "The enemy's velocity across the line of sight.",
+    "enemy_closing": "The enemy's velocity towards it.",
+    "enemy_turning": "How fast the enemy turns clockwise.",
+}
 ACTION_MEANINGS = {
     "speed": "The speed to reach. Below 0 it drives backwards.",
     "turn": "How fast to turn the body, clockwise.",

@@ -15,6 +15,23 @@ STATE = {f"ball_{name}": axis for name, axis in MOTION.items()}
 STATE |= {f"robot{number}_{name}": axis for number in NUMBERS for name, axis in OWN.items()}
 STATE |= {f"opponent{number}_{name}": axis for number in NUMBERS for name, axis in MOTION.items()}
 ACTIONS = {f"{side}{number}": Range(-1, 1, bins=2) for number in NUMBERS for side in ("left", "right")}
+ENDINGS = {
+    "x": "How far upfield it is from the halfway line.",
+    "y": "How far left of the middle it is.",
+    "vx": "Its velocity upfield.",
+    "vy": "Its velocity to the left.",
+    "cos": "How far it points upfield, from -1 to 1.",
+    "sin": "How far it points to the left, from -1 to 1.",
+    "speed": "Its velocity forwards.",
+    "spin": "How fast it turns.",
+    "ball_ahead": "How far in front of it the ball is, squashed.",
+    "ball_left": "How far to its left the ball is, squashed.",
+    "goal_ahead": "The ball's way to the goal, along its own heading.",
+    "goal_left": "The ball's way to the goal, across its own heading.",
+    "lined_up": "How well its way to the ball agrees with the ball's way to the goal.",
+}
+STATE_MEANINGS = {name: ENDINGS[name.partition("_")[2]] for name in STATE}
+ACTION_MEANINGS = dict.fromkeys(ACTIONS, "The speed of this wheel, as a share of the top speed.")
 
 
 class Settings(Record):

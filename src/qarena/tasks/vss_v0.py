@@ -9,6 +9,11 @@ SUMS = ("goal_score", "goals_blue", "goals_yellow", "move", "ball_grad", "energy
 OBSERVED = Range(-soccer.OBSERVATION_BOUND, soccer.OBSERVATION_BOUND)
 STATE = dict.fromkeys(soccer.OBSERVATION_NAMES, OBSERVED) | dict.fromkeys(SUMS, Range(-1, 1))
 ACTIONS = {"left": Range(-1, 1, bins=3), "right": Range(-1, 1, bins=3)}
+STATE_MEANINGS = dict.fromkeys(
+    soccer.OBSERVATION_NAMES, "As rSoccer observes it, scaled to about 1. The player is blue0."
+)
+STATE_MEANINGS |= dict.fromkeys(SUMS, "The running sum of this name in rSoccer's `info`.")
+ACTION_MEANINGS = dict.fromkeys(ACTIONS, "The speed of this wheel, as a share of the top speed.")
 
 
 class Settings(Record):

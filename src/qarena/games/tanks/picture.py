@@ -21,6 +21,7 @@ from qarena.pictures.shapes import (
     box,
     circle,
     star,
+    told_apart,
 )
 
 GRID_SPACING, GRID_COLOUR, STEEL = 100, "#1f2938", "#566175"
@@ -129,13 +130,14 @@ class TankPicture:
         view = self._look()
         tanks = list(enumerate(view.tanks))
         teams = [tank.team for tank in view.tanks]
+        numbers = _numbers(teams)
         living, wrecks = [tank for tank in view.tanks if tank.alive], {n for n, tank in tanks if not tank.alive}
         fallen, self._wrecks = sorted(wrecks - self._wrecks), wrecks
         pieces = [self._zoomed(_own(t.team, WRECK), t.x, t.y, t.body) for t in view.tanks if not t.alive]
         pieces += [self._message(view.tanks[one], view.tanks[other]) for one, other in dict.fromkeys(view.messages)]
         pieces += [_beam(tank, tank.sweep) for tank in living if tank.sweep is not None]
         pieces += [piece for tank in living for piece in self._tank(tank)]
-        pieces += [self._label(number, tank, numbered=len(tanks) > 2) for number, tank in tanks]
+        pieces += [self._label(numbers[n], tank, numbered=len(tanks) > 2) for n, tank in tanks]
         pieces += [self._zoomed(_own(teams[b.owner], BULLET), b.x, b.y, b.angle, 2.0 + b.power) for b in view.bullets]
         standings = [_standing([tank for tank in view.tanks if tank.team == team]) for team in dict.fromkeys(teams)]
         return Frame([*pieces, *self._bursts_of(view, fallen)], standings, _moments(view.hits, fallen, teams))
@@ -161,8 +163,8 @@ class TankPicture:
         energy = bar._replace(sprite=_own(tank.team, ENERGY), length=length)
         return [*(self._zoomed(sprite, tank.x, tank.y, angle) for sprite, angle in parts), bar, energy]
 
-    def _label(self, number: int, tank: TankView, numbered: bool) -> Piece:
-        text = f"no. {number + 1}" if numbered or not tank.alive else f"{tank.energy:.0f}"
+    def _label(self, number: str, tank: TankView, numbered: bool) -> Piece:
+        text = f"no. {number}" if numbered or not tank.alive else f"{tank.energy:.0f}"
         return Piece(LABEL, tank.x, self._beside(tank, LABEL_DROP), label=text)
 
     def _bursts_of(self, view: View, fallen: Iterable[int]) -> list[Piece]:
@@ -182,7 +184,7 @@ def _standing(team: list[TankView]) -> str:
 def survivor(view: View, names: Sequence[str]) -> str | None:
     """Return the name of the team that is the only one left, if there is one."""
     living = {tank.team for tank in view.tanks if tank.alive}
-    return names[living.pop()] if len(living) == 1 else None
+    return told_apart(names)[living.pop()] if len(living) == 1 else None
 
 
 def messages_told(robots: Sequence[Robot]) -> list[tuple[int, int]]:
@@ -196,14 +198,23 @@ def messages_told(robots: Sequence[Robot]) -> list[tuple[int, int]]:
     ]
 
 
+def _numbers(teams: Sequence[int]) -> list[str]:
+    """Return what each tank is called. In a team, that is as in "2.1" for the first robot of the second team."""
+    return [
+        f"{team + 1}.{teams[:place].count(team) + 1}" if teams.count(team) > 1 else f"{team + 1}"
+        for place, team in enumerate(teams)
+    ]
+
+
 def _moments(hits: Iterable[Hit], fallen: Iterable[int], teams: Sequence[int]) -> list[Moment]:
     """A hit has the colour of the tank that fired."""
+    numbers = _numbers(teams)
     moments = [
-        Moment(f"No. {hit.owner + 1} hits no. {hit.victim + 1} with power {hit.power:.2g}", teams[hit.owner])
+        Moment(f"No. {numbers[hit.owner]} hits no. {numbers[hit.victim]} with power {hit.power:.2g}", teams[hit.owner])
         for hit in hits
         if hit.victim is not None
     ]
-    return moments + [Moment(f"No. {number + 1} is destroyed", teams[number], is_major=True) for number in fallen]
+    return moments + [Moment(f"No. {numbers[n]} is destroyed", teams[n], is_major=True) for n in fallen]
 
 
 def _beam(tank: TankView, sweep: float) -> Piece:

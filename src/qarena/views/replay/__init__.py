@@ -10,14 +10,15 @@ from qarena.lab.opponents.request import PlayRequest
 from qarena.pictures.shapes import PLAYER_COLOURS
 from qarena.views.page import framed, rendered, save_as
 from qarena.views.replay.animation import gif
+from qarena.views.replay.logs import Line
 from qarena.views.replay.packing import packed
-from qarena.views.replay.recording import Printed, Recording, record
+from qarena.views.replay.recording import Recording, record
 
 NOTEBOOK_HEIGHT = 680
 
 
 def _recording_of(film: Film) -> Recording:
-    printed = [Printed(*line) for line in film.printed]
+    printed = [Line(*line) for line in film.printed]
     return Recording(film.names, film.caption, film.scene, film.frames, film.outcome, printed=printed)
 
 
@@ -31,6 +32,7 @@ class Replay:
 
     def __init__(self, source: PlayRequest | Callable[[], Film]) -> None:
         self.recording = record(source) if isinstance(source, PlayRequest) else _recording_of(source())
+        self._is_real = not isinstance(source, PlayRequest)
 
     @functools.cached_property
     def html(self) -> str:
@@ -38,7 +40,8 @@ class Replay:
         names, caption = self.recording.names, self.recording.caption
         title = " against ".join(names) if len(names) <= 2 else f"A melee of {len(names)}"
         players = list(zip(names, PLAYER_COLOURS, strict=False))
-        return rendered("replay.html", title=title, caption=caption, players=players, packed=packed(self.recording))
+        values = {"title": title, "caption": caption, "players": players, "is_real": self._is_real}
+        return rendered("replay.html", **values, packed=packed(self.recording))
 
     def save(self, path: str | Path) -> Path:
         """Write the page as .html, or the field alone as .gif, and return the path."""

@@ -4,16 +4,18 @@ from typing import Any, NamedTuple
 
 from qarena.compiler.kernels import Kernel
 from qarena.core.links import call
-from qarena.core.records import Record
 from qarena.core.seat import Seat
+from qarena.games.post import FROM_A_TASK, letters_in
 from qarena.lab.arena.lineup import Seated
 from qarena.lab.arena.players import TaskPlayer
+from qarena.lab.task.messages import numbers_in
 from qarena.learn.learner import Learner, Mode, Procedure
 from qarena.pictures.shapes import Point
 from qarena.views.replay import reasons
-from qarena.views.replay.notes import Notes
+from qarena.views.replay.notes import Notes, text_of
 
 CASES_SHOWN = 3
+MOST_NUMBERS_SHOWN = 24  # of a message
 
 
 class Decision(NamedTuple):
@@ -31,15 +33,26 @@ class Decision(NamedTuple):
     cases: list[tuple[int, float]]  # the number and the distance of the nearest
 
 
+class Line(NamedTuple):
+    """Something that a robot has printed, or has sent to a team-mate."""
+
+    step: int
+    robot: str
+    text: str
+
+
 class RobotLog:
     """It steps in between a seat and its learner. Call `take` after each of the robot's turns."""
 
-    def __init__(self, name: str, side: int, player: TaskPlayer, body: Record, seat: Seat, seated: Seated) -> None:
+    def __init__(self, name: str, side: int, player: TaskPlayer, body: Any, seat: Seat, seated: Seated) -> None:
         self.name, self.side, self.player, self._body, self._seat = name, side, player, body, seat
+        self._is_out = False
         self.decisions: list[Decision] = []
         self.first_explanation: reasons.Explanation = {}
         self.cases: dict[int, dict[str, Any]] = {}
         """Each case that was recalled, by its number."""
+        self.messages: list[Line] = []
+        """Those that came to it."""
         # These have an entry for each step.
         self.notes = Notes(seated.memory, "memory", "battle")
         self.paid: list[float] = []
@@ -49,10 +62,22 @@ class RobotLog:
 
     def take(self) -> None:
         """Note how things stand at the end of a step."""
-        unseen = self.player.game.unseen_distance
+        unseen, message = self.player.game.unseen_distance, self.player.task.message
+        if message and not self._is_out:
+            self._read_messages(message)
+        self._is_out = self._seat.last
         self.notes.take()
         self.paid.append(self._seat.paid)
         self.enemy.append(unseen.place(self._body) if unseen and not self._seat.last else None)
+
+    def _read_messages(self, message: type) -> None:
+        for sender, subject, numbers in letters_in(self._body.inbox):
+            names = [path.removeprefix(".") for path, _ in numbers_in(message)]
+            text = "It is no Message of this task, and is not read."
+            if subject == FROM_A_TASK and len(numbers) == len(names):
+                parts = [f"{name} {text_of(number)}" for name, number in zip(names, numbers, strict=True)]
+                text = ", ".join(parts[:MOST_NUMBERS_SHOWN]) + (", …" if parts[MOST_NUMBERS_SHOWN:] else "")
+            self.messages.append(Line(len(self.paid), f"robot {sender + 1}", text))
 
     def _follow(self, learner: Learner, decision: Procedure) -> None:
         decide = decision.link()

@@ -90,6 +90,7 @@ def _log(log: RobotLog) -> dict[str, Any]:
         "paid": numbers(log.paid),
         "enemy": [numbers(column) for column in places.T],
         "notes": [(name, numbers_or_texts(column)) for name, column in log.notes.columns.items()],
+        "messages": log.messages,
         "notesLeftOut": log.notes.left_out,
     }
 
@@ -109,7 +110,7 @@ def packed(recording: Recording) -> bytes:
         "moments": [{"step": step} | each._asdict() for step, frame in enumerate(frames) for each in frame.moments],
         "marks": [frame.marks for frame in frames],
         "outcome": recording.outcome,
-        "logs": [_log(log) for log in recording.logs if log.decisions or log.notes.columns],
+        "logs": [_log(log) for log in recording.logs if log.decisions or log.notes.columns or log.messages],
         "printed": recording.printed,
     }
     return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), COMPRESSION, mtime=0)

@@ -14,18 +14,10 @@ from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.task.turn import Mind
 from qarena.pictures.shapes import Frame, Scene, told_apart
 from qarena.views.replay.drawings import Onlooker
-from qarena.views.replay.logs import RobotLog
+from qarena.views.replay.logs import Line, RobotLog
 
 MAX_STEPS = 50_000
 MAX_PRINTED, LONGEST_PRINTED = 50_000, 300
-
-
-class Printed(NamedTuple):
-    """A line that a robot has printed."""
-
-    step: int
-    robot: str
-    text: str
 
 
 class Recording(NamedTuple):
@@ -35,15 +27,15 @@ class Recording(NamedTuple):
     frames: list[Frame]  # from time 0
     outcome: str
     logs: Sequence[RobotLog] = ()
-    printed: Sequence[Printed] = ()
+    printed: Sequence[Line] = ()
 
 
-def _hearing(name: str, world: loop.World, printed: list[Printed]) -> Callable[[str], None]:
+def _hearing(name: str, world: loop.World, printed: list[Line]) -> Callable[[str], None]:
     def hear(line: str) -> None:
         if len(printed) < MAX_PRINTED:
-            printed.append(Printed(world.steps, name, line[:LONGEST_PRINTED]))
+            printed.append(Line(world.steps, name, line[:LONGEST_PRINTED]))
         elif len(printed) == MAX_PRINTED:
-            printed.append(Printed(world.steps, "qarena", f"The replay holds only the first {MAX_PRINTED:,} lines."))
+            printed.append(Line(world.steps, "qarena", f"The replay holds only the first {MAX_PRINTED:,} lines."))
 
     return hear
 
@@ -65,7 +57,7 @@ def record(request: PlayRequest) -> Recording:
         pass
     stage, names = arena.stages[0], [side.name for side in request.lineup]
     picture, minds = request.game.picture(stage.state), dict(_followed(stage, told_apart(names)))
-    onlooker, frames, printed = Onlooker([mind.sketch for mind in minds.values()]), list[Frame](), list[Printed]()
+    onlooker, frames, printed = Onlooker([mind.sketch for mind in minds.values()]), list[Frame](), list[Line]()
 
     def take() -> None:
         frames.append(picture.frame()._replace(marks=onlooker.marks()))

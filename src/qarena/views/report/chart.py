@@ -1,6 +1,6 @@
 """Drawing curves, with bands over seeds and the level of the untrained control."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from qarena.views.report.figure import FAINT, GREY, Look, format_axis, legend_be
 
 MARKS_A_LINE, MOST_POINTS_ALL_MARKED, MOST_BANDS = 5, 20, 3
 WIDEST_LINEAR_SPAN, MOST_DECADES = 100, 6
+KEPT: dict[str, Any] = {"marker": "o", "markersize": 11, "markerfacecolor": "none", "linestyle": "", "zorder": 4}
+STAGE: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": ":"}
 DASHES: dict[str, Any] = {"linewidth": 1, "linestyle": (0, (4, 3))}
 
 
@@ -27,6 +29,7 @@ class Curve(NamedTuple):
     mean: Numbers
     low: Numbers  # NaN where there is no interval
     high: Numbers
+    kept: Sequence[int] = ()  # for each seed that keeps its best values, the round that they are from
 
     def second_half(self) -> "Curve":
         """Return its later points."""
@@ -41,6 +44,7 @@ class Chart(NamedTuple):
     controls: Mapping[str, float]  # by the label of a curve
     may_be_logarithmic: bool = False
     starts_at_zero: bool = True
+    stage_ends: Collection[int] = ()
 
     def draw(self, measure: Measure, curves: Sequence[Curve], axes: Axes) -> None:
         """Draw the curves, with their axes and their legend."""
@@ -57,6 +61,13 @@ class Chart(NamedTuple):
             for look, level in levels.items():
                 axes.axhline(level, color=GREY if is_shared else look.colour, **DASHES)
             legend.append((Line2D([], [], color=GREY, **DASHES), "untrained"))
+        for curve in (curve for curve in named if curve.kept):
+            is_kept = np.isin(curve.rounds, curve.kept)
+            axes.plot(curve.rounds[is_kept], curve.mean[is_kept], color=curve.look.colour, **KEPT)
+        if any(curve.kept for curve in named):
+            legend.append((Line2D([], [], color=GREY, **KEPT), "the values that it keeps"))
+        if ends := [axes.axvline(end, **STAGE) for end in self.stage_ends]:
+            legend.append((ends[0], "end of a stage"))
         self._scale(axes, measure, curves)
         for curve in named if len(named) <= MOST_BANDS else named[:1]:  # more would merge into a fog
             low = np.maximum(curve.low, axes.get_ylim()[0])
@@ -78,7 +89,7 @@ class Chart(NamedTuple):
             axes.margins(y=0.12)
         axes.set(xlabel=self.along, ylabel=measure.unit, ylim=axes.get_ylim())
         if self.starts_at_zero:
-            axes.set_xlim(0, 1.02 * max(curve.rounds[-1] for curve in curves))
+            axes.set_xlim(0, 1.03 * max(curve.rounds[-1] for curve in curves))
         axes.grid(axis="y")
         axes.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=(1, 2, 2.5, 5, 10), integer=True))
         axes.xaxis.set_major_formatter("{x:,.0f}")

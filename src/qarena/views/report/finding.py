@@ -49,8 +49,11 @@ def _learned(standing: Standing[Group], who: str) -> Finding:
     if difference.is_clear:
         claim = f"{who} has learned." if difference.is_gain else f"{who} plays worse than it did untrained."
     else:
-        claim = f"{who} may have learned." if difference.is_gain else f"{who} shows no sign of learning."
+        is_open = difference.is_gain and difference.interval is None
+        claim = f"{who} may have learned." if is_open else f"{who} is not clearly better than untrained."
     figures = f"It {averages(difference.measure, trained)}, against {difference.measure.text(control)} untrained."
+    if (kept := (now := group.runs[0].checkpoint).kept) not in (None, now.rounds) and not group.runs[1:]:
+        figures = f"It keeps its best values, which are from round {kept:,}. {figures}"
     more = "seeds" if len(group.seeds) > 1 else "evaluation_rounds"
     return Finding(claim, f"{figures} {judged(difference, f'More {more} would tell.')}")
 

@@ -2,99 +2,43 @@
 
 import functools
 import itertools
-import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import colors, ticker
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
-from matplotlib.patches import Patch
-from numpy.typing import NDArray
 
-from qarena.core.axes import Axis, Choice
+from qarena.core.axes import Axis, Space
 from qarena.errors import InputError, unknown
 from qarena.lab.runs.run import Run
-from qarena.views.report.figure import GREY, SHADES, Figure, legend_below, printable
-from qarena.views.report.policies import NO_ACTION, Choices, policy_of
+from qarena.views.report.cells import Map, draw_control, draw_policy, draw_visits
+from qarena.views.report.figure import Figure
+from qarena.views.report.policies import NO_ACTION, AskedPolicy, TablePolicy, policy_of
 
-USUAL_FEATURES, MOST_FEATURES = 4, 8
-MOST_CELLS, MOST_TICKS, MOST_NUMBERED_BINS, MOST_BINS_WITH_SHARES = 2500, 10, 24, 6
+USUAL_PAIRS, MOST_FEATURES, MOST_CELLS = 6, 8, 2500
 ACTION_COLOURS = (
     *("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#bbbbbb"),
     *("#b39ddb", "#ffb74d", "#c49c94", "#7fd6c2", "#e377c2", "#90a4ae", "#b5e8a0"),
 )
 """The first nine are after Tol's light scheme. Cells are numbered too, since more actions than this share colours."""
-UNFILLED = 0.3  # the strength of the colour in the rest of a cell
-SLANT: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-Pair = tuple[str, str]
 
 
-class Map(NamedTuple):
-    """The choices over a pair of features."""
+class Sheet(NamedTuple):
+    """The figures over one pair of features, which the page shows together."""
 
-    names: Pair
-    axes: tuple[Axis, Axis]
-    labels: tuple[list[str], list[str]]  # of their bins
-    choices: Choices
-
-
-def _frame(axes: Axes, mapped: Map) -> None:
-    for side, name, axis, bins in zip((axes.xaxis, axes.yaxis), mapped.names, mapped.axes, mapped.labels, strict=True):
-        ticks = range(0, axis.size, math.ceil(axis.size / MOST_TICKS))
-        labels = [printable(bins[tick], 18) for tick in ticks]
-        slanted = side is axes.xaxis and len(labels) * max(map(len, labels)) > 56
-        side.set_ticks(ticks, labels, **(SLANT if slanted else {}))
-        side.set_label_text(printable(f"{name} ({axis.unit})" if axis.unit else name))
-    axes.yaxis.set_inverted(isinstance(mapped.axes[1], Choice))  # cases read downwards, as in a list
-    axes.tick_params(length=0, labelsize=8.5)
-    axes.spines[:].set_visible(False)
-
-
-def _draw_policy(mapped: Map, names: Sequence[str], palette: Mapping[int, str], axes: Axes) -> None:
-    actions, shares, _ = mapped.choices
-    cells = [(x, y) for x, y in np.argwhere(actions != NO_ACTION).tolist()]
-    for strength, widths in ((UNFILLED, None), (1.0, shares)):
-        boxes = [_box(x, y, 1.0 if widths is None else widths[x, y]) for x, y in cells]
-        fills = [colors.to_rgba(palette[actions[cell]], strength) for cell in cells]
-        axes.add_collection(PolyCollection(boxes, facecolors=fills, edgecolors="white", linewidths=0.8))
-    for x, y in cells if max(actions.shape) <= MOST_NUMBERED_BINS else ():
-        text = str(actions[x, y])
-        if shares is not None and len(actions) <= MOST_BINS_WITH_SHARES:
-            text += f" ({shares[x, y]:.0%})"
-        axes.text(x, y, text, ha="center", va="center_baseline", fontsize=8, in_layout=False)
-    axes.set(xlim=(-0.5, actions.shape[0] - 0.5), ylim=(-0.5, actions.shape[1] - 0.5))
-    _frame(axes, mapped)
-    shown = sorted({actions[cell] for cell in cells})
-    legend_below(axes, [(Patch(color=palette[action]), f"{action}: {names[action]}") for action in shown])
-
-
-def _box(x: int, y: int, width: float) -> list[tuple[float, float]]:
-    left, right = x - 0.5, x - 0.5 + width
-    return [(left, y - 0.5), (right, y - 0.5), (right, y + 0.5), (left, y + 0.5)]
-
-
-def _draw_visits(mapped: Map, visits: NDArray[np.int64], axes: Axes) -> None:
-    decades = np.ma.log10(visits)
-    top = max(1, int(np.ceil(decades.max())))
-    edges, bottom = (np.arange(size + 1) - 0.5 for size in visits.shape), min(np.floor(decades.min()), top - 1)
-    cells = axes.pcolormesh(*edges, decades.T, cmap=SHADES, vmin=bottom, vmax=top, edgecolors="white", linewidth=0.8)
-    ticks, numbers = ticker.MultipleLocator(1), ticker.FuncFormatter(lambda decade, _: f"{10**decade:,.0f}")
-    bar = axes.figure.colorbar(cells, label="decisions", ticks=ticks, format=numbers, aspect=28)
-    bar.ax.spines["outline"].set_visible(False)
-    bar.ax.tick_params(color=GREY, labelsize=8.5)
-    _frame(axes, mapped)
+    title: str
+    features: tuple[str, str]
+    figures: dict[str, Figure]  # by their names in the report
 
 
 def _rows(mapped: Map, names: Sequence[str]) -> list[dict[str, Any]]:
-    (x, y), (actions, shares, visits) = mapped.names, mapped.choices
+    (x, y), (actions, shares, visits, controls) = mapped.names, mapped.choices
     x_labels, y_labels = ([_plain(label) for label in labels] for labels in mapped.labels)
     return [
         {f"{x} bin": x_labels[i], f"{y} bin": y_labels[j], "action": "" if action == NO_ACTION else names[int(action)]}
         | ({} if shares is None else {"share": None if action == NO_ACTION else float(shares[i, j])})
         | ({} if visits is None else {"visits": int(visits[i, j])})
+        | {name: float(numbers[i, j]) for name, numbers in controls.items()}
         for (i, j), action in np.ndenumerate(actions)
     ]
 
@@ -104,13 +48,19 @@ def _plain(label: str) -> str:
     return f"from {label.removesuffix(' or more')}" if label.startswith("-") else label
 
 
-def _figures(run: Run, mapped: Map, palette: Mapping[int, str], caption: str) -> dict[str, Figure]:
-    names, over = run.space.actions, "over {} and {}".format(*mapped.names)
-    rows, draw = _rows(mapped, names), functools.partial(_draw_policy, mapped, names, palette)
-    figures = {"policy": Figure(f"Policy {over}", caption, rows, draw)}
-    if mapped.choices.visits is not None:
-        draw = functools.partial(_draw_visits, mapped, mapped.choices.visits)
-        figures["visits"] = Figure(f"Visits {over}", "The decisions that training made in each cell.", rows, draw)
+def _figures(space: Space, mapped: Map, palette: Mapping[int, str], caption: str, whose: str) -> dict[str, Figure]:
+    """Return the figures of one map, by the starts of their names."""
+    rows, choices, figures = _rows(mapped, space.actions), mapped.choices, {}
+    over = "{} over {} and {}".format(whose, *mapped.names)
+    if (choices.actions != NO_ACTION).any():
+        draw = functools.partial(draw_policy, mapped, space.actions, palette)
+        figures["policy"] = Figure(f"Policy{over}", caption, rows, draw)
+    if choices.visits is not None and choices.visits.any():
+        draw = functools.partial(draw_visits, mapped, choices.visits)
+        figures["visits"] = Figure(f"Visits{over}", "The decisions that training made in each cell.", rows, draw)
+    for name in choices.controls:
+        draw = functools.partial(draw_control, mapped, name, space.controls[name])
+        figures[f"control_{name}"] = Figure(f"The control “{name}”{over}", caption, rows, draw)
     return figures
 
 
@@ -125,9 +75,8 @@ def _check(run: Run, features: Sequence[str]) -> None:
 
 
 def _usual_pairs(strongest_first: Sequence[str], axes: Mapping[str, Axis]) -> list[Sequence[str]]:
-    """Pair the strongest features with each other, and the next few with the strongest of all."""
-    pairs = list(itertools.combinations(strongest_first[:USUAL_FEATURES], 2))
-    pairs += [(strongest_first[0], other) for other in strongest_first[USUAL_FEATURES:MOST_FEATURES]]
+    """Pair the strongest feature with each of the next ones. If there are few, then go on with the second."""
+    pairs = itertools.islice(itertools.combinations(strongest_first, 2), USUAL_PAIRS)
     return [sorted(pair, key=lambda name: -axes[name].size) for pair in pairs]  # the page is wider than tall
 
 
@@ -143,21 +92,24 @@ def _palette(maps: Sequence[Map], actions: int) -> dict[int, str]:
     return palette
 
 
-def map_figures(run: Run, features: Sequence[str] | None) -> dict[Pair, dict[str, Figure]]:
-    """Return figures for each pair of `features`, or else for pairs of those that sway the choice most."""
-    axes = run.space.axes
+def _maps(policy: TablePolicy | AskedPolicy, axes: Mapping[str, Axis], features: Sequence[str] | None) -> Iterator[Map]:
+    pairs: Sequence[Sequence[str]] = list(itertools.combinations(features or (), 2))
+    for x, y in pairs or _usual_pairs(sorted(axes, key=policy.sway, reverse=True), axes):
+        if axes[x].size * axes[y].size <= MOST_CELLS:
+            yield Map((x, y), (axes[x], axes[y]), (policy.labels[x], policy.labels[y]), policy.over(x, y))
+
+
+def map_sheets(run: Run, features: Sequence[str] | None) -> list[Sheet]:
+    """Map each of a run's learners over each pair of `features`, or else over those that sway its choice most."""
     if features is not None:
         _check(run, features)
-    if not (policy := policy_of(run)):
-        return {}
-    if features:
-        pairs: Sequence[Sequence[str]] = list(itertools.combinations(features, 2))
-    else:
-        pairs = _usual_pairs(sorted(axes, key=policy.sway, reverse=True), axes)
-    maps = [
-        Map((x, y), (axes[x], axes[y]), (policy.labels[x], policy.labels[y]), policy.over(x, y))
-        for x, y in pairs
-        if axes[x].size * axes[y].size <= MOST_CELLS
-    ]
-    palette, shown = _palette(maps, len(run.space.actions)), (m for m in maps if (m.choices.actions != NO_ACTION).any())
-    return {mapped.names: _figures(run, mapped, palette, policy.caption) for mapped in shown}
+    members = run.recipe.learners
+    policies = {member: policy for member in range(members) if (policy := policy_of(run, member))}
+    maps = [(member, each) for member, policy in policies.items() for each in _maps(policy, run.space.axes, features)]
+    palette, sheets = _palette([mapped for _, mapped in maps], len(run.space.actions)), []
+    for member, mapped in maps:
+        (x, y), whose = mapped.names, f" of learner {member + 1}" if members > 1 else ""
+        figures = _figures(run.space, mapped, palette, policies[member].caption, whose)
+        named = {f"{kind}_{x}_{y}{whose.replace(' ', '_')}": figure for kind, figure in figures.items()}
+        sheets.append(Sheet(f"{x} and {y}{whose}", mapped.names, named))
+    return [sheet for sheet in sheets if sheet.figures]

@@ -1,6 +1,8 @@
 """What a run chooses over two of its features: read from its table, or found by asking it."""
 
 import contextlib
+import itertools
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +14,7 @@ from qarena.errors import InputError
 from qarena.lab.runs.run import Run
 from qarena.lab.runs.store import TASK
 from qarena.lab.task.files import TaskFiles
-from qarena.learn.learner import Agent, QTable
+from qarena.learn.learner import Agent, Learner, QTable
 from qarena.views.features import is_distance, senses_of
 
 NO_ACTION = -1
@@ -24,6 +26,7 @@ class Choices(NamedTuple):
     actions: NDArray[np.int64]
     shares: NDArray[np.float64] | None = None  # of each cell, for which its action is the greedy one
     visits: NDArray[np.int64] | None = None
+    controls: Mapping[str, NDArray[np.float64]] = {}  # of a continuous policy, which has no actions
 
 
 def _senses_in(run: Run) -> dict[str, str]:
@@ -88,32 +91,40 @@ class TablePolicy:
 class AskedPolicy:
     """The choices of a learner that has no table, found by asking it. The task is not asked, since it is code."""
 
-    caption = "The greedy action, with the other features in their middle bins, and before the task forbids any."
+    caption = "Its choice with the other features in their middle bins, and before the task forbids any action."
 
-    def __init__(self, run: Run) -> None:
-        self.agent, self.axes = Agent(run.learner, run.mode), run.space.axes
+    def __init__(self, run: Run, learner: Learner) -> None:
+        self.agent, self.axes = Agent(learner, run.mode), run.space.axes
         self.labels = {name: axis.labels for name, axis in self.axes.items()}
         self.middle = {name: axis.centres[(axis.size - 1) // 2] for name, axis in self.axes.items()}
 
-    def _action(self, changed: dict[str, float]) -> int:
+    def _choice(self, changed: dict[str, float]) -> tuple[int, dict[str, float]]:
+        """Return the likeliest action, or else the controls that it sets."""
         self.agent.start(list((self.middle | changed).values()))
-        options = self.agent.learner.explain(self.agent.decision)["options"]
-        return int(np.argmax([option["chance"] for option in options])) if options else NO_ACTION
+        why = self.agent.learner.explain(self.agent.decision)
+        chances = [option["chance"] for option in why["options"]]
+        return int(np.argmax(chances)) if chances else NO_ACTION, why.get("controls", {})
 
     def sway(self, name: str) -> float:
-        """Return how many different actions this feature alone leads to."""
-        return len({self._action({name: centre}) for centre in self.axes[name].centres})
+        """Return how many different actions this feature alone leads to, plus how far it moves the controls."""
+        actions, controls = zip(*(self._choice({name: centre}) for centre in self.axes[name].centres), strict=True)
+        ranges = self.agent.learner.space.controls
+        moves = (np.ptp([each[key] for each in controls]) / (ranges[key].high - ranges[key].low) for key in controls[0])
+        return len(set(actions)) + float(sum(moves))
 
     def over(self, x: str, y: str) -> Choices:
         """Return its choices over two features."""
-        columns, rows = self.axes[x].centres, self.axes[y].centres
-        return Choices(np.array([[self._action({x: a, y: b}) for b in rows] for a in columns]))
+        cells, shape = itertools.product(self.axes[x].centres, self.axes[y].centres), (self.axes[x].size, -1)
+        actions, controls = zip(*(self._choice({x: a, y: b}) for a, b in cells), strict=True)
+        settings = {key: np.reshape([each[key] for each in controls], shape) for key in controls[0]}
+        return Choices(np.reshape(actions, shape), controls=settings)
 
 
-def policy_of(run: Run) -> TablePolicy | AskedPolicy | None:
-    """Return a run's policy, if it has one that can be found without running its code."""
+def policy_of(run: Run, member: int) -> TablePolicy | AskedPolicy | None:
+    """Return the policy of one of a run's learners, if that can be found without running the run's code."""
     if not run.checkpoint.trained:
         return None
-    if table := run.learner.q_table():
+    learner = run.learner.member(member)
+    if table := learner.q_table():
         return TablePolicy(run, table)
-    return None if run.learner.runs_users_code else AskedPolicy(run)
+    return None if learner.runs_users_code else AskedPolicy(run, learner)

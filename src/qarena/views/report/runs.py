@@ -10,7 +10,7 @@ from qarena.views.report.curves import curve_figures
 from qarena.views.report.figure import look_of
 from qarena.views.report.finding import findings_of
 from qarena.views.report.groups import CONTENTS, UNSET, Group, Source, differing, grouped, opened
-from qarena.views.report.maps import map_figures
+from qarena.views.report.maps import map_sheets
 from qarena.views.report.results import Result, result_figures
 
 CAPTION = "With learning and exploration off. Rounds start as in training: at random, unless the settings fix it."
@@ -35,8 +35,8 @@ def of_runs(sources: Iterable[Source], features: Sequence[str] | None) -> Conten
     further = [each for each in first.game.plotted if all(group.has_figure(each) for group in groups)]
     each_opponent = [_result(group, [each], measures) for group in groups for each in group.conditions]
     curves, evaluations = curve_figures(groups), result_figures(measures, each_opponent, "in the evaluation", CAPTION)
-    maps = map_figures(first.runs[0], features)
-    named_maps = {f"{kind}_{x}_{y}": figure for (x, y), pair in maps.items() for kind, figure in pair.items()}
+    maps = map_sheets(first.runs[0], features)
+    named_maps = {name: figure for sheet in maps for name, figure in sheet.figures.items()}
     faults = (fault for run in runs for evaluation in run.evaluations for fault in faults_in(evaluation["trained"]))
     values = {
         "groups": groups,
@@ -58,5 +58,11 @@ def of_runs(sources: Iterable[Source], features: Sequence[str] | None) -> Conten
     }
     title = ", ".join(dict.fromkeys(run.recipe.name or run.name for run in runs))
     size = counted(len(runs), "run") + (f" in {len(groups)} setups" if groups[1:] else "")
-    subtitle = [first.game.name, size, f"{counted(sum(run.checkpoint.rounds for run in runs), 'round')} of training"]
+    rounds = sum(run.checkpoint.rounds for run in runs)
+    is_brought_in = not rounds and first.runs[0].checkpoint.trained
+    subtitle = [
+        first.game.name,
+        size,
+        "trained elsewhere" if is_brought_in else f"{counted(rounds, 'round')} of training",
+    ]
     return Contents("runs", title, subtitle, findings_of(standings), curves | evaluations | named_maps, values)

@@ -7,6 +7,9 @@ const POINT = 0, LINE = 1; // the kinds of mark, of which the third is a circle
 class Field {
   constructor(canvas, { scene, pieces, pieceCounts, marks }) {
     Object.assign(this, { canvas, scene, pieces, marks, starts: startsOf(pieceCounts), pen: canvas.getContext("2d") });
+    const labelled = (start, step) => pieces.label.codes.slice(start, this.starts[step + 1]).filter((code) => pieces.label.table[code]);
+    /** So many labels must fit side by side. */
+    this.mostLabels = this.starts.reduce((most, start, step) => Math.max(most, labelled(start, step).length), 1);
     canvas.style.aspectRatio = scene.width / scene.height;
   }
 
@@ -24,7 +27,7 @@ class Field {
       const [x, y, ...pose] = ["x", "y", "angle", "length", "width"].map((name) => at(pieces[name], index));
       this.drawSprite(scene.sprites[at(pieces.sprite, index)], x, y, ...pose);
       pen.fillStyle = scene.label_colour;
-      pen.fillText(at(pieces.label, index), ...this.pixel(x, y - scene.label_drop));
+      pen.fillText(at(pieces.label, index), ...this.pixel(x, y - scene.label_drop), (0.85 * width) / this.mostLabels);
     }
     for (const mark of this.marks[step]) this.drawMark(...mark);
     if (enemy) this.drawSight(enemy);

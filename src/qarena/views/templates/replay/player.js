@@ -9,7 +9,7 @@ function show(wanted) {
   step = Math.min(Math.max(wanted, 0), last);
   field.draw(step, panel?.enemy(step));
   panel?.show(step);
-  showLines($("#printed"), printed, step);
+  showLines($("#printed"), printed, step, PRINTED_SHOWN);
   $("#scrub").value = step;
   $("#clock").textContent = [at(recording.clocks, step), `step ${step} of ${last}`].filter(Boolean).join(" · ");
   const standings = at(recording.standings, step);
@@ -93,7 +93,7 @@ $("#robot").onchange = ({ target }) => follow(target.selectedIndex);
 $("#robot").append(...logs.map(({ name }) => new Option(name)));
 $("#panel").hidden = $("#by-decision").hidden = logs.length === 0;
 $("#console").hidden = printed.length === 0;
-$("aside").hidden = $("#panel").hidden && $("#console").hidden;
+$("aside").hidden = $("#panel").hidden && $("#console").hidden && !$("#real");
 new ResizeObserver(() => show(step)).observe($("canvas"));
 if (logs.length) follow(0);
 show(0);
