@@ -10,9 +10,9 @@ from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import play
 from qarena.lab.opponents.request import PlayRequest
-from qarena.lab.training.evaluation import EVALUATION_STREAM
 from qarena.lab.training.setup import Setup
 from qarena.learn.learner import Mode
+from qarena.learn.streams import EVALUATION_STREAM
 
 NO_EVALUATION = {"evaluation_rounds": 0}
 

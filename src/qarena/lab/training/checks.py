@@ -26,8 +26,8 @@ from qarena.lab.training.setup import Setup
 from qarena.lab.waiting import on_threads
 from qarena.learn.exploration import NEVER
 from qarena.learn.learner import Learner
+from qarena.learn.streams import CHECK_STREAM
 
-CHECK_STREAM = -4
 BATCHES = 8
 """A check is shared out in about so many batches. That is fixed, so that it never depends on cores."""
 MOST_EVEN_CHECKS = 128

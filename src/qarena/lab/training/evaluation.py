@@ -16,8 +16,7 @@ from qarena.lab.runs.run import Run
 from qarena.lab.training.setup import Setup
 from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
-
-EVALUATION_STREAM = -1
+from qarena.learn.streams import EVALUATION_STREAM
 
 
 def opponents_name(lineup: Lineup) -> str:

@@ -17,8 +17,7 @@ from qarena.lab.training.pool import Pool
 from qarena.lab.training.setup import Setup
 from qarena.learn.exploration import NEVER
 from qarena.learn.learner import Learner
-
-LEG_STREAM = -5
+from qarena.learn.streams import LEG_STREAM
 
 
 def end_of_leg(recipe: Recipe, first: int) -> int:
@@ -34,7 +33,7 @@ class Leg:
 
     def __init__(self, setup: Setup, name: str, learner: Learner, pool: Pool, first: int, left: int, jobs: int) -> None:
         self.first, self._pool = first, pool
-        seed = derive(setup.recipe.seed, LEG_STREAM - first) if first else setup.recipe.seed
+        seed = derive(derive(setup.recipe.seed, LEG_STREAM), first) if first else setup.recipe.seed
         self._rota = pool.rota(setup.places_of_past(), seed)
         meetings = list(dict.fromkeys(self._rota))
         selves = [setup.team_of(TaskPlayer(PAST, setup.task, member)) for member in pool.learners]

@@ -12,8 +12,8 @@ from qarena.lab.runs.contents import restore
 from qarena.lab.runs.store import PAST, PastSelf
 from qarena.lab.runs.values import Values, named_under
 from qarena.learn.learner import Learner
+from qarena.learn.streams import POOL_STREAM
 
-POOL_STREAM = -3
 TOURS = 32
 """The opponents are gone through this many times, with new draws from the pool, before the order repeats."""
 

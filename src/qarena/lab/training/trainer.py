@@ -218,6 +218,7 @@ def finish(
 ) -> Run:
     """Train to the run's goal, or for `more_rounds`, and evaluate. Raises Interrupted if the watcher stops it."""
     with locked(run.folder), watcher.catching_ctrl_c(), keeping_engines_warm():
+        run = Run(run.folder)  # another process may have trained it until the lock was free
         if more_rounds or not _is_trained(run) or not is_shown(run.folder, run.checkpoint):
             _Trainer(run, setup, more_rounds, jobs or cores(), callback).train(watcher)
         raise_if_stopped(run, watcher)

@@ -23,12 +23,12 @@ from qarena.lab.series.schedule import Schedule
 from qarena.lab.series.venue import Contestant, Venue
 from qarena.lab.sweeps.cluster import Errand, Files, packed, run_on_cluster, write_files
 from qarena.lab.sweeps.sweep import described
-from qarena.lab.training.evaluation import EVALUATION_STREAM
 from qarena.lab.training.setup import Setup
 from qarena.lab.training.trainer import finish
 from qarena.lab.tuning.subjects import Subject
 from qarena.lab.waiting import on_threads
 from qarena.lab.watcher import Watcher
+from qarena.learn.streams import EVALUATION_STREAM
 
 PLAYER = "trial"
 

@@ -25,10 +25,9 @@ from qarena.learn.network.rollouts import check_rollouts
 from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.network.shapes import new_network
 from qarena.learn.returns import ReturnQueue
+from qarena.learn.streams import EXAMPLES_STREAM
 from qarena.learn.table_cells import table_of
 from qarena.learn.targets import UPDATE_RULES
-
-REPLAY_STREAM = -2
 
 
 class NetworkLearner(Learner):
@@ -126,7 +125,7 @@ class ReplayLearner(NetworkLearner):
             update_every=own.update_every,
             warm_up=own.warm_up,
             target_every=own.target_every,
-            replay=new_replay(network, own.replay, Rng(state=derive(self.seed, REPLAY_STREAM))),
+            replay=new_replay(network, own.replay, Rng(state=derive(self.seed, EXAMPLES_STREAM))),
             batch=new_batch(network, room, own.huber),
             target_parameters=Buffer[Single](parameters.copy() if own.target_every else parameters),
             next_values=Buffer[float].of(room * network.actions),

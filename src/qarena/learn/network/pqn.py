@@ -26,9 +26,9 @@ from qarena.learn.network.optimisers import Optimiser, descend_part
 from qarena.learn.network.rollouts import Questions, Rollout, Trail, set_returns, shuffle
 from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.shards import Merger
+from qarena.learn.streams import SHUFFLE_STREAM
 from qarena.learn.targets import UPDATE_RULES
 
-SHUFFLE_STREAM = -3
 LARGEST_BATCH = 144
 """A larger part of a minibatch is taken in pieces, so that its activations stay in the processor's cache."""
 LONGEST_PASS = 64

@@ -25,6 +25,7 @@ from qarena.learn.own.copies import Averaging
 from qarena.learn.own.decisions import Brain, Functions, Procedures, Rows, Upkeep, View, end_round, procedures_of
 from qarena.learn.settings import ExplorationSettings, OwnSettings
 from qarena.learn.shards import Merger
+from qarena.learn.streams import EXAMPLES_STREAM
 from qarena.learn.table_cells import cells_in, centres, table_of
 
 MAX_TABLE_CELLS = 1_000_000
@@ -32,7 +33,6 @@ MAX_TABLE_CELLS = 1_000_000
 MAX_STATES = 2**62
 ROWS_A_CALL = 256
 """A user's loops may make only so many passes in one call of compiled code."""
-FIT_STREAM = -2
 
 
 class OwnLearner(Learner):
@@ -189,7 +189,7 @@ class OwnLearner(Learner):
         """Give `fit` each cell that another learner's table has learned, once in each epoch."""
         cells, seat = cells_in(*table_of(other, self.space)), Seat()
         order, shuffler = np.arange(len(cells.values)), np.random.default_rng(self.seed)
-        seat.learner_rng.state = derive(self.seed, FIT_STREAM)
+        seat.learner_rng.state = derive(self.seed, EXAMPLES_STREAM)
         rows = Rows(
             observations=Buffer[float](cells.observations),
             order=Buffer[int](order),
