@@ -16,8 +16,9 @@ STATE = {
     "mate_in_the_way": Flag,
 }
 ACTIONS = {
-    "move": ["clockwise-in", "anticlockwise-in", "clockwise-out", "anticlockwise-out"],
-    "aim": ["hold-fire", "trail-50", "head-on", "lead-50", "linear", "circular"],
+    "move": ["clockwise-in", "anticlockwise-in", "clockwise-out", "anticlockwise-out", "stop"],
+    "aim": ["trail-50", "head-on", "lead-50", "linear", "circular"],
+    "power": ["0", "1", "3"],
 }
 STATE_MEANINGS = {
     "droid": "Whether it is the droid, which knows the enemy only from the leader's messages.",
@@ -31,10 +32,12 @@ STATE_MEANINGS = {
 ACTION_MEANINGS = {
     "move": "How it drives round the target. The -in and -out make that a spiral.",
     "aim": "Where it aims. Lead and trail give a percentage of the lead that a straight course needs.",
+    "power": "The power of its shots. At 0 it holds fire.",
 }
 SIDES, CLOSINGS = (1.0, -1.0, 1.0, -1.0), (1.0, 1.0, -1.0, -1.0)
-HOLD_FIRE, CIRCULAR = 0, 5
-LEADS = (0.0, -0.5, 0.0, 0.5, 1.0, 1.0)
+STOP, CIRCULAR = 4, 4
+LEADS = (-0.5, 0.0, 0.5, 1.0, 1.0)
+POWERS = (0.0, 1.0, 3.0)
 LOOK_ROUND_EVERY = 100  # turns
 LANE = 45.0  # pixels to each side of the line of fire
 
@@ -54,9 +57,8 @@ class Message(Record):
 
 
 class Settings(Record):
-    power: float = 3.0  # Of every shot.
     spiral: float = 35.0  # Degrees by which the moves leave the circle.
-    fired: float = -1.0  # Reward for each unit of power fired.
+    fired: float = 0.0  # Reward for each unit of power fired.
     damage_dealt: float = 1.0  # Reward for each unit of damage that its bullets do to an enemy.
     damage_taken: float = -1.0  # Reward for each unit of damage from bullets.
     hit_mate: float = -5.0  # Reward for each unit of power that hits its mate.
@@ -101,19 +103,22 @@ def report(robot: Robot, enemy: Enemy, outbox: Message) -> None:
     tanks.send(robot)
 
 
-def steer(robot: Robot, move: int, aim: int, settings: Settings, outbox: Message) -> None:
+def steer(robot: Robot, move: int, aim: int, power: int, settings: Settings, outbox: Message) -> None:
     enemy = robot.enemy
     watch(robot)
     report(robot, enemy, outbox)
     if not enemy.known:
         return
-    tanks.orbit(robot, SIDES[move], CLOSINGS[move] * math.radians(settings.spiral))
-    if aim == HOLD_FIRE:
+    if move == STOP:
+        tanks.set_ahead(robot, 0.0)
+    else:
+        tanks.orbit(robot, SIDES[move], CLOSINGS[move] * math.radians(settings.spiral))
+    if POWERS[power] == 0.0:
         tanks.point_gun(robot, enemy.direction)
         return
     turn_rate = enemy.turn_rate if aim == CIRCULAR else 0.0
-    direction = tanks.circular_aim(robot, settings.power, LEADS[aim] * enemy.velocity, turn_rate)
-    tanks.shoot(robot, direction, settings.power, 2.0 * tanks.HALF_SIZE / max(enemy.distance, 2.0 * tanks.HALF_SIZE))
+    direction = tanks.circular_aim(robot, POWERS[power], LEADS[aim] * enemy.velocity, turn_rate)
+    tanks.shoot(robot, direction, POWERS[power], 2.0 * tanks.HALF_SIZE / max(enemy.distance, 2.0 * tanks.HALF_SIZE))
 
 
 def reward(robot: Robot, settings: Settings) -> float:
