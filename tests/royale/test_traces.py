@@ -33,6 +33,18 @@ def test_a_beam_that_just_grazes_a_bot_and_a_direction_of_360_come_out_as_on_the
     assert (verdict.difference, verdict.ties) == (None, 0)
 
 
+def test_a_team_and_a_lone_bot_come_out_as_on_the_server_with_every_message():
+    (verdict,) = qarena.verify(TRACES.parent / "fresh" / "team-and-loner.jsonl.gz")
+    assert (verdict.difference, verdict.turns) == (None, 349)
+
+
+def test_a_message_that_was_never_sent_is_a_difference(tmp_path):
+    lines = lines_of("11_teams_droid")
+    events = (event for line in lines[1:-1] for bot in line["bots"] if bot for event in bot["events"] or ())
+    next(event for event in events if event["type"] == "TeamMessageEvent")["message"] = "forged"
+    assert "forged" in verdict_on(lines, tmp_path).difference
+
+
 def _nudge(record, key):
     record[key] += 1e-8 if isinstance(record[key], float) else 1
 

@@ -35,9 +35,14 @@ KINDS = {
         "qarena.engines.robocode.export:export_jar",
         ("name", "learn", "version", "author", "colours"),
         "qarena.engines.robocode.export:describe",
+        finds_players=True,
     ),
     "royale": Kind(
-        "a bot for Tank Royale", (), "qarena.engines.royale.export:export_bot", ("learn", "version", "author")
+        "a bot for Tank Royale",
+        (),
+        "qarena.engines.royale.export:export_bot",
+        ("learn", "version", "author"),
+        finds_players=True,
     ),
     "soccer": Kind(
         "a soccer team", (".py",), "qarena.engines.firasim.export:export_team", ("settings",), finds_players=True
@@ -81,8 +86,9 @@ def export(
 ) -> Path:
     """Write a run as a robot for a real game, its table as .csv or .dat, or its network as .onnx.
 
-    `run` may also be the .py file of a robot that has nothing to learn. A soccer run, script or line-up is
-    written as a .py file that needs only the standard library, with `settings` as in `team`.
+    `run` may also be the .py file of a robot that has nothing to learn, or a team such as "leader.py+droid.py".
+    A soccer run, script or line-up is written as a .py file that needs only the standard library, with `settings`
+    as in `team`.
     `to` names the game's engine. Without it the file's ending decides: a .jar is for Robocode.
     `name` is the robot's, such as "me.MyRobot". With `learn`, a table goes on learning in the real game.
     The game shows the robot's `version`, such as "1.2", and its `author`. `colours` paint its body, gun, radar,

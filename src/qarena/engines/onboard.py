@@ -21,7 +21,7 @@ from qarena.lab.arena.lineup import Player, Seated, Side
 from qarena.lab.arena.loop import ready_seat
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
 from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Found, player_for
+from qarena.lab.opponents.lookup import Found, Who, find, members_of, player_for, stored_player
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.run import Run
 from qarena.lab.task.turn import Mind
@@ -66,6 +66,11 @@ class Onboard(NamedTuple):
     begin_round: Link
     take_turn: Link
     wipe_sketch: Link
+
+
+def to_export(who: Who, game: Game) -> Found:
+    """Return the run, the robot in a .py file or the team that a user means. Only a team may have built-in players."""
+    return who if isinstance(who, Run) else find(who, game) if len(members_of(who)) > 1 else stored_player(who)
 
 
 def exported_player(robot: Found, game: Game, learn: bool) -> tuple[Side, int]:

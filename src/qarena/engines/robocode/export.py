@@ -12,7 +12,7 @@ from qarena.compiler.java import PACKAGE, Translation, write_sources
 from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
 from qarena.core.seat import Seat
 from qarena.core.sketch import Sketch
-from qarena.engines.onboard import Host, Onboard, board, exported_player
+from qarena.engines.onboard import Host, Onboard, board, exported_player, to_export
 from qarena.engines.robocode import saving
 from qarena.engines.robocode.entrants import packed_in, team_file
 from qarena.engines.robocode.install import compile_java
@@ -28,7 +28,7 @@ from qarena.games.tanks.robot import Robot
 from qarena.lab.arena.lineup import Player, Team
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
 from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Found
+from qarena.lab.opponents.lookup import Who
 from qarena.learn.learner import Mode
 
 MAX_DATA_BYTES = 120_000_000
@@ -47,7 +47,7 @@ _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", 
 
 
 def export_jar(
-    run: Found,
+    who: Who,
     path: Path,
     name: str | None = None,
     learn: bool = False,
@@ -55,7 +55,8 @@ def export_jar(
     author: str = "",
     colours: Sequence[str] = (),
 ) -> Path:
-    """Write `run` as a robot or a team. With `learn`, it goes on learning. In a folder, the jar gets its usual name."""
+    """Write a robot or a team. With `learn`, it goes on learning. In a folder, the jar gets its usual name."""
+    run = to_export(who, game_named("tanks"))
     name = default_name(run.name) if name is None else checked_name(name)
     version, paints = checked_version(version), _checked_colours(colours)
     if path.is_dir() and path.suffix.lower() != ".jar":

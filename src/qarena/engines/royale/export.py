@@ -15,7 +15,7 @@ from numpy.lib import format as npy
 
 from qarena.compiler.python import Translation
 from qarena.core.seat import Seat
-from qarena.engines.onboard import Host, exported_player
+from qarena.engines.onboard import Host, exported_player, to_export
 from qarena.engines.royale.aboard import go_aboard
 from qarena.engines.royale.bots import MAX_DESCRIPTION_BYTES, own_file
 from qarena.engines.royale.timing import LIBRARY_SHARE, TURN_LIMIT, slowest_turn
@@ -31,7 +31,7 @@ from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.lab.arena.lineup import Player, Team
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
 from qarena.lab.opponents.league import LeaguePlayer
-from qarena.lab.opponents.lookup import Found
+from qarena.lab.opponents.lookup import Who
 from qarena.learn.learner import Mode
 
 MAX_DATA_BYTES = 120_000_000
@@ -82,12 +82,13 @@ DATA = """
 '''
 
 
-def export_bot(robot: Found, folder: Path, learn: bool = False, **labels: str) -> Path:
+def export_bot(who: Who, folder: Path, learn: bool = False, **labels: str) -> Path:
     """Write a robot as a bot that is named after `folder`. With `learn`, it goes on learning.
 
     A team's folder only names its members. They are written beside it, each with its number after the team's name.
     """
-    side, rounds_done = exported_player(robot, game_named("royale"), learn)
+    game = game_named("royale")
+    side, rounds_done = exported_player(to_export(who, game), game, learn)
     if not isinstance(side, Team):
         write_bot(as_bot(side), folder, rounds_done, labels=labels)
         return folder

@@ -15,7 +15,7 @@ from qarena.core.settings import validated
 from qarena.engines.royale.controller import ROUND_ENDED, STARTED, Controller
 from qarena.engines.royale.server import PATIENCE, Message, Server, serving
 from qarena.games.tanks.degrees import wrapped
-from qarena.games.tanks.royale.game import RoyaleSettings
+from qarena.games.tanks.royale.game import LONGEST_MESSAGE, RoyaleSettings
 from qarena.games.tanks.royale.recordings.plain_state import STATE
 
 FLAGS = ("adjustGunForBodyTurn", "adjustRadarForBodyTurn", "adjustRadarForGunTurn", "fireAssist")
@@ -38,12 +38,13 @@ class Daredevil:
         self.ending: Message | None = None  # the end of the round, if that came in place of a tick
 
     def intent(self, tick: Message) -> Message:
-        """Return the answer to a tick. Now and then it has more messages than old servers pass on."""
+        """Return the answer to a tick. Now and then it has more or longer messages than old servers pass on."""
         count = self._luck.choice([0, 0, 0, 1, 1, 2, 7]) if self.mates else 0
         return self._orders(tick) | ({"teamMessages": [self._message() for _ in range(count)]} if count else {})
 
     def _message(self) -> Message:
-        message = {"message": str(self._luck.getrandbits(40)), "messageType": "int"}
+        length = self._luck.choice([LONGEST_MESSAGE, LONGEST_MESSAGE + 1]) if self._luck.random() < 0.01 else 0
+        message = {"message": str(self._luck.getrandbits(40)).ljust(length), "messageType": "int"}
         return message | {"receiverId": self._luck.choice(self.mates)} if self._luck.random() < 0.5 else message
 
     def _orders(self, tick: Message) -> Message:
@@ -69,7 +70,10 @@ class Daredevil:
 
 
 def record(folder: Path, rounds: int, seed: int) -> list[Path]:
-    """Record so many rounds, each as a trace of its own. The server's order of the bots does not follow the seed."""
+    """Record so many rounds, each as a trace of its own. Every third has teams.
+
+    The server's order of the bots does not follow the seed.
+    """
     luck, paths = random.Random(seed), []
     rounds = validated(PositiveInt, rounds, "rounds")
     with serving(given_starts=True) as server:
@@ -77,17 +81,17 @@ def record(folder: Path, rounds: int, seed: int) -> list[Path]:
         for number in range(1, rounds + 1):
             paths.append(folder / f"round-{number}.jsonl.gz")
             with gzip.open(paths[-1], "wt", compresslevel=1) as file:
-                file.writelines(f"{json.dumps(line)}\n" for line in _one_round(controller, luck))
+                file.writelines(f"{json.dumps(line)}\n" for line in _one_round(controller, luck, number % 3 == 0))
     return paths
 
 
-def _one_round(controller: Controller, luck: random.Random) -> Iterator[Message]:
+def _one_round(controller: Controller, luck: random.Random, has_teams: bool) -> Iterator[Message]:
     server = controller.server
     field, cooling = (luck.randint(400, 900), luck.randint(400, 700)), luck.choice([0.1, 0.1, 0.25, 1.0, 3.0])
     settings = RoyaleSettings.model_validate({"field": field, "cooling": cooling, "inactivity": luck.choice([20, 450])})
     places = [(x, y) for x in range(20, field[0] - 40, SPACING) for y in range(20, field[1] - 40, SPACING)]
-    starts = luck.sample(places, luck.choice([2, 2, 2, 3, 4, 4, 6, 10]))
-    teams = cycle([1, 2, 1, 2, None] if len(starts) > 2 and luck.random() < 0.5 else [None])
+    starts = luck.sample(places, luck.choice([3, 4, 4, 5, 10] if has_teams else [2, 2, 2, 2, 3, 4, 6, 10]))
+    teams = cycle([1, 2, 1, 2, None] if has_teams else [None])
     bots = [Daredevil(server, random.Random(luck.random()), x + 20 * luck.random(), y, next(teams)) for x, y in starts]
     for bot in bots:
         controller.wait_for_bot(bot.session)

@@ -58,6 +58,8 @@ def made_playable(lineup: Lineup, settings: GameSettings) -> Lineup:
             f"The team {team.name or 'of the learner'} cannot train beside real robots such as {real[0].name}. "
             "Train in the simulator, and then meet them with `qarena play --engine`."
         )
+    if getattr(lineup[0], "is_droid", False):
+        raise InputError(f"A droid cannot train against real robots such as {real[0].name}, since it needs a mate.")
     sparring, players = real[0].sparring, players_in(lineup)
     others: Sequence[RealRobot] = [p if isinstance(p, RealRobot) else sparring.counterpart(p) for p in players[1:]]
     sparring.check(others, settings)

@@ -19,6 +19,8 @@ from qarena.games.tanks.rules import MAX_ROBOTS
 from qarena.games.tanks.teams import by_team
 
 MIN_COOLING, MAX_COOLING = 0.1, 3.0
+MOST_MESSAGES, LONGEST_MESSAGE = 5, 4096
+"""Servers before 1.4.0 pass on so many of a bot's messages in a turn, with so many characters each."""
 
 
 class RoyaleSettings(FieldSettings):
@@ -43,7 +45,7 @@ class RoyaleSettings(FieldSettings):
 def follow_version(world: World, version: str) -> None:
     """Give a world the rules of a server of this version."""
     numbers = tuple(map(int, version.split(".")))
-    world.tells_of_deaths, world.most_messages = numbers >= (1, 2), 64 if numbers >= (1, 4) else 5
+    world.tells_of_deaths, world.most_messages = numbers >= (1, 2), 64 if numbers >= (1, 4) else MOST_MESSAGES
 
 
 def new_world(settings: RoyaleSettings, players: int) -> World:

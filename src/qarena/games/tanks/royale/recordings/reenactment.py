@@ -8,7 +8,7 @@ from qarena.core.seat import Seat
 from qarena.games.game import Status
 from qarena.games.post import DROID, EVERYONE, add_letter, letters_in
 from qarena.games.tanks.royale.client import BotEvent, Intent
-from qarena.games.tanks.royale.game import RoyaleSettings, follow_version, new_world
+from qarena.games.tanks.royale.game import LONGEST_MESSAGE, MOST_MESSAGES, RoyaleSettings, follow_version, new_world
 from qarena.games.tanks.royale.recordings import plain_state
 from qarena.games.tanks.royale.recordings.standings import Standings
 from qarena.games.tanks.royale.recordings.traces import BotTurn, Data, Header, TeamMessage, Turn
@@ -87,8 +87,11 @@ class Reenactment:
 
     def _send(self, bot: Bot, message: TeamMessage) -> None:
         member = EVERYONE if message.receiver_id is None else MAX_ROBOTS  # that is nobody, unless the id is found
-        if message.receiver_id in self.ids:
-            member = self.bots[self.ids.index(message.receiver_id)].robot.number
+        for index, mate in enumerate(self.bots):
+            if bot.robot.is_mate[index] and self.ids[index] == message.receiver_id:
+                member = mate.robot.number
+        if self.world.most_messages == MOST_MESSAGES and len(message.message) > LONGEST_MESSAGE:
+            member = MAX_ROBOTS
         add_letter(bot.robot.outbox, member, len(self._texts), 0)
         self._texts.append(message)
 
