@@ -16,7 +16,7 @@ def step_of(page):
 
 
 def number(text):
-    return float(text.split()[0].rstrip("°").replace("\N{MINUS SIGN}", "-"))
+    return float(text.split()[0].rstrip("°,").replace("\N{MINUS SIGN}", "-"))
 
 
 def column(page, table, place):
