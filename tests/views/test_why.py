@@ -99,14 +99,14 @@ def explanation(chosen, *options):
     ("why", "words"),
     [
         (explanation("a", {"value": 2}, {"value": 1}), "has the highest value"),
-        (explanation("b", {"value": 2}, {"value": 1}), "explores: 1 of the values were higher, .* 25%"),
+        (explanation("b", {"value": 2}, {"value": 1}), "explores: another action had a higher value, .* 25%"),
         (explanation("b", {"value": 2}, {"value": 2}, {"value": 0}), "at random from 2 actions"),
         (explanation("b", {"value": 2}, {"value": 1, "blended": 3}), "Without them it would have chosen “a”"),
         (explanation("a", {"value": 2}, {"value": None, "allowed": False}), "no choice: .* the task's allowed"),
     ],
 )
 def test_what_decided_a_choice(why, words):
-    assert re.search(words, reasons.cause(why, is_trained=True))
+    assert re.search(words, reasons.cause(why, reasons.bans(why), is_trained=True))
 
 
 def test_an_untrained_robot_explores():

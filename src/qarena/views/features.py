@@ -21,7 +21,8 @@ def senses_of(files: TaskFiles) -> dict[str, str]:
                 names = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
             case ast.FunctionDef("state", ast.arguments(args=[robot, *_]), [*_, ast.Return(ast.expr() as result)]):
                 parts = result.elts if isinstance(result, ast.Tuple) else [result]
-                senses = [_sense(part, robot.arg, _local_values(statement)) for part in parts]
+                values = _local_values(statement)
+                senses = [_sense(part, robot.arg, dict(values)) for part in parts]
     pairs = zip(names, senses, strict=True) if len(names) == len(senses) else ()
     return {name: sense for name, sense in pairs if sense}
 

@@ -89,7 +89,7 @@ class RobotLog:
         self._seat.decide = Kernel(decide_and_note, interpreted=True).bind(self._seat)
 
     def _note(self, why: reasons.Explanation, seat: Seat) -> None:
-        cases = why["cases"][:CASES_SHOWN]
+        cases, bans = why["cases"][:CASES_SHOWN], reasons.bans(why)
         self.first_explanation = self.first_explanation or why
         self.cases |= {case["number"]: case for case in cases}
         self.decisions.append(
@@ -99,9 +99,9 @@ class RobotLog:
                 reward=seat.reward,
                 is_cut_off=seat.terminated,
                 choice="" if seat.last else why["action"],
-                cause="" if seat.last else reasons.cause(why, is_trained=self.player.mode is not Mode.UNIFORM),
+                cause="" if seat.last else reasons.cause(why, bans, is_trained=self.player.mode is not Mode.UNIFORM),
                 values=list(map(reasons.worth, why["options"])),
-                bans=reasons.bans(why),
+                bans=bans,
                 rules=tuple(f"“{r['name']}” forbids {', '.join(r['forbid']) or 'nothing'}." for r in why["rules"]),
                 cases=[(case["number"], case["distance"]) for case in cases],
             )

@@ -7,9 +7,9 @@ Explanation = dict[str, Any]
 BY_TASK = "the task's allowed()"
 
 
-def worth(option: dict[str, Any]) -> float | None:
+def worth(option: dict[str, Any]) -> Any:
     """Return the value by which an action was judged, or None if it was forbidden."""
-    return option.get("blended", option["value"])  # type: ignore[no-any-return]
+    return option.get("blended", option["value"])
 
 
 def bans(why: Explanation) -> tuple[str, ...]:
@@ -18,12 +18,12 @@ def bans(why: Explanation) -> tuple[str, ...]:
     return tuple("" if option["allowed"] else rules.get(option["action"], BY_TASK) for option in why["options"])
 
 
-def cause(why: Explanation, is_trained: bool) -> str:
-    """Say what decided the choice."""
+def cause(why: Explanation, banned: Sequence[str], is_trained: bool) -> str:
+    """Say what decided the choice, given its `bans`."""
     if "cause" in why:
         return str(why["cause"])
     allowed = [option for option in why["options"] if option["allowed"]]
-    forbidding = _listed(list(dict.fromkeys(filter(None, bans(why)))))
+    forbidding = _listed(list(dict.fromkeys(filter(None, banned))))
     if forbidding and len(allowed) == 1:
         return f"It had no choice: every other action was forbidden by {forbidding}."
     limit = f" The choice was narrowed by {forbidding}." if forbidding else ""
@@ -36,10 +36,11 @@ def _choice_among(allowed: Sequence[dict[str, Any]], why: Explanation, is_traine
     if why["followed_case"]:
         return f"It follows case {why['cases'][0]['number']}, which took this action first, whatever the values say."
     chosen = next(option for option in allowed if option["action"] == why["action"])
-    if higher := [option for option in allowed if worth(option) > worth(chosen)]:  # type: ignore[operator]
-        return f"It explores: {len(higher)} of the values were higher, and this had a chance of {chosen['chance']:.0%}."
-    if len(equal := [option for option in allowed if worth(option) == worth(chosen)]) > 1:
-        return f"It drew this at random from {len(equal)} actions that share the highest value."
+    values, value = list(map(worth, allowed)), worth(chosen)
+    if value < max(values):
+        return f"It explores: another action had a higher value, and this one had a chance of {chosen['chance']:.0%}."
+    if values.count(value) > 1:
+        return f"It drew this at random from {values.count(value)} actions that share the highest value."
     own_best = max(allowed, key=lambda option: option["value"])
     if own_best["value"] > chosen["value"]:
         return f"Its cases gave this the highest value. Without them it would have chosen “{own_best['action']}”."

@@ -71,5 +71,5 @@ def of_series(path: Path) -> Contents:
         faults = [fault for pairing in played for fault in faults_in(pairing)]
     figures = result_figures(measures, each_opponent, "against each opponent", CAPTION)
     values = {"measures": measures, "overall": overall, "each_opponent": each_opponent, "faults": faults}
-    title = "A series of " + " and ".join(result.look.label for result in overall)
+    title = " and ".join(result.look.label for result in overall) + " in a series"
     return Contents("series", title, subtitle, [finding], figures, values | {"is_melee": bool(summary["melee"])})

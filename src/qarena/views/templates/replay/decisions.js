@@ -12,7 +12,7 @@ class Decisions {
     Object.assign(this, log.decisions, { log, caseStarts: startsOf(log.decisions.cases.counts) });
     $("#sight").hidden = log.enemy[0].codes.every((code) => code === null);
     $("#options summary").textContent = this.valuesAre;
-    $("#ahead").hidden = this.gamma === null;
+    $("#ahead").hidden = this.returns === null;
     $("#gamma").textContent = this.gamma;
     $("#grounds").hidden = !(this.cases.remark || this.cases.places.length || this.rules.table.flat().length);
   }

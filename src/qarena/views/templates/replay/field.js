@@ -27,7 +27,7 @@ class Field {
       const [x, y, ...pose] = ["x", "y", "angle", "length", "width"].map((name) => at(pieces[name], index));
       this.drawSprite(scene.sprites[at(pieces.sprite, index)], x, y, ...pose);
       pen.fillStyle = scene.label_colour;
-      pen.fillText(at(pieces.label, index), ...this.pixel(x, y - scene.label_drop), (0.85 * width) / this.mostLabels);
+      pen.fillText(at(pieces.label, index), ...this.pixel(x, y - scene.label_drop), (0.75 * width) / this.mostLabels);
     }
     for (const mark of this.marks[step]) this.drawMark(...mark);
     if (enemy) this.drawSight(enemy);
