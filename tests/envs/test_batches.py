@@ -133,3 +133,19 @@ def test_attributes_are_read_set_and_called_by_row():
 def test_one_environment_has_one_agent():
     with pytest.raises(InputError, match=r"2 agents\. Use make_vec"):
         gymnasium.make(TANK, learners=2)
+
+
+@pytest.mark.parametrize("game", ["tanks", "royale"])
+def test_the_state_has_the_opponent_that_nobody_has_seen(game):
+    env = parallel_env(learners=1, opponent="Fire", game=game, settings={"game.starts": [[100, 200, 0], [700, 500, 0]]})
+    observations, _ = env.reset(seed=0)
+    state = env.state()
+    assert np.array_equal(state[:7], observations["robot_0"])
+    assert state[7:].reshape(2, 7)[:, [0, 1, 5]] == pytest.approx(np.array([[0.1, 0.2, 1], [0.7, 0.5, 1]]))
+
+
+def test_the_state_of_a_match_has_the_ball_and_six_robots():
+    env = gymnasium.make_vec(TEAM, 2, learners=2)
+    observations, _ = env.reset(seed=0)
+    movers = env.state()[0, observations[:2].size :].reshape(7, 7)
+    assert movers[1, 0] == pytest.approx(env.worlds.arena.stages[0].bodies[0][0].x)

@@ -367,7 +367,7 @@ def import_(
     assignments: options.Assignments = None,
 ) -> None:
     """Make a run from a policy that was trained elsewhere, or from a Q-table file."""
-    from qarena.cli import progress
+    from qarena.cli import progress, show
 
     if file.suffix.lower() == ".onnx":
         if shape:
@@ -377,6 +377,7 @@ def import_(
             run = qarena.import_policy(
                 file, out, recipe=recipe, settings=settings, observations=observations, actions=actions, watcher=watcher
             )
+        show.evaluations(run)
         _say(f"Read the policy into {run.folder}. It acts as it does in onnxruntime.")
         return
     if observations or actions or assignments:

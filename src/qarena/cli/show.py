@@ -70,6 +70,13 @@ def trained(run: Run) -> None:
         _fit(run)
     if run.checkpoint.rounds:
         _learning_curve(run)
+    evaluations(run)
+    if (kept := run.checkpoint.kept) not in (None, run.checkpoint.rounds):
+        say(f"It plays with the values of round {kept:,}, which did clearly better in the checks than the later ones.")
+    say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
+
+
+def evaluations(run: Run) -> None:
     measures, rows, results = measures_of(run.recipe.game_and_settings()[0]), [], []
     for evaluation in run.evaluations:
         for side, label in SIDES.items():
@@ -81,9 +88,6 @@ def trained(run: Run) -> None:
         title = f"Frozen evaluation, {run.recipe.evaluation_rounds:,} rounds each, with 95% intervals"
         table(title, ("opponent", "robot", *(measure.unit for measure in measures), "steps"), rows, numbers_from=2)
     say_why_no_interval(results)
-    if (kept := run.checkpoint.kept) not in (None, run.checkpoint.rounds):
-        say(f"It plays with the values of round {kept:,}, which did clearly better in the checks than the later ones.")
-    say(f"Trained {_speed(run.summary())}. Saved in {run.folder}")
 
 
 def _columns(result: dict[str, Any], number: int) -> dict[str, str]:

@@ -133,7 +133,8 @@ class Worlds:
             self.arena.stages[number] = set_stage(world, setup.game, setup.game_settings, staging.lineups)
             world.rounds += -world.rounds % world.battle_rounds
             world.first_lineup = -(world.rounds // world.battle_rounds) % len(staging.lineups)
-            vars(self).pop("_pictures", None)
+            for made_for_the_old_stage in ("_pictures", "overview"):
+                vars(self).pop(made_for_the_old_stage, None)
             if self._jobs > 1 and staging.needs_one_thread:
                 self._jobs = 1
                 self._share_out()
@@ -177,7 +178,7 @@ class Worlds:
     @functools.cached_property
     def overview(self) -> Overview:
         """What a critic may know of each world."""
-        return Overview(self.setup.task.space, self.arguments.info_features, self.rows, self.batch)
+        return Overview(self.setup.task, self.arguments.info_features, self.rows, self.batch, self.arena.stages)
 
     @functools.cached_property
     def _pictures(self) -> list[Any]:

@@ -94,6 +94,13 @@ class UnseenDistance(NamedTuple):
     place: Callable[[Any], Point | None]  # body -> where it last saw the thing, if it has
 
 
+class Movers(NamedTuple):
+    """What moves in a game, as it truly is. An environment's global `state()` shows it."""
+
+    find: Callable[[Any, Sequence[Sequence[Record]]], Sequence[Record]]  # (world, its bodies) -> records in the world
+    sizes: Mapping[str, float]  # the floats to read from each, with the number that each is divided by
+
+
 @dataclass(frozen=True)
 class Counterpart:
     """The same game in someone else's simulator, in whose terms a trained run can act."""
@@ -171,6 +178,7 @@ class Game:
     """How the senses of its `body` are recorded, and played back to a task."""
     traces: Traces | None = None
     unseen_distance: UnseenDistance | None = None
+    movers: Movers | None = None
 
     def world_for(self, settings: GameSettings, sizes: Sequence[int]) -> Record:
         """Return a new world for teams with these numbers of members."""

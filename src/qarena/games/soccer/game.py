@@ -1,8 +1,9 @@
 """Four games over the one physics."""
 
-from qarena.games.game import Counterpart, Game, Traces
+from qarena.games.game import Counterpart, Game, Movers, Traces
 from qarena.games.measures import COLLISIONS, LENGTH, WINS, Measure
 from qarena.games.soccer import rsoccer
+from qarena.games.soccer.physics.pitch import BALL
 from qarena.games.soccer.picture import MatchPicture, SoloPicture
 from qarena.games.soccer.robot import Robot
 from qarena.games.soccer.rules import avoid, drill, match, vss
@@ -15,6 +16,10 @@ SHOTS = Measure("shots", "Shots", "shots a round", "Times that it sent the ball 
 SAVES = Measure("saves", "Saves", "saves a round", "Shots that it touched and kept out.")
 FOULS = Measure("fouls", "Fouls", "fouls a round", "Penalties and goal kicks given away.", lower_is_better=True)
 POSSESSION = Measure("possession", "Possession", "seconds a round", "While it was the last to touch the ball.")
+MOVERS = Movers(
+    lambda world, bodies: [world.pitch.bodies[BALL], *world.pitch.bodies[: world.pitch.robots]],
+    {"x": 1, "y": 1, "vx": 1, "vy": 1, "cos": 1, "sin": 1, "omega": 20},
+)
 
 GAMES = {
     "soccer": Game(
@@ -24,6 +29,7 @@ GAMES = {
         new_world=match.new_match,
         bodies=match.seated_robots,
         body=Robot,
+        movers=MOVERS,
         reset=match.reset,
         step=match.step,
         scripts=TEAMS,
@@ -43,6 +49,7 @@ GAMES = {
         new_world=drill.new_drill,
         bodies=match.seated_robots,
         body=Robot,
+        movers=MOVERS,
         reset=match.reset,
         step=match.step,
         scripts=TEAMS,
@@ -59,6 +66,7 @@ GAMES = {
         new_world=avoid.new_course,
         bodies=lambda world: [world.robots[:1]],
         body=Robot,
+        movers=MOVERS,
         reset=avoid.reset,
         step=avoid.step,
         tallies=avoid.TALLIES,
@@ -72,6 +80,7 @@ GAMES = {
         new_world=vss.new_episode,
         bodies=lambda world: [world.robots[:1]],
         body=Robot,
+        movers=MOVERS,
         reset=vss.reset,
         step=vss.step,
         scripts=STRIKERS,

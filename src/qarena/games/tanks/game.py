@@ -8,7 +8,7 @@ from typing import Any
 import pydantic
 
 from qarena.errors import InputError
-from qarena.games.game import Game, GameSettings, UnseenDistance
+from qarena.games.game import Game, GameSettings, Movers, UnseenDistance
 from qarena.games.measures import COLLISIONS, SCORE_SHARE, WINS, Measure
 from qarena.games.tanks.events import HANDLERS
 from qarena.games.tanks.robot import Robot
@@ -35,6 +35,18 @@ tank_game = functools.partial(
     judged_by=(SCORE_SHARE, WINS),
     plotted=(COLLISIONS, Measure("wall_hits", "Wall hits", "wall hits a round")),
     league="qarena.tasks.league",
+    movers=Movers(
+        lambda world, bodies: [robot for team in bodies for robot in team],
+        {
+            "x": 1000,
+            "y": 1000,
+            "heading": math.tau,
+            "gun_heading": math.tau,
+            "velocity": 8,
+            "energy": 100,
+            "gun_heat": 1,
+        },
+    ),
     unseen_distance=UnseenDistance(
         sense="enemy.distance",
         names=r"(?i)((enemy|target|opponent)_?)?(distance|dist|range)",
