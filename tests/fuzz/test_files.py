@@ -67,6 +67,14 @@ def test_any_value_for_any_setting(name):
         read_or_refused(Setup.of, name, {key: parse_value(typed)})
 
 
+def test_any_change_to_the_course_of_a_training():
+    stages = [{"until": 3, "learner": {"alpha": 0.5}, "game": {"battle_rounds": 2}}, {"until": 5, "melee": True}]
+    course = {"stages": stages, "checks": {"every": 4, "rounds": 2, "keep_best": True}, "worlds": 3, "shards": 2}
+    for draws in dice(60):
+        if isinstance(settings := alter(json.loads(json.dumps(course)), draws), dict):
+            read_or_refused(partial(qarena.train, "gridworld", rounds=8, settings=settings | {"evaluation_rounds": 0}))
+
+
 @pytest.mark.parametrize("path", sorted((DATA / "inputs").glob("*.battle")), ids=lambda path: path.stem)
 def test_a_mangled_battle_file(path):
     for draws in dice(100):

@@ -104,7 +104,7 @@ def _play(setup: Setup, player: TaskPlayer, jobs: int, stop: threading.Event) ->
 
     Every check has the same starts. None of them is met in training or in the evaluation.
     """
-    game, settings, rounds = setup.game, setup.evaluation_settings, setup.recipe.checks.rounds or 0
+    game, settings, rounds = setup.game, setup.evaluation_settings, setup.recipe.checks.rounds or 2
     lineups = [lineup for opponents, lineup in setup.distinct_lineups(player) if not is_moving(opponents)]
     batches = [
         (lineup, size) for lineup in lineups for size in _sizes(lineup, rounds, len(lineups), settings.battle_rounds)

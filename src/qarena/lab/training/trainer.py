@@ -16,6 +16,7 @@ from qarena.lab.arena.bout import UnplayableError
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.engine_pool import keeping_engines_warm
 from qarena.lab.joining import SELF
+from qarena.lab.opponents.named import Past
 from qarena.lab.runs import store
 from qarena.lab.runs.contents import restore
 from qarena.lab.runs.folders import locked, resume_command
@@ -51,7 +52,7 @@ class _Trainer:
                 self._restore_experience(experience_in(values, run.description["recipe"], self.learner.experience()))
             self.pool.restore(values)
             self.checks.restore(values)
-            if setup.recipe.pool.every and not self.pool.records:
+            if not self.pool.records and any(isinstance(each, Past) for each in setup.all_opponents.values()):
                 self.pool.add(self.learner, self.start.rounds)
             self.leg = self._new_leg(self.start.leg, self.start.rounds)
             self.leg.restore(values)
