@@ -20,7 +20,7 @@ def numbers(values: Any, digits: float = DIGITS) -> Column:
     whole = (given == given.round()).all() and np.abs(given).max(initial=0) < 2**53
     decimals = 0 if whole else min(math.ceil(digits - 0.5 - math.log10(np.abs(given).max())), 15)
     codes = np.rint(given * 10.0**decimals).astype(np.int64)
-    return {"decimals": decimals, "codes": np.ma.array(codes, mask=~finite).tolist()}
+    return {"decimals": decimals, "codes": codes if finite.all() else np.ma.array(codes, mask=~finite).tolist()}
 
 
 def repeats(values: Iterable[Any]) -> Column:

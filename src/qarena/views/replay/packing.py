@@ -1,12 +1,12 @@
 """A recording as the page reads it: compressed JSON, mostly of columns."""
 
 import gzip
-import json
 import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import orjson
 
 from qarena.core.axes import Angle, Axis, Choice
 from qarena.learn.bins import bin_of, binnings
@@ -113,4 +113,5 @@ def packed(recording: Recording) -> bytes:
         "logs": [_log(log) for log in recording.logs if log.decisions or log.notes.columns or log.messages],
         "printed": recording.printed,
     }
-    return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), COMPRESSION, mtime=0)
+    text = orjson.dumps(content, default=list, option=orjson.OPT_SERIALIZE_NUMPY)  # `list` is for named tuples
+    return gzip.compress(text, COMPRESSION, mtime=0)
