@@ -86,7 +86,6 @@ class Batching(Merger):
     passes, ticks = 5, 100
 
     def __init__(self):
-        super().__init__()
         self.batches = [Batch(), Batch()]
 
     def decision(self, shard, seat):

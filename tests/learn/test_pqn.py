@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from lab.stored_bytes import stored
 
 import qarena
 from qarena import Choice, InputError
@@ -135,8 +136,7 @@ def test_a_resumed_run_is_the_same_bit_for_bit_whatever_the_jobs(cases, tmp_path
     whole = qarena.train("gridworld", settings=settings, rounds=600, out=tmp_path / "whole", jobs=1)
     half = qarena.train("gridworld", settings=settings, rounds=270, out=tmp_path / "parts", jobs=3)
     parts = qarena.train(resume=half, rounds=330, jobs=2)
-    assert all(array.tobytes() == parts.arrays[name].tobytes() for name, array in whole.arrays.items())
-    assert (whole.folder / "rounds.csv").read_bytes() == (parts.folder / "rounds.csv").read_bytes()
+    assert stored(parts) == stored(whole)
 
 
 def test_a_run_that_diverges_stops(tmp_path):

@@ -110,6 +110,3 @@ class _SeveralMergers(Merger):
 
     def merge(self, crew: Crew) -> Procedure:
         return one_by_one([member.merge(crew) for member in self.members])
-
-    def scratch(self) -> list[NDArray[Any]]:
-        return [array for member in self.members for array in member.scratch()]

@@ -6,31 +6,26 @@ result is the same on any number of threads.
 """
 
 import abc
-from typing import Any, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
-from qarena.core.records import Buffer, Record
+from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.learn.crew import Crew
 from qarena.learn.procedures import Procedure, one_by_one
 
-T = TypeVar("T")
 SEVERAL_ROUNDS = 3
 """With so many rounds in a pass, most worlds make all of their steps, and so take equally long."""
 
 
 class Merger(abc.ABC):
-    """A merger is a learner's way of learning in shards. It is asked for all seats' procedures before its others."""
+    """A merger is a learner's way of learning in shards. It is asked for all seats' procedures before its others.
+
+    A checkpoint holds all that its procedures can reach, but for the fields that a record names in `_scratch`.
+    """
 
     passes = 1
     ticks: int
     rounds = 1
     """In one pass, a world makes at most so many steps, and ends at most so many rounds."""
-
-    def __init__(self) -> None:
-        self._scratch: list[NDArray[Any]] = []
 
     @abc.abstractmethod
     def decision(self, shard: int, seat: Seat) -> Procedure:
@@ -64,22 +59,11 @@ class Merger(abc.ABC):
         """How many decisions one seat can make in a cycle."""
         return self.passes * (self.ticks + self.rounds)
 
-    def scratch(self) -> list[NDArray[Any]]:
-        """Return the arrays that mean nothing after a merge. A checkpoint holds all else that the procedures use."""
-        return self._scratch
-
-    def scratch_buffer(self, kind: type[T], length: int) -> "Buffer[T]":
-        """Make a buffer of zeros that counts as `scratch`. It takes up memory only as far as it is used."""
-        buffer: Any = Buffer.__class_getitem__(kind)  # type: ignore[attr-defined]
-        self._scratch.append(np.zeros(length, buffer.element))
-        return buffer(self._scratch[-1])  # type: ignore[no-any-return]
-
 
 class NoteTaker(Merger):
     """With this merger, each seat notes its decisions. The merge learns from the notes, one seat after another."""
 
     def __init__(self, ticks: int) -> None:
-        super().__init__()
         self.ticks, self.rounds = ticks, SEVERAL_ROUNDS
         self.lessons: list[Procedure] = []
         """For each seat, `decision` adds the procedure that learns from its notes."""

@@ -186,6 +186,8 @@ class Note(Record):
 class Notebook(LastDecision):
     """This holds one seat's updates since the last merge."""
 
+    _scratch = ("notes",)
+
     count: int
     notes: Buffer[Note]
 
@@ -295,6 +297,6 @@ class _TableMerger(NoteTaker):
         self.training, self.exploration = learner.training, exploration_for(learner.settings, Mode.LEARN)
 
     def decision(self, shard: int, seat: Seat) -> Procedure:
-        book = Notebook(notes=self.scratch_buffer(Note, self.most_decisions))
+        book = Notebook(notes=Buffer[Note](np.zeros(self.most_decisions, Note)))
         self.lessons.append(Procedure(learn_from_notes, (self.training, book)))
         return Procedure(act, (self.training, self.exploration, book, seat))

@@ -148,7 +148,3 @@ class Arena:
             found += stage.records()
             found += [record for each in stage.seated if each.decision for record in each.decision.all_records()]
         return found
-
-    def scratch(self) -> list[NDArray[Any]]:
-        """Return the arrays within reach of its `records` that mean nothing between two stints."""
-        return []

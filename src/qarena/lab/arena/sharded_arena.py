@@ -2,9 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any
-
-from numpy.typing import NDArray
 
 from qarena.compiler.kernels import library_kernel
 from qarena.core.links import Link, call
@@ -103,7 +100,3 @@ class ShardedArena(Arena):
         """Every record that the loop changes."""
         own = (record for procedure in self._procedures for record in procedure.all_records())
         return [*super().records(), self._cycle, *own]
-
-    def scratch(self) -> list[NDArray[Any]]:
-        """Return what the learner keeps only until the next merge."""
-        return self._merger.scratch()

@@ -26,11 +26,15 @@ def _spans(kind: Any, address: int) -> Iterator[tuple[int, int]]:
             yield from _spans(kind._type_, start)
     elif issubclass(kind, Record):
         for name, member in fields(kind).items():
-            yield from _spans(member, address + offset_of(kind, name))
+            if name not in getattr(kind, "_scratch", ()):
+                yield from _spans(member, address + offset_of(kind, name))
 
 
 class Snapshot:
-    """The memory of `records`, without the arrays that are stored apart."""
+    """The memory of `records`, without the arrays that are stored apart.
+
+    It also leaves out the fields that a record names in `_scratch`, which mean nothing between two stints.
+    """
 
     def __init__(self, records: Iterable[Record], apart: Iterable[NDArray[Any]]) -> None:
         self._records = list(records)

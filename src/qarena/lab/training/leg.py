@@ -50,7 +50,7 @@ class Leg:
         others = (player.learner for player in arena.stages[0].players if isinstance(player, TaskPlayer))
         apart = [array for each in (learner, *others) if each for array in each.arrays.values()]
         records = arena.records() if arena.can_be_restored else []
-        self.snapshot = Snapshot(records, [*apart, *learner.experience().values(), *arena.scratch()])
+        self.snapshot = Snapshot(records, [*apart, *learner.experience().values()])
 
     def begin_battles(self, rounds: int, steps: int) -> None:
         """Let every world begin a battle, in a run that has come so far."""

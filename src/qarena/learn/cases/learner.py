@@ -232,8 +232,8 @@ class _CaseMerger(NoteTaker):
             return learner.round_about(inner, base.play, Mode.LEARN)
         decision = learner.round_about(inner, act, Mode.LEARN, Notebook)
         book = cast(Notebook, decision.records[1])
-        book.notes = self.scratch_buffer(Note, self.inner.most_decisions)
-        book.observations = self.scratch_buffer(float, len(book.notes) * len(learner.space.axes))
+        book.notes = Buffer[Note](np.zeros(self.inner.most_decisions, Note))
+        book.observations = Buffer[float].of(len(book.notes) * len(learner.space.axes))
         self.lessons.append(Procedure(learn_from_notes, (learner.base, book, self._spare_seat)))
         return decision
 
@@ -245,6 +245,3 @@ class _CaseMerger(NoteTaker):
 
     def merge(self, crew: Crew) -> Procedure:
         return one_by_one([self.inner.merge(crew), *self.lessons])
-
-    def scratch(self) -> list[NDArray[Any]]:
-        return super().scratch() + self.inner.scratch()

@@ -25,6 +25,8 @@ class Note(Record):
 class Notebook(Recall):
     """This holds one seat's decisions since the last merge."""
 
+    _scratch = ("notes", "observations")
+
     count: int
     clock: int  # of the base while it was frozen
     notes: Buffer[Note]

@@ -1,7 +1,6 @@
 """Many observations at once: their values, and the gradient of their errors by backpropagation."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,8 @@ from qarena.learn.network.layers import DENSE, IDENTITY, RELU, TANH, Layer, Netw
 
 class Minibatch(Record):
     """A minibatch holds examples to learn from, and room to work on them."""
+
+    _scratch = ("rows", "actions", "targets", "members", "activations", "deltas", "gradient", "panel")
 
     room: int
     size: int
@@ -27,24 +28,19 @@ class Minibatch(Record):
     panel: Buffer[Single]  # for matrix products
 
 
-def zeros(kind: Any, length: int) -> Any:
-    """Make a buffer of numbers."""
-    return Buffer[kind].of(length)
-
-
-def new_batch(network: Network, room: int, huber: float | None = None, make: Callable[..., Any] = zeros) -> Minibatch:
-    """Make a minibatch with room for so many examples. Its buffers come from `make`. It takes its rows in order."""
+def new_batch(network: Network, room: int, huber: float | None = None) -> Minibatch:
+    """Make a minibatch with room for so many examples. It takes its rows in order."""
     batch = Minibatch(
         room=room,
-        rows=make(int, room),
-        actions=make(int, room),
-        targets=make(float, room),
+        rows=Buffer[int].of(room),
+        actions=Buffer[int].of(room),
+        targets=Buffer[float].of(room),
         huber=huber or math.inf,
-        members=make(int, room),
-        activations=make(Single, room * network.units),
-        deltas=make(Single, room * network.units),
-        gradient=make(Single, len(network.parameters)),
-        panel=make(Single, PANEL_SIZE),
+        members=Buffer[int].of(room),
+        activations=Buffer[Single].of(room * network.units),
+        deltas=Buffer[Single].of(room * network.units),
+        gradient=Buffer[Single].of(len(network.parameters)),
+        panel=Buffer[Single].of(PANEL_SIZE),
     )
     as_array(batch.rows)[:] = np.arange(room)
     return batch

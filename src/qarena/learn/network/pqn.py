@@ -147,7 +147,6 @@ class Pqn(Merger):
         seed: int,
         shards: int,
     ) -> None:
-        super().__init__()
         own = settings.network
         self.network, self.optimiser, self.monitor, self.settings = network, optimiser, monitor, settings
         self.passes, self.exploration = own.rollout, exploration_for(settings, Mode.LEARN)
@@ -206,14 +205,14 @@ class Pqn(Merger):
     def _make_room(self, rollout: Rollout, seats: int) -> None:
         network, rows, width = self.network, seats * self.passes, self.network.encoder.width
         rollout.questions = Questions(
-            encoded=self.scratch_buffer(float, width),
-            inputs=self.scratch_buffer(Single, seats * width),
-            batch=new_batch(network, seats, make=self.scratch_buffer),
-            values=self.scratch_buffer(float, seats * network.actions),
+            encoded=Buffer[float].of(width),
+            inputs=Buffer[Single].of(seats * width),
+            batch=new_batch(network, seats),
+            values=Buffer[float].of(seats * network.actions),
         )
-        rollout.inputs = self.scratch_buffer(Single, rows * width)
+        rollout.inputs = Buffer[Single].of(rows * width)
         for name in ("rewards", "discounts", "next_values", "returns"):
-            setattr(rollout, name, self.scratch_buffer(float, rows))
+            setattr(rollout, name, Buffer[float].of(rows))
         for name in ("actions", "rows_before", "order"):
-            setattr(rollout, name, self.scratch_buffer(int, rows))
-        rollout.batch = new_batch(network, LARGEST_BATCH, self.settings.network.huber, self.scratch_buffer)
+            setattr(rollout, name, Buffer[int].of(rows))
+        rollout.batch = new_batch(network, LARGEST_BATCH, self.settings.network.huber)

@@ -28,6 +28,18 @@ class Questions(Record):
 class Rollout(Record):
     """This holds the transitions of one shard since the last merge, in the order in which they ended."""
 
+    _scratch = (
+        "questions",
+        "inputs",
+        "actions",
+        "rewards",
+        "discounts",
+        "next_values",
+        "rows_before",
+        "returns",
+        "order",
+    )
+
     network: Network
     update_rule: int
     gamma: float

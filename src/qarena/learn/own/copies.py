@@ -44,7 +44,6 @@ class Averaging(Merger):
     def __init__(
         self, ticks: int, train: Callable[[int, Record, Seat], Procedure], arrays: Sequence[Sequence[NDArray[Any]]]
     ) -> None:
-        super().__init__()
         self.ticks, self.rounds, self._train, self._arrays = ticks, SEVERAL_ROUNDS, train, arrays
 
     def decision(self, shard: int, seat: Seat) -> Procedure:
