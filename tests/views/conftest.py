@@ -31,8 +31,19 @@ def team(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def match(team):
-    return qarena.watch(team, "scripted", seed=1, settings={"game.half_seconds": 40})
+def goals_and_match(team):
+    """The first short match that has a goal."""
+    for seed in range(20):
+        rules = {"seed": seed, "settings": {"game.half_seconds": 40}}
+        goals = [player["goals"] for player in qarena.play(team, "scripted", rounds=1, **rules)["players"]]
+        if any(goals):
+            return goals, qarena.watch(team, "scripted", **rules)
+    return pytest.fail("Nobody scores.")
+
+
+@pytest.fixture(scope="session")
+def match(goals_and_match):
+    return goals_and_match[1]
 
 
 @pytest.fixture(scope="session")

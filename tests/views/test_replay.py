@@ -114,10 +114,9 @@ def test_each_hit_is_a_mark_that_leads_to_its_step(visit, duel):
     assert step_of(page) == hits[0]
 
 
-def test_a_goal_is_a_mark_that_leads_to_the_seconds_before_it(visit, team, match):
+def test_a_goal_is_a_mark_that_leads_to_the_seconds_before_it(visit, goals_and_match):
+    goals, match = goals_and_match
     page, frames = watched(visit, match), match.recording.frames
-    played = qarena.play(team, "scripted", rounds=1, seed=1, settings={"game.half_seconds": 40})
-    goals = [player["goals"] for player in played["players"]]
     marks = page.locator("#moments .major[aria-label^='Goal for']")
     assert marks.count() == sum(goals) > 0
     marks.first.click()
