@@ -12,9 +12,9 @@ PARKED += [(x, -0.8) for x in (-0.3, -0.1, 0.1, 0.3)]  # with five a side
 
 
 class Scene:
-    def __init__(self, game="soccer", seed=0, **settings):
+    def __init__(self, game="soccer", seed=0, players=0, **settings):
         rules = GAMES[game]
-        self.world, self.status = rules.new_world(rules.settings(**settings), rules.players[0]), Status()
+        self.world, self.status = rules.new_world(rules.settings(**settings), players or rules.players[0]), Status()
         self.status.rng.state = seed
         self.pitch, self.robots = self.world.pitch, [body for team in rules.bodies(self.world) for body in team]
         self._step = library_kernel(rules.step).bind(self.world, self.status)

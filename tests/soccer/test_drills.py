@@ -1,5 +1,6 @@
 """Drills, a team's own places at a restart, and the figures of a match."""
 
+import csv
 import math
 
 import pytest
@@ -43,7 +44,7 @@ def test_a_drill_draws_its_start_from_the_ranges_and_nothing_overlaps():
 
 def test_a_goal_ends_a_drill():
     scene = shot(0.15)
-    assert (scene.status.winner, scene.status.truncated, scene.status.results[0].score) == (1, False, -1)
+    assert (scene.status.winner, scene.status.truncated, scene.status.results[0].score) == (DRAW, False, -1)
     assert scene.robots[0].conceded
     assert (tallies(scene, 0)["conceded"], tallies(scene, 0)["saves"], tallies(scene, 1)["shots"]) == (1, 0, 1)
 
@@ -64,7 +65,7 @@ def test_a_foul_is_counted_against_the_team_that_gave_it_away():
 
 @pytest.mark.parametrize(("game", "won", "winner"), [("drill", True, 0), ("drill", False, 1), ("soccer", True, None)])
 def test_a_task_ends_the_round_of_a_drill_but_not_a_match(game, won, winner):
-    scene = Scene(game).run(3)
+    scene = Scene(game, players=2).run(3)
     soccer.end_round(scene.robots[0], won)
     assert (scene.status.winner if scene.run(1).status.over else None) == winner
     assert not scene.status.truncated
@@ -137,3 +138,20 @@ def test_a_drill_can_be_a_penalty_with_the_league_s_places():
     assert (scene.place_of(BALL), scene.place_of(0)) == ((-0.375, 0), (-0.68, 0))
     assert scene.place_of(4) == pytest.approx((-0.3, 0), abs=0.0031)
     assert (scene.robots[0].call, scene.robots[0].our_call, scene.robots[0].may_place) == (soccer.PENALTY, False, False)
+
+
+def test_both_teams_of_a_drill_have_an_even_score_share_though_their_scores_cancel():
+    players = qarena.play("shoot", "pass", game="drill", rounds=20, settings={"game.call": "penalty"})["players"]
+    assert players[0]["score"] == -players[1]["score"] != 0
+    assert players[0]["score_share"] == 0.5
+
+
+def test_a_replay_is_saved_as_trajectories(tmp_path):
+    ball = {"x": 0, "y": 0.15, "speed": 1.5, "heading": math.pi}
+    settings = {"game": {"ball": ball, "blue": [{"x": 0.5, "y": 0.4}], "yellow": [], "step_seconds": [0.03, 0.05]}}
+    qarena.watch("keep_goal", game="drill", settings=settings, out=tmp_path / "shot.csv")
+    rows = list(csv.DictReader((tmp_path / "shot.csv").read_text().splitlines()))
+    assert list(rows[0]) == ["step", "seconds", "blue0_x", "blue0_y", "blue0_heading", "ball_x", "ball_y", "events"]
+    assert (rows[0]["blue0_x"], rows[0]["ball_y"]) == ("0.5", "0.15")
+    assert float(rows[1]["ball_x"]) == pytest.approx(-1.5 * float(rows[1]["seconds"]), rel=0.01)
+    assert [row["events"] for row in rows if row["events"]] == ["Shot by yellow", "Goal for yellow"]

@@ -1,4 +1,5 @@
 import qarena
+from qarena.lab.opponents.request import PlayRequest
 from qarena.soccer import Robot
 from qarena.tasks import soccer_team
 
@@ -42,6 +43,18 @@ def test_an_opponent_that_is_listed_several_times_is_evaluated_once(tmp_path):
     run = qarena.train("soccer-team", vs=listed, rounds=0, settings=SHORT | {"evaluation_rounds": 1}, out=tmp_path)
     assert run.recipe.opponents == listed
     assert [evaluation["opponent"] for evaluation in run.evaluations] == ["scripted", "shoot"]
+
+
+def test_a_keeper_learns_its_drill_and_a_team_starts_from_it(tmp_path):
+    quick = {"evaluation_rounds": 300, "learner.network.hidden": [32], "learner.decay_rounds": 4000}
+    keeper = qarena.train("soccer-keeper", rounds=6000, settings=quick, out=tmp_path / "keeper", jobs=1)
+    trained, control = (keeper.summary()[side]["players"][0] for side in ("evaluation", "control"))
+    assert trained["saves"] > control["saves"] + 60
+    assert PlayRequest.of([keeper], {}).game.name == "drill"
+    assert PlayRequest.of([f"{keeper.folder}+intercept+shoot", "scripted"], {}).game.name == "soccer"
+    settings = SHORT | {"learner.network.hidden": [32]}
+    team = qarena.train("soccer-wheels", from_run=keeper, rounds=0, settings=settings, out=tmp_path / "team")
+    assert (team.arrays["parameters"] == keeper.arrays["parameters"]).all()
 
 
 def test_the_starter_learns_to_beat_the_random_team(tmp_path):

@@ -8,7 +8,9 @@ from soccer.soccer_scenes import Scene
 
 import qarena
 from qarena import soccer
+from qarena.core.seat import Seat
 from qarena.games.soccer.physics.pitch import BALL
+from qarena.games.soccer.scripts import TEAMS
 
 AWAY = (0.3, -0.4)
 
@@ -116,6 +118,9 @@ def test_the_predictor_tells_where_the_robot_and_the_ball_that_it_pushes_will_be
     assert (predicted < stale / 8).all()
 
 
-def test_the_built_in_teams_use_the_predictor():
-    scripted = qarena.play("scripted", "keep_goal", rounds=1, settings={"game.delay": 0.1})["players"][0]
-    assert scripted["shots"] > 10
+@pytest.mark.parametrize("name", ["scripted", "random", "shoot"])
+def test_the_built_in_teams_use_the_predictor(name):
+    robot, script = Scene(delay=0.1).put((0, 0, 0.5, 0)).run(1).robots[1], TEAMS[name]
+    seen = robot.ball.x
+    script.turn(robot, script.memory(), Seat())
+    assert robot.ball.x == pytest.approx(seen + 0.05, abs=0.001)

@@ -104,7 +104,7 @@ def watch(
     trust_robots: bool = False,
     out: str | Path | None = None,
 ) -> "Replay":
-    """Record one of the rounds that `play` would play. A notebook shows it, and `out` saves it as .html or .gif.
+    """Record one of the rounds that `play` would play. A notebook shows it. `out` is a .html, .gif or .csv file.
 
     With an `engine`, they play in that real game, and `trust_robots` is as in `play`. A .battle.gz recording of Tank
     Royale may stand in for the players.

@@ -155,7 +155,7 @@ def play(
 @app.command()
 def watch(
     players: options.Players,
-    out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A .html page, or a .gif.")] = None,
+    out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A .html page, .gif or .csv.")] = None,
     number: Annotated[int, Option("--round", metavar="N", min=1, help="Which of `play`'s rounds to show.")] = 1,
     seed: options.Seed = None,
     game: options.Game = None,

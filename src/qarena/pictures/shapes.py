@@ -51,6 +51,7 @@ class Scene(NamedTuple):
     label_drop: float  # from a piece to the middle of its label
     step_seconds: float  # how long a step is shown
     lead_steps: int = 0  # how far before a moment a replay starts, to show what led to it
+    tracked: Sequence[tuple[str, ...]] = ()  # for the first pieces of every frame: what a table calls x, y and angle
 
 
 class Mark(NamedTuple):

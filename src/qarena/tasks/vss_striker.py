@@ -87,7 +87,7 @@ STATE_MEANINGS = {
     "gap_behind": "The free space behind it.",
 }
 ACTION_MEANINGS = {"action": "The forward speed and the turn, as shares of the wheels' top speed."}
-GOAL_X = HALF_LENGTH + 0.05
+GOAL_DEPTH = 0.05  # shots are aimed this far behind the goal line
 
 
 class Settings(Record):
@@ -115,6 +115,11 @@ def towards(dx: float, dy: float) -> tuple[float, float, float]:
     return dx / size, dy / size, size
 
 
+def shot(robot: Robot) -> tuple[float, float, float]:
+    """From the ball to the other team's goal."""
+    return towards(robot.field.half_length + GOAL_DEPTH - robot.ball.x, -robot.ball.y)
+
+
 def nearness(robot: Robot, centre: Mover) -> tuple[float, float]:
     """Towards the other robot that is nearest to `centre`."""
     x, y, least = 0.0, 0.0, NEARBY
@@ -128,7 +133,7 @@ def nearness(robot: Robot, centre: Mover) -> tuple[float, float]:
 def observe(robot: Robot, settings: Settings, memory: Memory) -> None:
     soccer.predict(robot)
     ball = robot.ball
-    shot_x, shot_y, to_goal = towards(GOAL_X - ball.x, -ball.y)
+    shot_x, shot_y, to_goal = shot(robot)
     _, _, to_spot = towards(ball.x - 0.06 * shot_x - robot.x, ball.y - 0.06 * shot_y - robot.y)
     potential = -settings.progress * to_goal - settings.approach * to_spot
     memory.gain, memory.potential = potential - memory.potential, potential
@@ -138,7 +143,7 @@ def state(robot: Robot) -> tuple[float, ...]:
     ball, front, side = robot.ball, face(robot), wing(robot)
     cos, sin = front * robot.cos, front * robot.sin
     way_x, way_y, distance = towards(ball.x - robot.x, ball.y - robot.y)
-    shot_x, shot_y, _ = towards(GOAL_X - ball.x, -ball.y)
+    shot_x, shot_y, _ = shot(robot)
     obstacle_x, obstacle_y = nearness(robot, robot)
     marker_x, marker_y = nearness(robot, ball)
     return (
@@ -153,8 +158,8 @@ def state(robot: Robot) -> tuple[float, ...]:
         side * ball.y,
         ball.vx,
         side * ball.vy,
-        min(HALF_WIDTH - side * ball.y, CLOSE),
-        clamp(HALF_LENGTH - abs(ball.x), 0.0, CLOSE),
+        min(robot.field.half_width - side * ball.y, CLOSE),
+        clamp(robot.field.half_length - abs(ball.x), 0.0, CLOSE),
         distance,
         min(distance, CLOSE),
         way_x * cos + way_y * sin,

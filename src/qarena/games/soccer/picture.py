@@ -75,7 +75,9 @@ class _Picture:
         robots = (_robot(*divmod(index, self.size), reality.robot_size / 2) for index in range(2 * self.size))
         sprites = (*robots, (circle(0, 0, BALL_RADIUS, CHALK, INK),))
         area, step = (-right, -top - bench, 2 * right, 2 * top + bench), reality.step_seconds
-        return Scene(*area, backdrop, sprites, LABEL_DROP, step, round(LEAD_SECONDS / step))
+        names = (f"{TEAMS[index // self.size]}{index % self.size}" for index in self.present)
+        tracked = (*((f"{name}_x", f"{name}_y", f"{name}_heading") for name in names), ("ball_x", "ball_y"))
+        return Scene(*area, backdrop, sprites, LABEL_DROP, step, round(LEAD_SECONDS / step), tracked)
 
     def _pieces(self) -> list[Piece]:
         return [Piece(sprite, body.x, body.y, math.atan2(body.sin, body.cos)) for sprite, body in self.bodies]

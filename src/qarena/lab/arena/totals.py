@@ -131,7 +131,7 @@ class Totals:
 
     def _score_share(self, number: int) -> float:
         scores = self.sums["score"]
-        return float(scores[:, number].sum() / scores.sum()) if scores.any() else 1 / scores.shape[1]
+        return float(scores[:, number].sum() / scores.sum()) if scores.sum() else 1 / scores.shape[1]
 
     def _score_share_spread(self, number: int) -> Spread | None:
         if self.other_battles:

@@ -13,6 +13,7 @@ from qarena.views.replay.animation import gif
 from qarena.views.replay.logs import Line
 from qarena.views.replay.packing import packed
 from qarena.views.replay.recording import Recording, record
+from qarena.views.replay.trajectories import trajectories
 
 NOTEBOOK_HEIGHT = 680
 
@@ -28,7 +29,7 @@ class Replay:
     A notebook shows it inline.
     """
 
-    suffixes: ClassVar[tuple[str, ...]] = (".html", ".gif")
+    suffixes: ClassVar[tuple[str, ...]] = (".html", ".gif", ".csv")
 
     def __init__(self, source: PlayRequest | Callable[[], Film]) -> None:
         self.recording = record(source) if isinstance(source, PlayRequest) else _recording_of(source())
@@ -44,8 +45,9 @@ class Replay:
         return rendered("replay.html", **values, packed=packed(self.recording))
 
     def save(self, path: str | Path) -> Path:
-        """Write the page as .html, or the field alone as .gif, and return the path."""
-        return save_as(path, {".html": lambda: self.html.encode(), ".gif": lambda: gif(self.recording)})
+        """Write the page as .html, the field alone as .gif, or soccer's trajectories as .csv, and return the path."""
+        makers = (lambda: self.html.encode(), lambda: gif(self.recording), lambda: trajectories(self.recording))
+        return save_as(path, dict(zip(self.suffixes, makers, strict=True)))
 
     def _repr_html_(self) -> str:
         return framed(self.html, NOTEBOOK_HEIGHT)

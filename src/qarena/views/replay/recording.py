@@ -56,7 +56,7 @@ def record(request: PlayRequest) -> Recording:
     for _ in arena.stints(request.rounds - 1):
         pass
     stage, names = arena.stages[0], [side.name for side in request.lineup]
-    picture, minds = request.game.picture(stage.state), dict(_followed(stage, told_apart(names)))
+    minds = dict(_followed(stage, told_apart(names)))
     onlooker, frames, printed = Onlooker([mind.sketch for mind in minds.values()]), list[Frame](), list[Line]()
 
     def take() -> None:
@@ -68,6 +68,7 @@ def record(request: PlayRequest) -> Recording:
         for log, mind in minds.items():
             consoles.enter_context(listening(mind.console, _hearing(log.name, stage.world, printed)))
         loop.begin_round(stage.world, arena.record.rounds)
+        picture = request.game.picture(stage.state)
         take()
         while stage.world.running and len(frames) <= MAX_STEPS:
             arena.run(request.rounds, steps=1)

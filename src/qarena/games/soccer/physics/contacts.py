@@ -1,6 +1,6 @@
 """Push touching bodies apart with impulses, one contact at a time, with Coulomb friction."""
 
-from qarena.games.soccer.physics.floor import within
+from qarena.games.soccer.physics.floor import full_push, unslide, within
 from qarena.games.soccer.physics.pitch import BALL, BALL_MASS, SPHERE_INERTIA, Body, Contact, Pitch
 
 BOUNCING_SPEED = 0.1  # a slower ball does not come back off a wall
@@ -9,6 +9,19 @@ BOUNCING_SPEED = 0.1  # a slower ball does not come back off a wall
 def _mass(first: Body, first_arm: float, second: Body, second_arm: float) -> float:
     turning = first.inverse_inertia * first_arm * first_arm + second.inverse_inertia * second_arm * second_arm
     return 1.0 / (first.inverse_mass + second.inverse_mass + turning)
+
+
+def _bounce(pitch: Pitch, contact: Contact, depth: float, approach: float) -> None:
+    """Make the ball as it would be had it bounced when it first touched the wall, and not a substep later."""
+    ball, materials, x, y = pitch.bodies[BALL], pitch.materials, contact.normal_x, contact.normal_y
+    unslide(pitch, max(depth / approach + pitch.substep_seconds - materials.bounce_lateness, 0.0))
+    approach, along = -(ball.vx * x + ball.vy * y), ball.vy * x - ball.vx * y
+    bounce = materials.wall_bounce - materials.bounce_fade * approach
+    contact.parting_speed = max(contact.parting_speed, bounce * approach)
+    ball.x += (1.0 + materials.wall_bounce) * depth * x
+    ball.y += (1.0 + materials.wall_bounce) * depth * y
+    ball.vx += materials.wall_drag * along * y
+    ball.vy -= materials.wall_drag * along * x
 
 
 def add_contact(
@@ -36,18 +49,13 @@ def add_contact(
         contact.friction = materials.ball_wall_friction
         approach = -(b.vx * normal_x + b.vy * normal_y)
         if approach > BOUNCING_SPEED:
-            contact.parting_speed = max(contact.parting_speed, materials.wall_bounce * approach)
-            # Put it where it would be had it bounced when it first touched.
-            b.x += (1.0 + materials.wall_bounce) * depth * normal_x
-            b.y += (1.0 + materials.wall_bounce) * depth * normal_y
-            drag = materials.wall_drag * (b.vy * normal_x - b.vx * normal_y)
-            b.vx += drag * normal_y
-            b.vy -= drag * normal_x
+            _bounce(pitch, contact, depth, approach)
     else:
         contact.friction, pitch.toucher = materials.ball_robot_friction, first
     for index in (first, second):
         if index < BALL:
             pitch.wheels[index].loaded = True
+            pitch.wheels[index].most_push = full_push(pitch)  # a load from outside meets all of the grip at once
             pitch.wheels[index].blocked |= second != BALL
 
 

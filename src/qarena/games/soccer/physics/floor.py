@@ -17,6 +17,11 @@ def within(value: float, limit: float) -> float:
     return max(-limit, min(limit, value))
 
 
+def full_push(pitch: Pitch) -> float:
+    """Return the most that the floor can give one wheel in a substep, per kilogram of robot."""
+    return pitch.materials.grip * (pitch.substep_seconds / 2.0)
+
+
 def plan_grip(pitch: Pitch, index: int) -> None:
     """Work out how hard a robot's wheels can push as a step begins, and how fast that grows.
 
@@ -77,3 +82,16 @@ def roll(pitch: Pitch) -> None:
     ball.vy -= share * slip_y + drag_y
     pitch.roll_x += share * slip_x * (1.0 / SPHERE_INERTIA) - drag_x
     pitch.roll_y += share * slip_y * (1.0 / SPHERE_INERTIA) - drag_y
+
+
+def unslide(pitch: Pitch, seconds: float) -> None:
+    """Take back what the floor has done to a sliding ball in this last stretch of time."""
+    ball = pitch.bodies[BALL]
+    slip_x, slip_y = ball.vx - pitch.roll_x, ball.vy - pitch.roll_y
+    slip = length(slip_x, slip_y)
+    if slip > RESTING_SPEED:
+        share = pitch.materials.ball_grip * min(seconds, pitch.substep_seconds * 2.0) / slip
+        ball.vx += share * slip_x
+        ball.vy += share * slip_y
+        pitch.roll_x -= share * slip_x * (1.0 / SPHERE_INERTIA)
+        pitch.roll_y -= share * slip_y * (1.0 / SPHERE_INERTIA)

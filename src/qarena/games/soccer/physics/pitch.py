@@ -50,18 +50,31 @@ class Materials(Record):
     half_track: float = HALF_TRACK
     ball_grip: float = 9.81  # m/s2 while the ball slides
     rolling_drag: float = 0.14  # m/s2 once it rolls
-    wall_bounce: float = 0.52  # of the ball; nothing else bounces
-    wall_drag: float = 0.083  # the share of its speed along a wall that a bounce takes, besides what friction does
-    robot_wall_friction: float = 0.2
+    wall_bounce: float = 0.524  # of the ball; nothing else bounces
+    bounce_fade: float = 0.024  # what that loses for each m/s of the ball's approach
+    bounce_lateness: float = 0.005  # seconds for which a ball goes on sliding into a wall: one of rSim's substeps
+    wall_drag: float = 0.096  # the share of its speed along a wall that a bounce takes, besides what friction does
+    robot_wall_friction: float = 0.23
     robot_robot_friction: float = 0.1
     ball_wall_friction: float = 1.0
     ball_robot_friction: float = 0.5
-    wall_roll_friction: float = 0.19  # upright friction, which brakes the ball's rolling
+    wall_roll_friction: float = 0.208  # upright friction, which brakes the ball's rolling
     robot_roll_friction: float = 0.1
     stiffness: float = 0.2  # the share of an overlap that is undone in a substep
 
 
-MATERIALS = {1: Materials(take_up=math.inf, wall_drag=0.0), 2: Materials()}
+MATERIALS = {
+    1: Materials(
+        take_up=math.inf,
+        wall_bounce=0.52,
+        bounce_fade=0.0,
+        bounce_lateness=math.inf,
+        wall_drag=0.0,
+        robot_wall_friction=0.2,
+        wall_roll_friction=0.19,
+    ),
+    2: Materials(),
+}
 """For each value of `game.version`."""
 
 

@@ -1,7 +1,7 @@
 """One step of the physics, which knows nothing of teams, goals or rewards."""
 
 from qarena.games.soccer.physics.contacts import brake_rolling, resolve
-from qarena.games.soccer.physics.floor import grip, plan_grip, roll, within
+from qarena.games.soccer.physics.floor import full_push, grip, plan_grip, roll, within
 from qarena.games.soccer.physics.overlaps import find_contacts
 from qarena.games.soccer.physics.pitch import BALL, Body, Pitch
 
@@ -47,11 +47,11 @@ def _solve_contacts(pitch: Pitch, robots: int) -> None:
 
 
 def _substep(pitch: Pitch, robots: int) -> None:
-    full_push = pitch.materials.grip * (pitch.substep_seconds / 2.0)
+    most = full_push(pitch)
     for index in range(robots):
         wheels = pitch.wheels[index]
         wheels.left_push = wheels.right_push = wheels.side_push = 0.0
-        wheels.most_push, wheels.loaded = min(wheels.most_push + wheels.push_growth, full_push), False
+        wheels.most_push, wheels.loaded = min(wheels.most_push + wheels.push_growth, most), False
         grip(pitch, index)
     roll(pitch)
     find_contacts(pitch, robots)

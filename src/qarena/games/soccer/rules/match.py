@@ -129,6 +129,8 @@ def finish(match: Match, status: Status, declared_winner: int = NOBODY) -> None:
     end_shot(match.sheet, match.pitch)
     lead = match.sheet.teams[0].goals - match.sheet.teams[1].goals
     status.over, status.winner = True, declared_winner if lead == 0 else (0 if lead > 0 else 1)
+    if status.winner == 1 and match.seats[1] == 0:  # robots without a player win nothing
+        status.winner = DRAW
     for team in range(2):
         result, figures = status.results[team], match.sheet.teams[team]
         if match.is_drill:
