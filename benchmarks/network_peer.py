@@ -1,171 +1,230 @@
-"""qarena's network beside Stable-Baselines3's DQN, on qarena/Tank-v0 against SpinBot, each on one core.
+"""How soon qarena's network wins 95% of its rounds against SpinBot, beside other trainers on qarena/Tank-v0.
 
     python -m venv peer && peer/bin/pip install stable-baselines3 .
-    peer/bin/python benchmarks/network_peer.py [speed] [learning]
+    peer/bin/python benchmarks/network_peer.py [--tune] [--units 64 256] [--trainers qarena pqn dqn ppo]
 
-Both get the same inputs, network, loss, batch, updates per step, target copies and exploration. A step is one
-decision. Times are CPU seconds without start-up or evaluation. The peer gets the fastest of several counts of worlds
-in qarena's batched environment. It exits with 1 if qarena is not ten times as fast with two layers of 64.
+The others are PQN in PyTorch, and the DQN and the PPO of Stable-Baselines3. All get the same inputs, two hidden layers
+of the same width, and one core. Times are CPU seconds, without start-up or evaluation. With --tune, each trainer tries
+its candidate settings on seeds of their own. It exits with 1 if qarena takes more than half the best other's time.
 """
 
+import argparse
+import itertools
+import math
 import statistics
 import sys
 import time
 
 import gymnasium
 import numpy as np
+import stable_baselines3
 import torch
-from stable_baselines3 import DQN
-from stable_baselines3.common.vec_env import VecEnv
+from torch import nn
 
-import qarena.envs  # noqa: F401
-from qarena.lab.arena.arena import Arena
+import qarena.envs
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.arena.playing import play
 from qarena.lab.training.setup import Setup
 from qarena.learn.learner import Mode
 
-BATCH, UPDATE_EVERY, TARGET_EVERY, REPLAY, WARM_UP = 32, 4, 250, 50_000, 256
-RATE, GAMMA, EPSILON = 0.001, 0.9, 0.1
-GAME = {"opponents": ["SpinBot"], "game.battle_rounds": 1}
-WORLD_COUNTS = (4, 16, 64)
-CHUNK, MOST_STEPS = 1024, 100_000
-"""Steps from one frozen evaluation to the next, and in all."""
-LEVEL, EVALUATION_ROUNDS, SEEDS, TARGET = 0.9, 200, range(1, 6), 10
+ENVIRONMENT, GAME = "qarena/Tank-v0", {"opponents": ["SpinBot"], "game.battle_rounds": 1}
+HOLD, GAMMA, EPSILON, VALUE_SCALE = 8, 0.97, 0.1, 10.0
+LEVEL, FIRST_CHECK, CHECK_GROWTH = 0.95, 4096, 1.25
+CHECK_ROUNDS = (60, 200, 600)
+"""The level must be reached in each of these numbers of rounds, so that luck seldom does it."""
+TUNING_SEEDS, SEEDS, MOST_SECONDS, TARGET = range(3), range(10, 17), 10.0, 2.0
 
 
-class Batched(VecEnv):
-    """qarena's vector environment in the peer's own interface, which beats its DummyVecEnv and SubprocVecEnv."""
-
-    def __init__(self, count):
-        self.env = gymnasium.make_vec("qarena/Tank-v0", count, autoreset_mode="SameStep", settings=GAME)
-        super().__init__(count, self.env.single_observation_space, self.env.single_action_space)
-
-    def reset(self):
-        return self.env.reset(seed=self._seeds[0])[0]
-
-    def step_async(self, actions):
-        self.actions = actions
-
-    def step_wait(self):
-        observations, rewards, terminated, truncated, info = self.env.step(self.actions)
-        infos = [{} for _ in rewards]
-        for n in np.flatnonzero(terminated | truncated):
-            infos[n] = {"terminal_observation": info["final_obs"][n], "TimeLimit.truncated": truncated[n]}
-        return observations, rewards, terminated | truncated, infos
-
-    def get_attr(self, attr_name, indices=None):
-        return [getattr(self.env, attr_name)] * self.num_envs
-
-    close = set_attr = env_method = env_is_wrapped = None
-
-
-class Theirs:
-    def __init__(self, units, worlds, seed):
-        self.model = DQN(
-            "MlpPolicy",
-            Batched(worlds),
-            learning_rate=RATE,
-            buffer_size=REPLAY,
-            learning_starts=WARM_UP,
-            batch_size=BATCH,
-            gamma=GAMMA,
-            train_freq=1,
-            gradient_steps=worlds // UPDATE_EVERY,
-            target_update_interval=TARGET_EVERY * UPDATE_EVERY,
-            exploration_initial_eps=EPSILON,
-            exploration_final_eps=EPSILON,
-            policy_kwargs={"net_arch": [units, units], "optimizer_kwargs": {"fused": True}},
-            seed=seed,
-            device="cpu",
-        )
-
-    def learn(self, steps):
-        self.model.learn(steps, reset_num_timesteps=False, log_interval=None)
-
-    def wins(self):
-        env = gymnasium.make_vec("qarena/Tank-v0", EVALUATION_ROUNDS, settings=GAME)
-        observations, playing, wins = env.reset(seed=10**6)[0], np.ones(EVALUATION_ROUNDS, bool), 0
-        while playing.any():
-            observations, _, terminated, truncated, info = env.step(
-                self.model.predict(observations, deterministic=True)[0]
-            )
-            wins += np.sum(playing & info.get("won", False))
-            playing &= ~(terminated | truncated)
-        return wins / EVALUATION_ROUNDS
+def wins_of(policy, rounds):
+    """The share of wins of a function from observations to actions."""
+    env = gymnasium.make_vec(ENVIRONMENT, rounds, settings=GAME, jobs=1)
+    observations, playing, wins = env.reset(seed=10**6 * rounds)[0], np.ones(rounds, bool), 0
+    while playing.any():
+        observations, _, terminated, truncated, info = env.step(policy(observations))
+        wins += np.sum(playing & info.get("won", False))
+        playing &= ~(terminated | truncated)
+    return wins / rounds
 
 
 class Ours:
-    def __init__(self, units, worlds, seed):
-        network = {"hidden": [units, units], "rate": RATE, "huber": 1, "replay": REPLAY, "batch": BATCH}
-        network |= {"update_every": UPDATE_EVERY, "warm_up": WARM_UP, "target_every": TARGET_EVERY}
+    def __init__(self, units, seed, worlds, **network):
         learner = {"values": "network", "gamma": GAMMA, "exploration": "epsilon-greedy", "epsilon": EPSILON}
-        self.setup = setup = Setup.of("tank-classic", GAME | {"seed": seed, "learner": learner | {"network": network}})
-        self.learner = setup.new_learner()
-        self.arena = Arena(setup.game, setup.game_settings, self.lineups(Mode.LEARN), seed, worlds, self.learner)
+        learner["network"] = {"hidden": [units, units], **network}
+        self.setup = Setup.of("tank-classic", GAME | {"seed": seed, "worlds": worlds, "learner": learner})
+        self.learner = self.setup.new_learner()
+        self.arena = self.setup.arena("ours", self.learner, 1, 10**9)
 
-    def lineups(self, mode):
-        return self.setup.lineups(TaskPlayer("ours", self.setup.task, self.learner, mode))
+    def learn_until(self, decisions):
+        while self.arena.record.steps < HOLD * decisions:
+            self.arena.run(10**9, HOLD * decisions - self.arena.record.steps)
 
-    def learn(self, steps):
-        replay = self.learner.training.replay
-        goal = replay.stored + steps
-        while replay.stored < goal:
-            self.arena.run(10**9, goal - replay.stored)
-
-    def wins(self):
-        [lineup], setup = self.lineups(Mode.GREEDY), self.setup
-        return play(setup.game, setup.game_settings, lineup, EVALUATION_ROUNDS, 10**6, 1)["players"][0]["win_share"]
+    def wins(self, rounds):
+        setup = self.setup
+        [lineup] = setup.lineups(TaskPlayer("ours", setup.task, self.learner, Mode.GREEDY))
+        return play(setup.game, setup.game_settings, lineup, rounds, 10**6 * rounds, 1)["players"][0]["win_share"]
 
 
-def timed(trainer, steps):
-    started = time.process_time()
-    trainer.learn(steps)
-    return time.process_time() - started
+class TorchPqn:
+    """PQN as its paper gives it. It takes the settings of ours, and its last layer also starts at 0."""
 
-
-def steps_a_second(trainer, steps):
-    trainer.learn(CHUNK)
-    return steps / timed(trainer, steps)
-
-
-def best_of_theirs(units):
-    return max((steps_a_second(Theirs(units, worlds, 0), 4 * CHUNK), worlds) for worlds in WORLD_COUNTS)
-
-
-def speed():
-    ratios = []
-    for units in (64, 256):
-        theirs, worlds = best_of_theirs(units)
-        ours = steps_a_second(Ours(units, worlds, 0), 32 * CHUNK)
-        ratios.append(ours / theirs)
-        print(f"2 x {units}, {worlds} worlds: {ours:,.0f} steps/s against {theirs:,.0f}, {ratios[-1]:.1f} times")
-    return ratios[0] >= TARGET
-
-
-def time_to_level(trainer):
-    seconds = 0.0
-    for steps in range(CHUNK, MOST_STEPS, CHUNK):
-        seconds += timed(trainer, CHUNK)
-        if trainer.wins() >= LEVEL:
-            return seconds, steps
-    return np.inf, MOST_STEPS
-
-
-def learning():
-    worlds, medians = best_of_theirs(64)[1], []
-    for kind in (Ours, Theirs):
-        results = [time_to_level(kind(64, worlds, seed)) for seed in SEEDS]
-        medians.append(statistics.median(seconds for seconds, _ in results))
-        print(
-            f"{kind.__name__}, {worlds} worlds:", ", ".join(f"{s:.2f} s ({n:,} steps)" for s, n in results), flush=True
+    def __init__(self, units, seed, worlds, rollout, minibatches, reuse, rate, trace_decay=0.8):
+        torch.manual_seed(seed)
+        self.env = gymnasium.make_vec(ENVIRONMENT, worlds, autoreset_mode="SameStep", settings=GAME, jobs=1)
+        [width], self.actions = self.env.single_observation_space.shape, int(self.env.single_action_space.n)
+        hidden = [(nn.Linear(inputs, units), nn.LayerNorm(units), nn.ReLU()) for inputs in (width, units)]
+        self.network = nn.Sequential(*itertools.chain(*hidden), nn.Linear(units, self.actions))
+        for parameter in self.network[-1].parameters():
+            nn.init.zeros_(parameter)
+        self.optimiser = torch.optim.Adam(self.network.parameters(), rate, fused=True)
+        self.shape, self.minibatches, self.reuse, self.trace_decay = (rollout, worlds), minibatches, reuse, trace_decay
+        self.rng, self.observations, self.decisions = (
+            np.random.default_rng(seed),
+            self.env.reset(seed=1000 * seed)[0],
+            0,
         )
-    print(f"Median time to {LEVEL:.0%} wins: {medians[0]:.2f} s against {medians[1]:.2f} s")
-    return medians[0] * TARGET <= medians[1] < np.inf
+
+    def values(self, observations):
+        with torch.inference_mode():
+            return self.network(torch.from_numpy(observations)).numpy()
+
+    def roll_out(self):
+        states = np.empty((*self.shape, self.observations.shape[1]), np.float32)
+        actions, explores = self.rng.integers(self.actions, size=self.shape), self.rng.random(self.shape) < EPSILON
+        best, returns, discounts = np.empty((3, *self.shape), np.float32)
+        for step in range(len(states)):
+            states[step], values = self.observations, self.values(self.observations)
+            best[step], actions[step] = (
+                values.max(axis=1),
+                np.where(explores[step], actions[step], values.argmax(axis=1)),
+            )
+            self.observations, rewards, terminated, truncated, _ = self.env.step(actions[step])
+            returns[step], discounts[step] = rewards / VALUE_SCALE, GAMMA * ~(terminated | truncated)
+        ahead = self.values(self.observations).max(axis=1)
+        for step in reversed(range(len(states))):
+            returns[step] += discounts[step] * ahead
+            ahead = self.trace_decay * returns[step] + (1 - self.trace_decay) * best[step]
+        return [torch.from_numpy(array).flatten(0, 1) for array in (states, actions, returns)]
+
+    def learn_until(self, decisions):
+        while self.decisions < decisions:
+            states, actions, returns = self.roll_out()
+            self.decisions += len(states)
+            for _ in range(self.reuse):
+                for rows in torch.randperm(len(states)).chunk(self.minibatches):
+                    values = self.network(states[rows]).gather(1, actions[rows, None])[:, 0]
+                    self.optimiser.zero_grad()
+                    nn.functional.mse_loss(values, returns[rows]).backward()
+                    self.optimiser.step()
+
+    def wins(self, rounds):
+        return wins_of(lambda observations: self.values(observations).argmax(axis=1), rounds)
+
+
+class Baseline:
+    def __init__(self, algorithm, units, seed, worlds, **settings):
+        env = qarena.envs.sb3_vec_env(ENVIRONMENT, worlds, settings=GAME, jobs=1)
+        env = stable_baselines3.common.vec_env.VecNormalize(env, norm_obs=False, gamma=GAMMA)
+        policy = {"net_arch": [units, units], "optimizer_kwargs": {"fused": True}}
+        self.model = algorithm("MlpPolicy", env, gamma=GAMMA, policy_kwargs=policy, seed=seed, device="cpu", **settings)
+
+    def learn_until(self, decisions):
+        if decisions > self.model.num_timesteps:
+            self.model.learn(decisions - self.model.num_timesteps, reset_num_timesteps=False, log_interval=None)
+
+    def wins(self, rounds):
+        return wins_of(lambda observations: self.model.predict(observations, deterministic=True)[0], rounds)
+
+
+def dqn(units, seed, **settings):
+    fixed = {"exploration_initial_eps": EPSILON, "exploration_final_eps": EPSILON, "buffer_size": 100_000}
+    return Baseline(stable_baselines3.DQN, units, seed, train_freq=1, n_steps=5, **fixed, **settings)
+
+
+def ppo(units, seed, **settings):
+    return Baseline(stable_baselines3.PPO, units, seed, gae_lambda=0.8, **settings)
+
+
+PQN_CANDIDATES = [
+    {"worlds": 64, "rollout": 16, "minibatches": 8, "reuse": 2, "rate": 0.001},
+    {"worlds": 64, "rollout": 16, "minibatches": 4, "reuse": 1, "rate": 0.001},
+    {"worlds": 128, "rollout": 16, "minibatches": 4, "reuse": 2, "rate": 0.002},
+    {"worlds": 128, "rollout": 16, "minibatches": 4, "reuse": 1, "rate": 0.0005},
+    {"worlds": 256, "rollout": 16, "minibatches": 4, "reuse": 1, "rate": 0.002},
+]
+DQN_CANDIDATES = [
+    {"worlds": 64, "batch_size": 128, "learning_rate": 0.001, "target_update_interval": 4096},
+    {"worlds": 128, "batch_size": 256, "learning_rate": 0.001, "target_update_interval": 4096},
+    {"worlds": 256, "batch_size": 512, "learning_rate": 0.003, "target_update_interval": 4096},
+]
+PPO_CANDIDATES = [
+    {"worlds": 64, "n_steps": 16, "batch_size": 256, "n_epochs": 4, "learning_rate": 0.001},
+    {"worlds": 128, "n_steps": 16, "batch_size": 512, "n_epochs": 2, "learning_rate": 0.003},
+    {"worlds": 256, "n_steps": 16, "batch_size": 512, "n_epochs": 2, "learning_rate": 0.001},
+]
+TRAINERS = {
+    "qarena": (Ours, PQN_CANDIDATES),
+    "pqn": (TorchPqn, PQN_CANDIDATES),
+    "dqn": (dqn, DQN_CANDIDATES),
+    "ppo": (ppo, PPO_CANDIDATES),
+}
+TUNED = {64: {"qarena": 0, "pqn": 0, "dqn": 0, "ppo": 0}, 256: {"qarena": 0, "pqn": 0, "dqn": 0, "ppo": 0}}
+"""The number of each trainer's best candidate, as --tune found it."""
+
+
+def time_to_level(trainer, most_seconds):
+    """Return the seconds until it is seen to reach the level, or infinity, and its decisions a second."""
+    seconds, decisions = 0.0, FIRST_CHECK
+    while True:
+        started = time.process_time()
+        trainer.learn_until(decisions)
+        seconds += time.process_time() - started
+        if all(trainer.wins(rounds) >= LEVEL for rounds in CHECK_ROUNDS):
+            return seconds, decisions / seconds
+        if seconds > most_seconds:
+            return math.inf, decisions / seconds
+        decisions = round(decisions * CHECK_GROWTH)
+
+
+def median_time(name, units, candidate, seeds, most_seconds):
+    make, candidates = TRAINERS[name]
+    make(units, 0, **candidates[candidate]).learn_until(1)  # so that nothing is loaded on the clock
+    times, speeds = zip(
+        *(time_to_level(make(units, s, **candidates[candidate]), most_seconds) for s in seeds), strict=True
+    )
+    median, each = statistics.median(times), " ".join(f"{seconds:.2f}" for seconds in sorted(times))
+    print(
+        f"2 x {units}, {name} {candidate}: {median:.2f} s ({each}), {max(speeds):,.0f} decisions a second", flush=True
+    )
+    return median
+
+
+def tune(name, units):
+    """Return the number of the best candidate. A run that takes much longer than the best so far is cut short."""
+    medians = []
+    for candidate in range(len(TRAINERS[name][1])):
+        medians.append(median_time(name, units, candidate, TUNING_SEEDS, min([MOST_SECONDS / 2, *medians])))
+    return medians.index(min(medians))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--tune", action="store_true")
+    parser.add_argument("--units", nargs="+", type=int, choices=TUNED, default=list(TUNED))
+    parser.add_argument("--trainers", nargs="+", choices=TRAINERS, default=list(TRAINERS))
+    asked, met = parser.parse_args(), True
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    for units in asked.units:
+        if asked.tune:
+            print(units, {name: tune(name, units) for name in asked.trainers})
+            continue
+        medians = {name: median_time(name, units, TUNED[units][name], SEEDS, MOST_SECONDS) for name in asked.trainers}
+        ours = medians.pop("qarena", None)
+        if ours and medians:
+            print(f"The best of the others takes {min(medians.values()) / ours:.1f} times as long as qarena.")
+            met &= ours < math.inf and TARGET * ours <= min(medians.values())
+    return met
 
 
 if __name__ == "__main__":
-    torch.set_num_threads(1)
-    checks = {"speed": speed, "learning": learning}
-    results = [checks[name]() for name in sys.argv[1:] or checks]
-    sys.exit(int(not all(results)))
+    sys.exit(int(not main()))

@@ -191,7 +191,7 @@ def peers():
         (sys.executable, "gymnasium_speed.py"),
         (sys.executable, "soccer_speed.py", *soccer),
         (asked.sklearn, "neighbours.py"),
-        (asked.sb3, "network_peer.py", "speed"),
+        (asked.sb3, "network_peer.py"),
     ):
         print(f"  {script}" + ("" if interpreter else ": skipped, as no Python with its peer was named"), flush=True)
         if interpreter and subprocess.run([interpreter, HERE / script, *arguments], check=False).returncode:

@@ -148,12 +148,12 @@ def test_a_run_that_diverges_stops(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [
-        ({}, ("pqn", True, "factored")),
+        ({}, ("pqn", True, "dueling")),
         ({"network": {"hidden": 8, "layout": "separate"}}, ("pqn", True, "plain")),
         ({"network": {"replay": 100}}, ("replay", False, "plain")),
         ({"network": {"batch": 8, "head": "dueling"}}, ("replay", False, "dueling")),
         ({"rule": "sarsa"}, ("replay", False, "plain")),
-        ({"rule": "sarsa", "network": {"method": "pqn"}}, ("pqn", True, "factored")),
+        ({"rule": "sarsa", "network": {"method": "pqn"}}, ("pqn", True, "dueling")),
     ],
 )
 def test_the_method_follows_from_the_settings_that_are_given(settings, expected):

@@ -30,7 +30,7 @@ class NetworkSettings(Settings):
     activation: Literal["relu", "tanh", "sigmoid"] = Field("relu", description="The hidden units' function.")
     normalise: bool = Field(True, description="Layer normalisation in each hidden layer. Replay's default is false.")
     head: Literal["plain", "dueling", "factored"] = Field(
-        "factored", description="Values, or advantages of actions or of their parts. Replay's default is plain."
+        "dueling", description="Values, or advantages of actions or of their parts. Replay's default is plain."
     )
     layout: Literal["shared", "action-in", "separate"] = Field(
         "shared", description="An output for each action, the action as an input, or a network for each action."
