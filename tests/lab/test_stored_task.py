@@ -20,6 +20,7 @@ from qarena import CodeError, InputError
 from qarena.lab.recipes import built_in
 from qarena.lab.task.files import TaskFiles
 from qarena.lab.task.freezing import frozen_source
+from qarena.lab.task.self_contained import is_self_contained
 from qarena.lab.training.setup import Setup
 
 WALK = """
@@ -282,3 +283,12 @@ def test_classes_arrays_and_tables_of_functions_are_stored():
     Path("classes.py").write_text(CLASSES)
     total = importlib.import_module("classes").total
     assert thawed(frozen_source({"total": total}, ()))["total"]() == total() == ([2.5, -0.5], 4)
+
+
+@pytest.mark.parametrize("verb", ["load", "tune", "record", "run_over", "team"])
+def test_a_task_that_calls_a_verb_as_it_loads_is_not_stored_as_it_was_written(verb):
+    def is_kept(name):
+        return is_self_contained(TaskFiles(Path(), "a.py", {"a.py": f"import qarena\nFOUND = qarena.{name}('x')\n"}))
+
+    assert is_kept("Choice")
+    assert not is_kept(verb)

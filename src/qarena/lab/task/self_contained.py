@@ -9,6 +9,7 @@ import builtins
 import importlib
 from collections.abc import Iterator
 
+from qarena import _HOMES
 from qarena.compiler.syntax import parse
 from qarena.lab.task.files import TaskFiles
 
@@ -23,8 +24,7 @@ STEADY_BUILT_INS = {
     "zip",
 }
 VERBS = {
-    *("catalogue", "export", "import_table", "install", "load", "new", "play", "report", "sweep", "train", "verify"),
-    *("import_policy", "watch", "Replay", "Report", "Run", "Sweep"),
+    name for home, names in _HOMES.items() if home.startswith(("api.", "lab.", "views.")) for name in names.split()
 }
 """The public names that read or write files."""
 UNSTEADY_BUILT_INS = {"__file__", *vars(builtins)} - STEADY_BUILT_INS
