@@ -12,9 +12,9 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 import qarena.envs
 
-ENV, STEPS = "qarena/VSS-v0", 6_000_000
-# It decides ten times a second, pays nothing for energy, and meets other frictions in each round.
-SETTINGS = {"task.hold": 4, "task.energy": 0, "task.move": 0.05, "task.progress": 0.2}
+ENV, STEPS = "qarena/VSS-v0", 5_000_000
+# It decides twenty times a second, pays nothing for energy, and meets other frictions in each round.
+SETTINGS = {"task.hold": 2, "task.energy": 0, "task.move": 0.02, "task.progress": 0.2}
 SETTINGS |= {"game.step_limit": 400, "game.variation": 0.3}
 SHARPNESS = torch.tensor([5.0, 2.0, 2.0, 1.5])
 
@@ -34,16 +34,16 @@ class FromTheRobot(BaseFeaturesExtractor):
 
 
 torch.set_num_threads(1)  # the network is too small to gain from more
-worlds = VecNormalize(qarena.envs.sb3_vec_env(ENV, 512, settings=SETTINGS, jobs=1), norm_obs=False, gamma=0.96)
+worlds = VecNormalize(qarena.envs.sb3_vec_env(ENV, 512, settings=SETTINGS, jobs=1), norm_obs=False, gamma=0.98)
 model = PPO(
     "MlpPolicy",
     worlds,
     n_steps=32,
     batch_size=2048,
-    n_epochs=4,
-    ent_coef=0.01,
-    gamma=0.96,
-    gae_lambda=0.85,
+    n_epochs=3,
+    ent_coef=0.025,
+    gamma=0.98,
+    gae_lambda=0.9,
     learning_rate=lambda left: 2e-3 * left,
     policy_kwargs={"features_extractor_class": FromTheRobot, "activation_fn": torch.nn.ReLU, "log_std_init": -0.7},
     seed=0,

@@ -21,6 +21,7 @@ from qarena.envs.ids import arguments_of
 from qarena.errors import InputError
 from qarena.lab.training.setup import Setup
 from qarena.learn import Agent, LearnerSettings, Mode, new_learner
+from qarena.learn.policy.observing import observer_for
 from qarena.policies import importing, operators
 from qarena.policies.exporting import model_of
 from qarena.policies.graph import MAX_BYTES
@@ -230,6 +231,17 @@ def test_what_does_not_fit_is_refused_by_name(path, recipe, message):
     with pytest.raises(InputError, match=f"{path.name}: .*{message}"):
         qarena.import_policy(path, "run", recipe=recipe)
     assert not Path("run").exists()
+
+
+def test_four_outputs_for_two_parts_of_two_are_ambiguous():
+    task = Setup.of(
+        "tank-table", {"task.actions": {"move": ["stop", "ahead"], "aim": ["linear", "mean"], "power": ["1"]}}
+    ).task
+    task.part_sizes, width = [2, 2], observer_for(task.space, "scaled", 0).width
+    path = written([helper.make_node("MatMul", ["x", "w"], ["y"])], width, w=np.eye(width, 4))
+    with pytest.raises(InputError, match="may be discrete or factored"):
+        read(path, task)
+    assert importing.read_policy(path, task, Arguments(TANK, actions="factored")).network.actions == 4
 
 
 @pytest.mark.parametrize("change", [{"reach": 99}, {"outputs": 5}, {"function": "normalise"}])

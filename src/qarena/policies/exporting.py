@@ -92,7 +92,7 @@ def export_onnx(run: Run | RobotFile, path: Path) -> Path:
     """Write the network of a run."""
     if not isinstance(run, Run) or (network := run.learner.as_network()) is None:
         raise InputError(
-            f"{run.name} is not one of qarena's networks, or an imported one, so it cannot be written as ONNX."
+            f"{run.name} is not a single network of qarena's, or an imported policy, so it cannot be written as ONNX."
         )
     with write_for_user(path) as file:
         file.write(model_of(network, run.space, run.learner.sets_controls).SerializeToString())

@@ -113,7 +113,9 @@ def _fits(example: Array, task: Task, form: str) -> bool:
 
 def _output_and_form(tracer: Tracer, task: Task, asked: str | None) -> tuple[str, str]:
     """Return the first output that has the size of an action, and the form of that action."""
-    forms = [form_for(task, asked)] if asked else list(dict.fromkeys([form_for(task, None), "discrete", "factored"]))
+    forms = {form_for(task, asked)}
+    if not asked:
+        forms |= {"discrete", "factored"} if len(task.part_sizes) > 1 else {"discrete"}
     shapes: list[str] = []
     for output in sorted(tracer.graph.outputs, key=lambda name: not str(name).startswith("action")):
         try:
@@ -122,8 +124,11 @@ def _output_and_form(tracer: Tracer, task: Task, asked: str | None) -> tuple[str
             if not shapes:  # a later output, such as the chance of the action, may well be beyond us
                 raise
             break
-        if form := next((form for form in forms if _fits(example, task, form)), None):
-            return output, form
+        fitting = sorted(form for form in forms if _fits(example, task, form))
+        if len(fitting) > 1:
+            raise InputError(f"Its actions may be {' or '.join(fitting)}. Say which, with --actions.")
+        if fitting:
+            return output, fitting[0]
         shapes.append(str(list(example.shape)))
         if example.size > 1 or example.dtype.kind != "f":  # only the value of the state may come before the action
             break
@@ -162,6 +167,8 @@ def _any_value(axis: Axis, rng: np.random.Generator) -> float:
 def _check_against_onnxruntime(graph: Graph, output: str, learner: PolicyLearner, sizes: list[int]) -> None:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
+    # Its rewriting of graphs can crash the process, as at a LayerNormalization whose bias has an empty name.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     with blaming("onnxruntime cannot run it"):
         session = onnxruntime.InferenceSession(
             graph.part_behind(output).SerializeToString(), options, ["CPUExecutionProvider"]
