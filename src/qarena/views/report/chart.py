@@ -91,7 +91,7 @@ class Chart(NamedTuple):
         if self.starts_at_zero:
             axes.set_xlim(0, 1.03 * max(curve.rounds[-1] for curve in curves))
         axes.grid(axis="y")
-        axes.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=(1, 2, 2.5, 5, 10), integer=True))
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(6, steps=(1, 2, 2.5, 5, 10), integer=True))
         axes.xaxis.set_major_formatter("{x:,.0f}")
 
 
