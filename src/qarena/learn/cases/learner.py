@@ -1,5 +1,6 @@
 """The case base as a learner: round a table or a network, or alone."""
 
+import itertools
 import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
@@ -79,6 +80,7 @@ class CaseLearner(Learner):
         self.reads_bins, self.learns_when_exported = inner.reads_bins, inner.learns_when_exported and not self.learns
         self.optional_arrays = inner.optional_arrays
         self.base = CaseBase(actions=len(self.space.actions), rules=compile_rules(self.space, self.written))
+        self._forbidden = [tuple(itertools.compress(self.space.actions, rule.forbids)) for rule in self.base.rules]
         if self.learns:
             self.figures = (*inner.figures, "cases")
             self._set_up_retrieval()
@@ -180,7 +182,7 @@ class CaseLearner(Learner):
                 "kind": "rule",
                 "name": title(self.written, number),
                 "when": written.when,
-                "forbid": self._forbidden(number),
+                "forbid": list(self._forbidden[number]),
             }
             for number, written in enumerate(self.written)
         ]
@@ -190,7 +192,7 @@ class CaseLearner(Learner):
         explanation, recall = super().explain(decision), cast(Recall, decision.records[1])
         found, advice = recall.found, self.options(decision).advice
         applied = [number for number in range(len(self.written)) if recall.rules.flags[number]]
-        explanation["rules"] = [{"name": title(self.written, n), "forbid": self._forbidden(n)} for n in applied]
+        explanation["rules"] = [{"name": title(self.written, n), "forbid": list(self._forbidden[n])} for n in applied]
         explanation["cases"] = [
             self._case(found.cases[n]) | {"distance": found.distances[n]} for n in range(found.count)
         ]
@@ -201,9 +203,6 @@ class CaseLearner(Learner):
             if option["allowed"] and advice.shares[number]:
                 option |= {"recalled": advice.values[number], "blended": advice.blended[number]}
         return explanation
-
-    def _forbidden(self, rule: int) -> list[str]:
-        return [name for name, banned in zip(self.space.actions, self.base.rules[rule].forbids, strict=True) if banned]
 
     def _case(self, number: int) -> dict[str, Any]:
         actions = self.space.actions

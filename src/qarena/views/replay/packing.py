@@ -71,7 +71,7 @@ def _decisions(log: RobotLog, learner: Learner) -> dict[str, Any]:
         "ofEnemy": [name for name in learner.space.axes if unseen and is_of_enemy(name, senses, unseen)],
         "earned": numbers([*columns["reward"][1:], math.nan], REWARD_DIGITS),
         "gamma": gamma,
-        "returns": numbers(log.returns(gamma)) if isinstance(gamma, float) else None,
+        "returns": numbers(log.returns(gamma)) if isinstance(gamma, float) and why["options"] else None,
         "values": numbers(np.ravel(columns["values"])),
         **{f"{name}s": repeats(columns[name]) for name in ("choice", "cause")},
         **{name: repeats(columns[name]) for name in ("bans", "rules")},
