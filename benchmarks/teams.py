@@ -19,12 +19,15 @@ from timing import missed, target
 import qarena
 from qarena.engines.robocode.playing import play_in_engine
 from qarena.engines.royale.playing import play_on_server
+from qarena.lab.arena.arena import Arena
+from qarena.lab.opponents.request import PlayRequest
 from qarena.lab.watcher import Watcher
 
 SEEDS, ROUNDS = (1, 2, 3), 1500
 TURN_LIMIT = 1.0
 """Seconds, so that a busy machine skips no turn."""
 SIMULATED_SAMPLES = 40
+WORLDS, OPENING_TURNS = 8, 150
 MELEES = (("Walls", "SpinBot", "Crazy", "Fire"), ("Tracker", "Corners", "VelociRobot", "MyFirstRobot"))
 
 
@@ -68,20 +71,29 @@ def royale(run):
     transfer(run, "Walls+SpinBot", "royale", play_on_server, 30)
 
 
-def step_nanoseconds(players, game):
-    started = time.process_time()
-    result = qarena.play(*players, game=game, rounds=300, jobs=1)
-    return 1e9 * (time.process_time() - started) / result["steps"]
+def opening_timer(players, game):
+    """Return a function that times the first turns of some rounds, when all four robots still live."""
+    match = PlayRequest.of(players, {"game.name": game})
+    arena = Arena(match.game, match.settings, [match.lineup], seed=0, worlds=WORLDS)
+
+    def nanoseconds_a_step():
+        for world in arena.record.worlds:
+            world.running, world.rounds = False, 0
+        started = time.thread_time()
+        arena.run(10**9, WORLDS * OPENING_TURNS)
+        return 1e9 * (time.thread_time() - started) / (WORLDS * OPENING_TURNS)
+
+    return nanoseconds_a_step
 
 
 def speed():
-    """Only the first 200 turns would be fair to compare, if rounds had them all, so this takes the cost of a step."""
     for game in ("tanks", "royale"):
         for four in MELEES:
-            lineups = (four, ("+".join(four[:2]), "+".join(four[2:])))
-            tries = [[step_nanoseconds(players, game) for players in lineups] for _ in range(7)]
-            melee, teams = map(min, zip(*tries, strict=True))
-            print(f"  {game}, {' against '.join(lineups[1])}: {teams:.0f} ns a step, and {melee:.0f} ns as a melee")
+            teams = "+".join(four[:2]), "+".join(four[2:])
+            timers = opening_timer(four, game), opening_timer(teams, game)
+            melee, paired = map(min, zip(*([timer() for timer in timers] for _ in range(2000)), strict=True))
+            print(f"  {game}, {' against '.join(teams)}: {paired:.1f} ns a step, and {melee:.1f} ns as a melee")
+            target("the teams' cost over the melee's", paired / melee, most=1)
 
 
 if __name__ == "__main__":

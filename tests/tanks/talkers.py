@@ -30,7 +30,7 @@ def steer(robot, outbox):
         tanks.shoot(robot, robot.enemy.direction, 3.0, 0.01)
 """
 DROID = """
-DROID = True
+DROID = (False, True)
 
 
 def steer(robot, message, outbox):

@@ -10,7 +10,7 @@ from qarena.errors import InputError
 from qarena.games import game_named
 from qarena.games.game import Game
 from qarena.lab.joining import JOIN
-from qarena.lab.opponents.lookup import Squad, Who, find, is_path, members_of
+from qarena.lab.opponents.lookup import Squad, Who, check_messages, find, is_path, members_of, players_at
 from qarena.lab.opponents.real import MARK
 from qarena.lab.recipes import Recipe, flattened
 from qarena.lab.series.venue import Contestant, OnRounds, Venue, identity_of, seated
@@ -62,6 +62,7 @@ class RealVenue(Venue):
         for name in names:
             entered.append(self.enter_member(name, game, len(entries_of(entered))))
         found: Any = tuple(each.found for each in entered)
+        check_messages(player for each in found if not isinstance(each, Path) for player in players_at(0, each, game))
         name, identity = JOIN.join(each.name for each in entered), repr([each.identity for each in entered])
         return Contestant(name, who, Squad(found), identity, entries_of(entered))
 

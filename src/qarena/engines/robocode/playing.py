@@ -23,10 +23,10 @@ from qarena.games.game import Game
 from qarena.games.tanks.classic import versions
 from qarena.games.tanks.classic.game import TankSettings
 from qarena.games.tanks.robot import Robot
-from qarena.lab.arena.lineup import Player, members
+from qarena.lab.arena.lineup import Player
 from qarena.lab.arena.totals import Totals
 from qarena.lab.engine_pool import keeping_engines_warm
-from qarena.lab.opponents.lookup import Who, find, lone_ones, player_for
+from qarena.lab.opponents.lookup import Who, find, lone_ones, player_for, players_at
 from qarena.lab.opponents.request import requested
 from qarena.lab.recipes import Recipe
 from qarena.lab.series.venue import Contestant, OnRounds, named_apart
@@ -59,12 +59,12 @@ class RobocodeVenue(RealVenue):
                 refuse_strangers({robot: jar.read_bytes()})
             return Contestant(robot.name, robot, robot, digest_of(jar), jar)
         found = find(who, game)
-        side = player_for(found, game)
-        if side.game.name != game.name:
-            raise InputError(f"{side.name} plays {side.game.name}, and Robocode is for tanks.")
-        entries = tuple(self._entry(player, place) for place, player in enumerate(members(side), number))
+        players = players_at(number, found, game)
+        if players[0].game.name != game.name:
+            raise InputError(f"{found.name} plays {players[0].game.name}, and Robocode is for tanks.")
+        entries = tuple(self._entry(player, place) for place, player in enumerate(players, number))
         identity = "+".join(digest_of(entry) if isinstance(entry, Path) else entry for entry in entries)
-        return Contestant(side.name, who, found, identity, entries if len(entries) > 1 else entries[0])
+        return Contestant(found.name, who, found, identity, entries if len(entries) > 1 else entries[0])
 
     def _entry(self, player: Player, number: int) -> str | Path:
         if isinstance(robot := in_robocode(player), str):

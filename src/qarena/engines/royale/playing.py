@@ -26,10 +26,10 @@ from qarena.games.game import DRAW
 from qarena.games.tanks.game import Start
 from qarena.games.tanks.royale.game import RoyaleSettings
 from qarena.games.tanks.royale.scoring import TALLIES
-from qarena.lab.arena.lineup import Player, members
+from qarena.lab.arena.lineup import Player
 from qarena.lab.arena.totals import Totals
 from qarena.lab.joining import JOIN
-from qarena.lab.opponents.lookup import Found, Who, find, is_path, is_stored, members_of, player_for
+from qarena.lab.opponents.lookup import Found, Who, check_messages, find, is_path, is_stored, members_of, players_at
 from qarena.lab.opponents.request import requested
 from qarena.lab.watcher import Watcher
 
@@ -51,7 +51,7 @@ class Request(NamedTuple):
         """Check all that can be checked before anything is started."""
         found = [[Path(str(who)) if _is_bot_folder(who) else find(who, GAME) for who in members_of(p)] for p in players]
         names = [JOIN.join(who.resolve().name if isinstance(who, Path) else who.name for who in each) for each in found]
-        teams = [[member for who in team for member in _members(who)] for team in found]
+        teams = list(map(_bots_of, found))
         bots = [bot for team in teams for bot in team]
         if stranger := next((p for p in bots if not isinstance(p, Path) and p.game.name != GAME.name), None):
             raise InputError(f"{stranger.name} plays {stranger.game.name}, so it cannot play in Tank Royale.")
@@ -85,8 +85,12 @@ class Request(NamedTuple):
                 yield table
 
 
-def _members(who: Found | Path) -> Sequence[Player | Path]:
-    return team_members(who) or [who] if isinstance(who, Path) else members(player_for(who, GAME))
+def _bots_of(team: Sequence[Found | Path]) -> list[Player | Path]:
+    bots: list[Player | Path] = []
+    for who in team:
+        bots += (team_members(who) or [who]) if isinstance(who, Path) else players_at(len(bots), who, GAME)
+    check_messages(bots)
+    return bots
 
 
 def _is_bot_folder(who: Who) -> bool:

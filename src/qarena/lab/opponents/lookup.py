@@ -170,17 +170,24 @@ def player_for(found: Found, game: Game, debug: bool = False, learner: TaskPlaye
     learners: list[int] = []
     for member in found.members:
         if member:
-            joined += members(player_for(member, game, debug))
+            joined += players_at(len(joined), member, game, debug)
         else:
             assert learner
             joined.append(learner.as_member(len(learners)))
             learners.append(len(joined) - 1)
-    _check_messages(joined)
+    check_messages(joined)
     return Team(found.name, tuple(joined), followed=learners[0] if learners else 0)
 
 
-def _check_messages(team: Sequence[Player]) -> None:
-    """A message travels as bare numbers, so mates would misread one of another form."""
+def players_at(place: int, found: Found, game: Game, debug: bool = False) -> Sequence[Player]:
+    """Return the players that one member stands for, if so many come before it in its team."""
+    if isinstance(found, RobotFile):
+        return [found.player(game, debug).as_member(place)]
+    return members(player_for(found, game, debug))
+
+
+def check_messages(team: Iterable[object]) -> None:
+    """Refuse mates whose messages differ in form. A message travels as bare numbers, so they would misread it."""
     tasks = [(each.name or "the learner", each.task.message) for each in team if isinstance(each, TaskPlayer)]
     forms = {tuple(numbers_in(message)): name for name, message in tasks if message}
     if len(forms) > 1:

@@ -80,7 +80,7 @@ def _move(world: World, index: int, crowded: bool) -> None:
 
     # The radar works only if something has changed, if only in the last bit.
     turned = (tank.heading != heading) | (tank.gun_heading != gun) | (tank.radar_heading != radar)
-    tank.scanning = (tank.robot.force_scan | turned | (tank.x != x) | (tank.y != y)) and not tank.robot.droid
+    tank.scanning = (tank.robot.force_scan | turned | (tank.x != x) | (tank.y != y)) & (not tank.robot.droid)
     tank.sweep_start = radar
     tank.radar_on_gun = (gun == radar) & (tank.gun_heading == tank.radar_heading)
 
