@@ -38,7 +38,7 @@ MOST_STANDARD_ERRORS = 4
 TURN_LIMIT = 0.2  # so that a busy machine skips no turn
 EXPORTS = {
     "tank-classic": ("MyFirstBot", "SpinBot", "RamFire"),
-    "tank-table": ("Walls", "TrackFire", "VelociBot"),
+    "tank-samples": ("Walls", "TrackFire", "VelociBot"),
     "tank-neural": ("Fire", "Corners", "Crazy"),
 }
 PAIRS = (
@@ -147,7 +147,7 @@ def learning_speed(recipe, settings, steps=10_000_000):
 
 def speed():
     met, fastest = [], {}
-    for recipe, settings in (("tank-classic", {"opponents": ["Fire"], "task.hold": 1}), ("tank-table", {})):
+    for recipe, settings in (("tank-classic", {"opponents": ["Fire"], "task.hold": 1}), ("tank-samples", {})):
         tries = [
             [learning_speed(recipe, settings | {"game.name": game}) for game in ("tanks", "royale")] for _ in range(5)
         ]

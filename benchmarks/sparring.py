@@ -2,7 +2,7 @@
 
     python benchmarks/sparring.py speed [JAR]     turns a second, beside the engine's own, on one core and on two
     python benchmarks/sparring.py memory [JAR]    the memory of Python and Java over 20,000 rounds
-    python benchmarks/sparring.py transfer        tank-table trained against the real SpinBot, and against ours
+    python benchmarks/sparring.py transfer        tank-samples trained against the real SpinBot, and against ours
 
 Without a jar, the opponent is the real sample.SpinBot. `speed` needs two idle cores, and Linux to pin them.
 """
@@ -82,7 +82,7 @@ class MemoryLog(qarena.Watcher):
 
 def memory(opponent, folder, rounds):
     qarena.train(
-        "tank-table", vs=opponent, rounds=rounds, jobs=1, settings=UNJUDGED, out=folder, watcher=MemoryLog(rounds)
+        "tank-samples", vs=opponent, rounds=rounds, jobs=1, settings=UNJUDGED, out=folder, watcher=MemoryLog(rounds)
     )
 
 
@@ -95,7 +95,7 @@ def transfer(folder, rounds, seeds):
             out = Path(tempfile.mkdtemp(dir=folder))
             watcher = MemoryLog(rounds) if opponent.startswith("real:") else None
             run = qarena.train(
-                "tank-table", vs=opponent, rounds=rounds, seed=seed, settings=settings, out=out, watcher=watcher
+                "tank-samples", vs=opponent, rounds=rounds, seed=seed, settings=settings, out=out, watcher=watcher
             )
             real = qarena.play(run, vs="SpinBot", battles=20, seed=1000, engine="robocode")["score_share"]
             ours = qarena.play(run, "SpinBot", rounds=20_000, seed=1000)["players"][0]["score_share"]

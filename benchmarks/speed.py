@@ -21,7 +21,7 @@ from timing import PYTHON, best, command, missed, python, show, target, timed
 HERE = Path(__file__).resolve().parent
 ONLY_TRAIN = "--set evaluation_rounds=0 --json"
 HEADLINE = "--vs Fire --set task.hold=1"
-RECIPES = ("gridworld", "tank-table", "tank-neural", "soccer-avoid", "soccer-classic", "soccer-team", "vss-striker")
+RECIPES = ("gridworld", "tank-samples", "tank-neural", "soccer-avoid", "soccer-classic", "soccer-team", "vss-striker")
 
 
 def training(arguments, rounds):
@@ -111,7 +111,7 @@ def learners():
     scenes = {f"{key} = {value}": ["tank-classic", {f"learner.{key}": value}] for key, value in changes}
     scenes |= {recipe: [recipe, {}] for recipe in RECIPES}
     compare(scenes | {"tank-champion": ["tank-champion", {"opponents": ["self"]}]}, ("command", "Python"))
-    longest = show("tank-table against Crazy, its longest", training("tank-table --vs Crazy", 50_000), loop=True)
+    longest = show("tank-samples against Crazy, its longest", training("tank-samples --vs Crazy", 50_000), loop=True)
     target("its training time", json.loads(longest.printed)["seconds"], most=10)
 
 

@@ -1,4 +1,4 @@
-"""`tank-table` against each sample alone and against all twelve, on three seeds. About three minutes."""
+"""`tank-samples` against each sample alone and against all twelve, on three seeds. About three minutes."""
 
 import statistics
 import tempfile
@@ -12,7 +12,7 @@ UNARMED = ("SittingDuck", "Target")
 def trained(opponent):
     """For each opponent met, the run's and the control's results on each seed, and the most steps that a run took."""
     with tempfile.TemporaryDirectory() as folder:
-        runs = qarena.sweep("tank-table", seeds=3, seed=1, vs=opponent, out=folder).runs
+        runs = qarena.sweep("tank-samples", seeds=3, seed=1, vs=opponent, out=folder).runs
         results = {}
         for evaluation in (evaluation for run in runs for evaluation in run.evaluations):
             players = [evaluation[side]["players"][0] for side in ("trained", "control")]

@@ -35,7 +35,7 @@ from robocode.agreement import log_battle, replay
 EXAMPLES = Path(__file__).parent.parent / "examples"
 ROBOTS = [
     "tank-classic",
-    "tank-table",
+    "tank-samples",
     *(str(EXAMPLES / f"{name}.toml") for name in ("circler", "descendant", "duellist")),
 ]
 SAMPLES = ["MyFirstRobot", "SpinBot", "Walls", "Crazy", "Tracker"]

@@ -12,7 +12,10 @@ from qarena.core.records import SCALARS, Record, fields
 from qarena.lab.task.interface import DECLARATIONS
 
 LISTED = Path(__file__).with_name("data") / "public_names.txt"
-MODULES = ("qarena", *(f"qarena.{name}" for name in ("tanks", "soccer", "grid", "neighbours", "learn", "games")))
+MODULES = (
+    "qarena",
+    *(f"qarena.{name}" for name in ("tanks", "duel", "soccer", "grid", "neighbours", "learn", "games")),
+)
 KINDS = {ctype: kind.__name__ for kind, ctype in SCALARS.items()}
 
 

@@ -44,7 +44,7 @@ def test_settings_are_made_in_python_for_the_kind_that_they_name():
 @pytest.mark.parametrize("values", ["table", "network", "cases"])
 def test_a_recipe_can_be_switched_to_any_kind(values):
     one_estimate = {"rule": "sarsa", "cases.bootstrap": True} if values == "cases" else {}
-    for path in built_in().values():
+    for path in (path for name, path in built_in().items() if name != "tank-deep"):  # which has a learner of its own
         assert learner_of(path, {"values": values} | one_estimate)["values"] == values
 
 
@@ -99,7 +99,7 @@ def test_a_setting_that_does_nothing_is_refused(key, value, others):
 
 
 def test_what_is_off_may_be_turned_off_and_a_network_takes_an_initial_value():
-    assert learner_of("tank-table", NETWORK | {"trace_decay": 0, "initial_value": 2})["initial_value"] == 2
+    assert learner_of("tank-samples", NETWORK | {"trace_decay": 0, "initial_value": 2})["initial_value"] == 2
 
 
 @pytest.mark.parametrize(

@@ -235,7 +235,7 @@ def test_what_does_not_fit_is_refused_by_name(path, recipe, message):
 
 def test_four_outputs_for_two_parts_of_two_are_ambiguous():
     task = Setup.of(
-        "tank-table", {"task.actions": {"move": ["stop", "ahead"], "aim": ["linear", "mean"], "power": ["1"]}}
+        "tank-samples", {"task.actions": {"move": ["stop", "ahead"], "aim": ["linear", "mean"], "power": ["1"]}}
     ).task
     task.part_sizes, width = [2, 2], observer_for(task.space, "scaled", 0).width
     path = written([helper.make_node("MatMul", ["x", "w"], ["y"])], width, w=np.eye(width, 4))

@@ -29,7 +29,11 @@ from qarena.lab.watcher import Watcher
 from qarena.learn.learner import Mode
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-RECIPES = ["tank-classic", "tank-table", *(EXAMPLES / f"{name}.toml" for name in ("circler", "descendant", "duellist"))]
+RECIPES = [
+    "tank-classic",
+    "tank-samples",
+    *(EXAMPLES / f"{name}.toml" for name in ("circler", "descendant", "duellist")),
+]
 ODD_NAME = '2 robots "é" it\'s'
 AUTHOR = "Zoë \\ O'Neil\nrobot.version=9"
 

@@ -73,7 +73,7 @@ def test_a_script_reads_the_labels_of_a_map_plainly(tank_report):
 
 
 def test_each_feature_is_in_some_map_and_an_action_keeps_its_colour(here):
-    run = qarena.train("tank-table", vs="Fire", rounds=30, settings={"evaluation_rounds": 0})
+    run = qarena.train("tank-samples", vs="Fire", rounds=30, settings={"evaluation_rounds": 0})
     maps = [figure for name, figure in qarena.report(run).figures.items() if name.startswith("policy_")]
     assert {f"{name} bin" for name in run.space.axes} <= {key for figure in maps for key in figure.rows[0]}
     legends = [drawn(figure.draw).figure.legends[0] for figure in maps]
