@@ -13,7 +13,7 @@ from qarena.core.random import derive
 from qarena.core.records import Record
 from qarena.engines.onboard import linked
 from qarena.games.game import Status
-from qarena.games.soccer.field import MAX_ROBOTS
+from qarena.games.soccer.field import MAX_ROBOTS, is_on_field
 from qarena.games.soccer.physics.overlaps import find_contacts
 from qarena.games.soccer.physics.pitch import BALL, NOBODY, Body, Pitch, bench_robot
 from qarena.games.soccer.robot import FREE_BALL, GOAL_KICK, PENALTY, PLAY_ON, Mover, note_command
@@ -54,6 +54,7 @@ class Feed(Record):
     seed: int
     rounds_done: int
     is_new_match: bool
+    is_turned: bool  # the first team really attacks towards -x
     has_new_frame: bool
     call: int
     taker: int
@@ -111,15 +112,25 @@ def _watch(match: Match, status: Status, feed: Feed) -> None:
     for index in range(len(match.robots)):
         note_command(match.robots[index])
     match.steps += 1
-    judge(match.referee, match.pitch)
+    referee, ball = match.referee, match.pitch.bodies[BALL]
+    judge(referee, match.pitch)
     if not feed.has_own_referee:
         _obey(match, feed)
+    elif not is_on_field(match.pitch.field, ball.x, ball.y):  # FIRASim can squeeze the ball through a wall
+        whistle(referee, FREE_BALL, int(ball.x > 0.0))
+        referee.scorer = referee.offender = NOBODY
     count(match)
     if feed.has_own_referee:
         keep_time(match, status)
     elif feed.is_over:
         finish(match, status)
         status.truncated = True
+
+
+def _mirror(pitch: Pitch) -> None:
+    """The league mirrors its default places for the team on the right, while the shell turns the field round."""
+    for index in range(MAX_ROBOTS + 1):
+        pitch.bodies[index].y, pitch.bodies[index].sin = -pitch.bodies[index].y, -pitch.bodies[index].sin
 
 
 def choose_places(match: Match, feed: Feed) -> None:
@@ -147,6 +158,8 @@ def follow(match: Match, status: Status, feed: Feed) -> None:
     is_called = match.referee.call != PLAY_ON
     if is_called and not feed.is_placed:
         restart(match.pitch, match.restarts, match.referee, status.rng)
+        if feed.is_turned and match.referee.call != FREE_BALL:
+            _mirror(match.pitch)
     match.reality.lost_frames = 0.0 if feed.has_new_frame else 1.0
     show(match, status.rng, is_called or feed.resumes)
     if is_called:

@@ -70,6 +70,7 @@ class Driver:
         if seconds is not None and not math.isfinite(seconds):
             raise ValueError(f"The time of a frame must be finite, not {seconds}.")
         self._now = self._now + self.step_seconds if seconds is None else seconds
+        self._feed.is_turned = self.side != "left"
         if frame is not None:
             self._see(frame)
         if call is not None:
