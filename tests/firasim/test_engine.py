@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 from firasim.stand_in import BadLeague, League, Server, Simulator, loopback
+from soccer.soccer_scenes import Scene
 
 import qarena
 from qarena.engines.firasim import arena
 from qarena.engines.firasim.messages import Environment, Packet, Placement, RefereeCommand
 from qarena.engines.firasim.shell import FOULS
+from qarena.games.soccer.physics.pitch import place_ball
 
 DATA = Path(__file__).parents[1] / "data/firasim"
 KINDS = {"vision": Environment, "referee": RefereeCommand, "placements": Placement, "replacements": Packet}
@@ -101,6 +103,32 @@ def test_a_team_trains_and_is_judged_under_our_own_referee_and_then_plays_in_the
     assert math.hypot(kick_off.ball.x, kick_off.ball.y) == 0
     assert kick_off.robots[3].position.x == pytest.approx(0.675, abs=0.01)
     assert qarena.play(run, "scripted", rounds=1)["steps"] == 160  # the run passes on neither engine nor addresses
+
+
+def test_our_own_referee_calls_a_free_ball_and_no_goal_when_the_ball_leaves_the_field():
+    class Leaky(Simulator):
+        def frame(self):
+            if self.frames == 20:
+                place_ball(self.pitch, 5.0, 5.0)
+            super().frame()
+
+    leaky = Leaky()
+    result = play(leaky, "keep_goal", "keep_goal", **{"game.firasim.referee": "own", "game.half_seconds": 1})
+    assert goals(result) == [0, 0]
+    assert (0.375, 0.4) in [(packet.replace.ball.x, packet.replace.ball.y) for packet in leaky.packets]
+
+
+def test_the_physics_of_firasim_moves_a_robot_as_the_real_one_did():
+    """In the recording, yellow 1 drives straight at the ball from the first kick-off."""
+    packets = recorded("vision", "referee")
+    on = next(n for n, (name, each) in enumerate(packets) if name == "referee" and each[1] == FOULS.index("GAME_ON"))
+    frames = [Environment.FromString(content).frame for _, content in packets[on + 5 : on + 21]]
+    gain = abs(frames[-1].robots_yellow[1].vx - frames[0].robots_yellow[1].vx) / (15 * 0.016)
+    scene = Scene(physics="firasim", acceleration=4.5).put((0.0, -0.5), {0: (-0.5, 0.0)})
+    scene.robots[0].left = scene.robots[0].right = 1.0
+    assert scene.run(20).pitch.bodies[0].vx / 0.5 == pytest.approx(gain, rel=0.03)
+    scene.robots[0].left = scene.robots[0].right = 0.0
+    assert scene.run(4).pitch.bodies[0].vx == pytest.approx(gain * 0.5 - 4.5 * 0.1, abs=0.03)
 
 
 def test_what_cannot_be_played_is_refused_with_its_cause(monkeypatch):

@@ -18,7 +18,7 @@ from qarena.lab.arena.arena import Arena
 from qarena.lab.opponents.request import PlayRequest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-SHORT = {"game.half_seconds": 8, "evaluation_rounds": 0}
+SHORT, UNJUDGED = {"game.half_seconds": 8}, {"evaluation_rounds": 0}
 STILL = [(0.0, 0.0)] * 3
 PLACER = """
 from qarena import Record, soccer
@@ -99,17 +99,23 @@ def test_a_script_that_draws_lots_draws_the_same():
 
 
 LEARNERS = {
-    "a network with cases": ("soccer-team", {}),
-    "cases that are followed": ("soccer-classic", {}),
+    "a network with cases": ("soccer-team", SHORT),
+    "cases that are followed": ("soccer-classic", SHORT),
     "a table": ("soccer-avoid", {"learner.values": "table"}),
+    "a user's learner": ("soccer-avoid", {"learner.source": str(EXAMPLES / "own_table.py")}),
 }
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_a_run_keeps_its_memory_and_its_holds(learner, tmp_path):
     recipe, settings = LEARNERS[learner]
-    short = SHORT if "avoid" not in recipe else {"evaluation_rounds": 0}
-    run = qarena.train(recipe, rounds=16, settings=short | settings, out=tmp_path / "run", jobs=1)
+    run = qarena.train(recipe, rounds=16, settings=UNJUDGED | settings, out=tmp_path / "run", jobs=1)
+    agree(team_of(run), [run, "scripted"])
+
+
+def test_an_imported_policy_sets_the_same_wheels(tmp_path):
+    model = Path(__file__).parents[1] / "data/onnx/squashed-actor.script.onnx"
+    run = qarena.import_policy(model, tmp_path / "run", recipe="qarena/VSS-v0", settings=UNJUDGED)
     agree(team_of(run), [run, "scripted"])
 
 
@@ -129,6 +135,16 @@ def test_robots_ask_for_places_and_are_told_of_a_refusal(y, refusals, here):
 def frame(x=0.0, **more):
     robots = [{"x": -0.3, "y": 0.2 * number - 0.1, "orientation": 0.0} for number in range(3)]
     return {"ball": {"x": x, "y": 0.0}, "robots_blue": robots, "robots_yellow": []} | more
+
+
+@pytest.mark.parametrize(("colour", "x"), [("blue", -0.1), ("yellow", 0.1)])
+def test_robots_that_ask_for_nothing_keep_the_leagues_own_places(colour, x, here):
+    Path("keeper.py").write_text(
+        PLACER.format(y=0.0).replace("    soccer.", "    if robot.number == 0:\n        soccer.")
+    )
+    team = qarena.team("keeper.py", colour)
+    team.step(frame(), {"foul": "PENALTY_KICK", "teamcolor": colour})
+    assert team.placement()[2][:2] == pytest.approx((x, 0.4), abs=0.005)  # the other team has a robot at (x, -0.4)
 
 
 @pytest.fixture(scope="module")

@@ -56,6 +56,9 @@ class PitchSettings(GameSettings):
     battle_rounds: int = pydantic.Field(1, ge=1, le=10**9, description="Rounds against one opponent in a row.")
     team_size: Literal[3, 5] = pydantic.Field(3, description="Robots a side. Five have a larger field.")
     version: Literal[1, 2] = pydantic.Field(2, description="The physics and the referee: 2, or 1 for those of 0.1.0.")
+    physics: Literal["rsim", "firasim"] = pydantic.Field(
+        "rsim", description="Whose robots and ball it copies. With firasim, also set an acceleration of about 4.5."
+    )
     delay: Span = span_field(0.0, 0, 0.3, "Seconds from a frame to the wheels' answer to it.")
     noise: Span = span_field(0.0, 0, 0.1, "The camera's standard error in x and in y, in metres.")
     heading_noise: Span = span_field(0.0, 0, 1, "Its standard error in a heading, in radians.")

@@ -9,7 +9,16 @@ from qarena.core.primitives import clear
 from qarena.core.random import Rng, normal, uniform
 from qarena.core.records import Record
 from qarena.games.soccer.camera import Camera, look
-from qarena.games.soccer.physics.pitch import BALL, MATERIALS, Body, Materials, Pitch, fit_robots, new_pitch
+from qarena.games.soccer.physics.pitch import (
+    BALL,
+    FIRASIM_MATERIALS,
+    MATERIALS,
+    Body,
+    Materials,
+    Pitch,
+    fit_robots,
+    new_pitch,
+)
 from qarena.games.soccer.physics.step import command
 from qarena.games.soccer.placement import Start
 from qarena.games.soccer.reality import Reality, draw_reality
@@ -48,7 +57,7 @@ def new_world(kind: type[W], settings: PitchSettings, **values: Any) -> W:
     sized: type[W] = _with_robots(cast(type, kind), settings.team_size)
     return sized(
         pitch=new_pitch(settings.team_size),
-        materials=MATERIALS[settings.version],
+        materials=FIRASIM_MATERIALS if settings.physics == "firasim" else MATERIALS[settings.version],
         lowest=settings.reality(min),
         highest=settings.reality(max),
         nominal=settings.nominal(),

@@ -46,6 +46,8 @@ class Materials(Record):
     # The motors' torque rocks a robot onto its casters, so a push straight ahead takes time to build up.
     take_up: float = 285.0  # m/s3 at which it can grow
     braking_take_up: float = 300.0  # what is added to that while it brakes
+    thrust: float = math.inf  # m/s2 that it can have while both wheels speed it up
+    heft: float = 1.0  # a robot's mass, as a multiple of rSim's
     side_grip: float = 9.81
     half_track: float = HALF_TRACK
     ball_grip: float = 9.81  # m/s2 while the ball slides
@@ -76,6 +78,17 @@ MATERIALS = {
     2: Materials(),
 }
 """For each value of `game.version`."""
+FIRASIM_MATERIALS = Materials(
+    take_up=math.inf,
+    thrust=1.25,
+    heft=15.7,
+    half_track=0.04,
+    rolling_drag=0.08,
+    robot_wall_friction=0.5,
+    robot_robot_friction=0.5,
+    ball_robot_friction=0.3,
+)
+"""As its settings give them, or as they were measured there. Its robots brake and turn with a grip of 4 to 5 m/s2."""
 
 
 class Body(Record):
@@ -203,7 +216,8 @@ def place_robot(pitch: Pitch, index: int, x: float, y: float, heading: float) ->
     clear(pitch.wheels[index])
     robot.x, robot.y, robot.cos, robot.sin = x, y, math.cos(heading), math.sin(heading)
     robot.half_size, scale = pitch.robot_size / 2.0, pitch.robot_size / ROBOT_SIZE
-    robot.inverse_mass, robot.inverse_inertia = 1.0 / ROBOT_MASS, 1.0 / (ROBOT_INERTIA * scale * scale)
+    robot.inverse_mass = 1.0 / (ROBOT_MASS * pitch.materials.heft)
+    robot.inverse_inertia = 1.0 / (ROBOT_INERTIA * scale * scale * pitch.materials.heft)
 
 
 def bench_robot(pitch: Pitch, index: int) -> None:
