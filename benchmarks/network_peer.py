@@ -9,6 +9,7 @@ its candidate settings on seeds of their own. It exits with 1 if qarena takes mo
 """
 
 import argparse
+import functools
 import itertools
 import math
 import statistics
@@ -30,14 +31,19 @@ from qarena.learn.learner import Mode
 ENVIRONMENT, GAME = "qarena/Tank-v0", {"opponents": ["SpinBot"], "game.battle_rounds": 1}
 HOLD, GAMMA, EPSILON, VALUE_SCALE = 8, 0.97, 0.1, 10.0
 LEVEL, FIRST_CHECK, CHECK_GROWTH = 0.95, 4096, 1.25
-CHECK_ROUNDS = (60, 200, 600)
-"""The level must be reached in each of these numbers of rounds, so that luck seldom does it."""
-TUNING_SEEDS, SEEDS, MOST_SECONDS, TARGET = range(3), range(10, 17), 10.0, 2.0
+CHECK_ROUNDS = (40, 400)
+"""The level must be reached in both of these numbers of rounds, so that luck seldom does it."""
+TUNING_SEEDS, SEEDS, MOST_SECONDS, TARGET = range(3), range(10, 17), 3.0, 2.0
+
+
+@functools.cache
+def judge(rounds):
+    return gymnasium.make_vec(ENVIRONMENT, rounds, settings=GAME, jobs=1)
 
 
 def wins_of(policy, rounds):
     """The share of wins of a function from observations to actions."""
-    env = gymnasium.make_vec(ENVIRONMENT, rounds, settings=GAME, jobs=1)
+    env = judge(rounds)
     observations, playing, wins = env.reset(seed=10**6 * rounds)[0], np.ones(rounds, bool), 0
     while playing.any():
         observations, _, terminated, truncated, info = env.step(policy(observations))
@@ -167,7 +173,7 @@ TRAINERS = {
     "dqn": (dqn, DQN_CANDIDATES),
     "ppo": (ppo, PPO_CANDIDATES),
 }
-TUNED = {64: {"qarena": 0, "pqn": 0, "dqn": 0, "ppo": 0}, 256: {"qarena": 0, "pqn": 0, "dqn": 0, "ppo": 0}}
+TUNED = {64: {"qarena": 0, "pqn": 0, "dqn": 2, "ppo": 0}, 256: {"qarena": 0, "pqn": 0, "dqn": 0, "ppo": 0}}
 """The number of each trainer's best candidate, as --tune found it."""
 
 

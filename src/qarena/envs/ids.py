@@ -10,7 +10,7 @@ IDS: dict[str, dict[str, Any]] = {
     "GridWorld-v0": {"recipe": "gridworld", "observations": "discrete"},
     "Tank-v0": {"recipe": "tank-classic"},
     "TankContinuous-v0": {"recipe": str(_HERE / "tank-continuous-v0.toml")},
-    "Soccer-v0": {"recipe": "soccer-team"},
+    "Soccer-v0": {"recipe": str(_HERE / "soccer-v0.toml")},
     "Team-v0": {"recipe": str(_HERE / "team-v0.toml"), "team": "shared"},
     "VSS-v0": {"recipe": str(_HERE / "vss-v0.toml"), "observations": "raw", "info_features": 6},
 }
