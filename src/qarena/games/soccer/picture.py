@@ -29,6 +29,7 @@ TURF, LINE = "#1e2a39", "#7d8ba1"
 MARGIN, LABEL_DROP = 0.05, 0.075
 LEAD_SECONDS = 3.0
 BENCH_HEIGHT, BENCH_DROP = 0.16, 0.085
+BENCH_SPREAD = 2.36  # half-lengths of the field, which reach to the backs of both goals
 LABELS = {NO_SKILL: ""} | {number: name.replace("_", " ") for number, name in enumerate(SKILLS)}
 DOTS = (
     ((0, 0),),
@@ -86,7 +87,7 @@ class _Picture:
 @functools.cache
 def _on_bench(index: int, skill: int, robots: int, half_length: float, half_width: float) -> Piece:
     """Skills are named below the field, since labels in a scrum would cover each other."""
-    x = 2 * (half_length + 0.12) / robots * (index - (robots - 1) / 2)
+    x = BENCH_SPREAD * half_length / robots * (index - (robots - 1) / 2)
     return Piece(index, x, -half_width - BENCH_DROP, label=LABELS[skill])
 
 
