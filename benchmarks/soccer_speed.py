@@ -18,7 +18,7 @@ import qarena
 import qarena.envs
 
 REPEATS = 3
-TARGET_STEPS, TARGET_RSOCCER, TARGET_VMAS = 500_000, 500, 2
+TARGET_STEPS, TARGET_FIVE_A_SIDE, TARGET_RSOCCER, TARGET_VMAS = 500_000, 400_000, 500, 2
 WORLDS, VMAS_WORLDS = 256, (1024, 4096, 16384)
 VMAS = """
 import sys, time, torch, vmas
@@ -34,10 +34,11 @@ print(worlds * steps / (time.process_time() - start))
 """
 
 
-def played(*players: str, rounds: int) -> float:
-    qarena.play(*players, rounds=1, jobs=1)  # compiles
+def played(*players: str, rounds: int, team_size: int = 3) -> float:
+    play = functools.partial(qarena.play, *players, jobs=1, settings={"game.team_size": team_size})
+    play(rounds=1)  # compiles
     start = time.process_time()
-    return qarena.play(*players, rounds=rounds, jobs=1)["steps"] / (time.process_time() - start)
+    return play(rounds=rounds)["steps"] / (time.process_time() - start)
 
 
 def stepped(env: gymnasium.Env | gymnasium.vector.VectorEnv, steps: int) -> float:
@@ -67,10 +68,12 @@ def main() -> None:
     arguments = parser.parse_args()
 
     match, vector, real = "3v3, scripted against scripted", f"qarena/VSS-v0, {WORLDS} worlds", "rSoccer VSS-v0"
+    five_a_side = "5v5, scripted against scripted"
     single_env, vector_env = gymnasium.make("qarena/VSS-v0"), gymnasium.make_vec("qarena/VSS-v0", WORLDS, jobs=1)
     timers = {
         match: lambda: played("scripted", "scripted", rounds=20),
         "3v3, random against random": lambda: played("random", "random", rounds=20),
+        five_a_side: lambda: played("scripted", "scripted", rounds=10, team_size=5),
         "qarena/VSS-v0, one world": lambda: stepped(single_env, 10_000),
         vector: lambda: stepped(vector_env, 1200),
     }
@@ -85,6 +88,7 @@ def main() -> None:
         print(f"{name:<36}{rate:>12,.0f}")
 
     checks = {"3v3 steps a second": (rates[match], TARGET_STEPS)}
+    checks["5v5 steps a second"] = rates[five_a_side], TARGET_FIVE_A_SIDE
     if arguments.rsoccer:
         checks["3v3 over rSoccer"] = rates[match] / rates[real], TARGET_RSOCCER
     if arguments.vmas:
