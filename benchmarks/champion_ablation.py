@@ -22,12 +22,13 @@ from qarena.lab.training.setup import Setup
 from qarena.tasks.champion.settings import Settings
 
 LEAGUE = ("Matcher", "Guesser", "Surfer", "Hunter")
-SEEDS, ROUNDS = range(1000, 1010), 35
+SEEDS, ROUNDS = range(1000, 1005), 35
 PARTS = {
     "tuning": {f"task.{name}": getattr(Settings(), name) for name in fields(Settings)},
     "cases": {"task.cases": False},
     "q_learning": {"task.q_learning": False},
     "shadows": {"task.shadows": False},
+    "shield": {"task.shield": False},
 }
 
 
@@ -56,7 +57,7 @@ def battle(player, opponent, seed):
 def table():
     whole = champion_without([])
     print("| Without | The league's learners | `Apprentice` | The whole champion |\n|---|---|---|---|")
-    for parts in ([], ["cases"], ["q_learning"], ["tuning"], ["q_learning", "tuning"]):
+    for parts in ([], ["shield"], ["shield", "cases"], ["shield", "q_learning"]):
         player = champion_without(parts)
         league = [np.mean([battle(player, find(name), seed)[0] for name in LEAGUE]) for seed in SEEDS]
         apprentice = [battle(player, find("Apprentice"), seed)[0] for seed in SEEDS]

@@ -7,16 +7,17 @@ import qarena
 from qarena import duel
 from qarena.lab.arena.arena import Arena
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.opponents.lookup import find
+from qarena.lab.opponents.lookup import find, player_for
 from qarena.lab.training.setup import Setup
 
 SHIPPED = qarena.load("champion")
 
 
-def battle(opponent, rounds, **settings):
+def battle(opponent, rounds, shield=False, **settings):
     """The log of a battle of the shipped values under these settings, and what the champion has kept of it."""
-    setup = Setup.of("tank-champion", {f"task.{name}": value for name, value in settings.items()})
-    lineup = [TaskPlayer("champion", setup.task, SHIPPED.learner), find(opponent)]
+    changes = {f"task.{name}": value for name, value in (settings | {"shield": shield}).items()}
+    setup = Setup.of("tank-champion", changes)
+    lineup = [TaskPlayer("champion", setup.task, SHIPPED.learner), player_for(find(opponent), setup.game)]
     arena = Arena(setup.game, setup.game_settings, [lineup], seed=1)
     return np.concatenate(list(arena.stints(rounds))), arena.stages[0].seated[0].memory.battle
 
@@ -26,11 +27,9 @@ def share(log):
     return scores[0] / scores.sum()
 
 
-def test_the_shipped_run_is_the_recipe_as_it_stands_in_one_world():
-    setup = Setup.of("tank-champion", {"worlds": 1})
-    then, now = (recipe.model_dump(exclude={"checks", "game"}) for recipe in (SHIPPED.recipe, setup.recipe))
-    assert (then, SHIPPED.recipe.game_and_settings()) == (now, setup.recipe.game_and_settings())
-    assert not setup.recipe.checks.keep_best  # so its checks change nothing in it
+def test_the_shipped_run_is_the_recipe_as_it_stands():
+    setup = Setup.of("tank-champion", {})
+    assert SHIPPED.recipe == setup.recipe
     assert SHIPPED.task().files.texts == setup.task.files.texts
     assert SHIPPED.checkpoint.rounds == setup.recipe.rounds
 
@@ -38,6 +37,26 @@ def test_the_shipped_run_is_the_recipe_as_it_stands_in_one_world():
 @pytest.mark.parametrize(("opponent", "least"), [("Walls", 0.98), ("RamFire", 0.97), ("Guesser", 0.8), ("Hunter", 0.7)])
 def test_it_wins_by_a_wide_margin(opponent, least):
     assert share(battle(opponent, 20)[0]) > least
+
+
+def test_it_shoots_down_the_bullets_of_a_gun_that_it_can_foresee():
+    log, kept = battle("Orbiter", 5, shield=True)
+    assert not kept.habits.given_up
+    assert kept.habits.stops > 200
+    assert share(log) > 0.95
+
+
+def test_it_soon_lowers_its_shield_against_a_gun_that_it_cannot():
+    habits = battle("Apprentice", 1, shield=True)[1].habits
+    assert habits.given_up
+    assert habits.credit > 0  # so the surprises told it, before the damage did
+
+
+@pytest.mark.parametrize("opponent", ["SittingDuck", "RamFire", "champion"])
+def test_it_does_not_wait_for_an_enemy_that_holds_its_fire_or_rams(opponent):
+    log, kept = battle(opponent, 2, shield=True)
+    assert kept.habits.given_up
+    assert log["results"]["tallies"][:, 0, SHIPPED.task().game.tallies.index("hits")].all()
 
 
 def test_it_plays_far_worse_without_its_cases():

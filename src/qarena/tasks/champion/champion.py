@@ -6,7 +6,7 @@ from qarena import Range, Rng, duel, tanks
 from qarena.duel import OURS, THEIRS
 from qarena.tanks import Robot
 
-from . import danger, prospects, shooting, surfing
+from . import danger, prospects, shield, shooting, surfing
 from .memory import QUESTIONS, Battle, Memory
 from .settings import Settings
 
@@ -17,7 +17,7 @@ STATE = {
     "energy": Range(0, 150, bins=[25]),
 }
 # Each decision answers one of four questions, in turn, so that each answer is judged apart from the others.
-ACTIONS = ["usual", "thrifty", "bold", "far", "near", "adaptive", "steady", "sharp", "flat"]
+ACTIONS = ["usual", "thrifty", "feeble", "bold", "far", "near", "adaptive", "steady", "sharp", "flat"]
 STATE_MEANINGS = {
     "skill": "How well its own gun has hit in this battle.",
     "enemy_skill": "How well the enemy's gun has hit in this battle.",
@@ -28,6 +28,7 @@ ACTION_MEANINGS = {
     "action": "Its decisions answer four questions in turn: power, distance, gun and dodging.",
     "usual": "Power: fire as usual.",
     "thrifty": "Power: fire with half of the usual.",
+    "feeble": "Power: fire with nearly the least that there is.",
     "bold": "Power: fire with one and a half times the usual.",
     "far": "Distance: keep well away.",
     "near": "Distance: close in.",
@@ -36,26 +37,33 @@ ACTION_MEANINGS = {
     "sharp": "Dodging: avoid the places where it has been hit.",
     "flat": "Dodging: also avoid the places where it has often been.",
 }
-USUAL, THRIFTY, BOLD, FAR, NEAR, ADAPTIVE, STEADY, SHARP, FLAT = range(len(ACTIONS))
+USUAL, THRIFTY, FEEBLE, BOLD, FAR, NEAR, ADAPTIVE, STEADY, SHARP, FLAT = range(len(ACTIONS))
 POWER, DISTANCE, GUN, DODGE = range(QUESTIONS)
-QUESTION = (POWER, POWER, POWER, DISTANCE, DISTANCE, GUN, GUN, DODGE, DODGE)
+QUESTION = (POWER, POWER, POWER, POWER, DISTANCE, DISTANCE, GUN, GUN, DODGE, DODGE)
 FIRST_ANSWERS = (USUAL, FAR, ADAPTIVE, SHARP)
-BOLDNESS = (1.0, 0.5, 1.5)
+BOLDNESS = (1.0, 0.5, 0.08, 1.5)
 LONGEST_WAIT = 30
+
+
+def is_shielding(settings: Settings, battle: Battle) -> bool:
+    return settings.shield and not battle.habits.given_up
 
 
 def observe(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:
     if robot.enemy.known:
         duel.watch(robot, settings, memory.waves, battle.cases)
+        if is_shielding(settings, battle):
+            shield.watch(robot, memory.waves.trails, memory.guard, battle.habits)
         shooting.review(robot, settings, memory, battle)
         if robot.enemy.fired > 0.0:
             newest = memory.surf.dangers[(memory.waves.launched - 1) % duel.THREATS]
             newest.low, newest.high = math.inf, -math.inf
 
 
-def due(robot: Robot, memory: Memory) -> bool:
-    """Decide once for each of its own bullets."""
-    return robot.time == 0 or robot.fired > 0.0 or robot.time >= memory.decided_at + LONGEST_WAIT
+def due(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> bool:
+    """Decide once for each of its own bullets, unless it is shielding."""
+    is_time = robot.fired > 0.0 or robot.time >= memory.decided_at + LONGEST_WAIT
+    return robot.time == 0 or (is_time and not is_shielding(settings, battle))
 
 
 def state(robot: Robot, memory: Memory, battle: Battle) -> tuple[float, ...]:
@@ -77,6 +85,9 @@ def act(robot: Robot, action: int, settings: Settings, memory: Memory) -> None:
 def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
     tanks.lock_radar(robot)
     if not robot.enemy.known:
+        return
+    if is_shielding(settings, battle):
+        shield.stand(robot, memory.guard, battle.habits)
         return
     answers = memory.answers
     memory.surf.near, battle.gun.steady = answers[DISTANCE] == NEAR, answers[GUN] == STEADY

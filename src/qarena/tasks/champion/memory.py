@@ -6,6 +6,7 @@ from qarena import Record, duel
 from qarena.tanks import Wave
 
 from .gun import Aim, Gun
+from .shield import Guard, Habits
 from .surfing import Surf
 
 QUESTIONS = 4
@@ -14,6 +15,7 @@ QUESTIONS = 4
 class Memory(Record):
     waves: duel.Waves
     surf: Surf
+    guard: Guard
     aims: Annotated[list[Aim], duel.BULLETS]  # for each of its latest bullets
     imagined_bullet: Wave
     decided_at: int
@@ -27,4 +29,5 @@ class Memory(Record):
 class Battle(Record):
     cases: duel.Cases
     gun: Gun
+    habits: Habits
     foresight: float  # the sum of the gun's log-likelihoods, which offline tuning raises

@@ -5,6 +5,7 @@ from qarena import duel
 
 class Settings(duel.Settings):
     q_learning: bool = True  # Follow the learned actions, or else it gives each question's first answer.
+    shield: bool = True  # Start each battle by shooting the enemy's bullets down, for as long as that pays.
 
     doubt: float = 0.5  # Added to the gun's views, in units of an even spread, as few cases rule nothing out.
     gun_blur: float = 0.45  # How far the gun spreads a case, in half widths of the target.
@@ -13,7 +14,7 @@ class Settings(duel.Settings):
 
     distance: float = 550.0  # Pixels from the enemy at which it stops backing away.
     retreat: float = 0.9  # How steeply it backs away.
-    crowding: float = 2.0  # The damage that being 300 px from the enemy is worth avoiding.
+    crowding: float = 0.3  # The damage that being 300 px from the enemy is worth avoiding, while it fires hard.
     wall_probe: float = 130.0  # Pixels ahead at which it starts to turn from a wall.
     near: float = 0.7  # The share of `distance` that it keeps when it chooses to be near.
     flattening: float = 0.15  # The trust that each view of visits gains when it chooses to flatten.

@@ -13,6 +13,7 @@ from .settings import Settings
 PLAN_TURNS = 96
 CROWDING_TURNS = 24
 CROWDED, TOUCHING = 300.0, 30.0  # pixels from the enemy
+FULL_STAKE = 16.0  # the harm of a bullet of power 2
 CHASE_SMOOTHING = 0.1
 THINKING_TURNS = 5
 WORTHWHILE = 1e-6
@@ -129,6 +130,8 @@ def _cost(robot: Robot, settings: Settings, surf: Surf, limit: float) -> float:
         crossing.low, crossing.high = crossing.touched_low, crossing.touched_high
     cost, passed, turn = 0.0, 0, 0
     crowding = settings.crowding * (settings.near**4 if surf.near else 1.0) * (CROWDED**2 / CROWDING_TURNS)
+    if surf.waves > 0:  # or else keeping away would outweigh dodging a weak bullet
+        crowding *= min(surf.crossings[0].stake / FULL_STAKE, 1.0)
     while cost < limit and turn < PLAN_TURNS and (passed < surf.waves or turn < CROWDING_TURNS):
         move = _move_at(surf, robot.time + turn)
         _set_leg(settings, surf, passed, enemy_x, enemy_y, move)

@@ -1,0 +1,44 @@
+"""The champion's numbers. The defaults are first guesses; its recipe holds those that offline tuning found."""
+
+from qarena import Record
+
+
+class Settings(Record):
+    cases: bool = True  # Aim and dodge by this battle's cases. Without them it expects simple guns and aims head-on.
+    q_learning: bool = True  # Follow the learned actions, or else it gives each question's first answer.
+    shadows: bool = True  # Hide behind its own bullets.
+
+    flight: float = 3.0  # How much the bullet's flight time counts when cases are compared.
+    sideways: float = 3.0  # The same for the target's speed across the line of sight.
+    closing: float = 1.5  # The same for its speed along that line.
+    acceleration: float = 2.0  # The same for its change of speed.
+    room_ahead: float = 3.0  # The same for how far round it could get by going on.
+    room_behind: float = 1.5  # The same for how far round it could get by reversing.
+    since_reversal: float = 2.0  # The same for the time since it reversed.
+    since_braking: float = 2.0  # The same for the time since it braked.
+    travel: float = 1.5  # The same for how far round it has lately come.
+    off_beat: float = 1.0  # The same for the time from a real shot.
+    ageing: float = 1.0  # The same for a case's age, in the views that forget.
+    softness: float = 0.3  # Added to squared distances between cases, so that none outweighs all others.
+
+    doubt: float = 0.5  # Added to the gun's views, in units of an even spread, as few cases rule nothing out.
+    gun_blur: float = 0.45  # How far the gun spreads a case, in half widths of the target.
+    cover: float = 1.0  # How much the gun heeds the shadow that its bullet would cast on the planned path.
+    gun_rate: float = 0.02  # How quickly the gun shifts its trust among its views.
+    danger_blur: float = 0.04  # How far a case spreads its danger, in guess factors.
+    danger_rate: float = 0.03  # How quickly the movement shifts its trust among its views.
+
+    distance: float = 550.0  # Pixels from the enemy at which it stops backing away.
+    retreat: float = 0.9  # How steeply it backs away.
+    crowding: float = 2.0  # The damage that being 300 px from the enemy is worth avoiding.
+    wall_probe: float = 130.0  # Pixels ahead at which it starts to turn from a wall.
+    near: float = 0.7  # The share of `distance` that it keeps when it chooses to be near.
+    flattening: float = 0.15  # The trust that each view of visits gains when it chooses to flatten.
+    caution: float = 3.0  # How many of its own points one of the enemy's is worth, as at a share of 75%.
+    toll: float = 0.2  # Paid for any answer but the first, so that noise alone does not lead it astray.
+    trials: int = 5  # Paths that it tries every few turns, and three times as many at a new wave.
+    later_wave: float = 0.6  # How much the second wave counts beside the first.
+
+    power: float = 1.9  # The usual bullet power.
+    thrift: float = 45.0  # Below this energy it fires less.
+    point_blank: float = 150.0  # Within this distance it fires at full power.
