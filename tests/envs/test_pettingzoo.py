@@ -91,6 +91,16 @@ def test_more_robots_than_the_game_takes_are_refused():
         parallel_env(learners=10, opponent="Fire")
 
 
+def test_a_droid_is_shown_its_own_messages_against_each_opponent_in_turn():
+    env = parallel_env("tank-team", learners=1, settings={"task.hold": 1, "game.battle_rounds": 1})
+    leader = env.worlds.arena.stages[0].bodies[0][0]
+    for seed in (0, None, None):
+        env.reset(seed=seed)
+        for _ in range(5):
+            message = env.step(dict.fromkeys(env.agents, 0))[4]["robot_1"]["message"]
+        assert (message["x"], message["y"]) == pytest.approx((leader.x, leader.y), abs=16)
+
+
 def test_a_droid_is_shown_what_its_leader_sends():
     env = parallel_env("tank-team", settings={"task.hold": 1})
     assert env.teams == {"robot_0": 0, "robot_1": 0, "robot_2": 1, "robot_3": 1}

@@ -96,7 +96,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     def _message(self, number: int) -> dict[str, Any]:
         """Return the last message that has come to a robot, by its fields, and the turns since it came."""
         stage, seat = self.worlds.arena.stages[0], self.worlds.batch.places[number]
-        mind: Any = stage.seated[stage.world.lineup * stage.world.seats + seat].memory
+        mind: Any = stage.seated[stage.world.seating[stage.world.lineup * stage.world.seats + seat]].memory
         body: Any = [body for team in stage.bodies for body in team][seat]
         return {"message": plain_data(mind.message), "message_age": body.silence}
 
