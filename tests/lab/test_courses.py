@@ -146,6 +146,10 @@ def test_a_run_that_gets_worse_plays_its_best_values_and_trains_on_from_its_late
     assert stored(best)[0]["latest/values.npy"] == stored(latest)[0]["values.npy"]
 
 
+def test_a_team_that_only_meets_itself_has_no_checks():
+    assert Setup.of("tank-team", {"opponents": ["self+self"]}).recipe.checks.every == 0
+
+
 def test_a_later_check_is_kept_unless_it_is_worse_by_more_than_chance():
     checks = [
         Check(round=n, steps=n, means={"wins": m}, errors={"wins": 0.02}) for n, m in enumerate((0.9, 0.85, 0.84))

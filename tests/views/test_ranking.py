@@ -88,9 +88,10 @@ def test_a_sweep_ranks_within_each_field():
     ]
 
 
-def test_seeds_that_met_themselves_are_pooled_but_not_ranked():
-    sweep = qarena.sweep("tank-classic", {"learner.alpha": [0.0, 0.1]}, vs="self", seeds=2, rounds=5, settings=FEW)
-    assert [(row["place"], row["against"]) for row in sweep.ranking()] == [(None, "self")] * 2
+@pytest.mark.parametrize("itself", ["self", "past", "self+self"])
+def test_seeds_that_met_themselves_are_pooled_but_not_ranked(itself):
+    sweep = qarena.sweep("tank-classic", {"learner.alpha": [0.0, 0.1]}, vs=itself, seeds=2, rounds=5, settings=FEW)
+    assert [(row["place"], row["against"]) for row in sweep.ranking()] == [(None, itself)] * 2
     assert [seeds for _, seeds in setups(sweep)] == [2, 2]
 
 

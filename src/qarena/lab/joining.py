@@ -13,6 +13,11 @@ PAST = "past"
 """As an opponent in training: a frozen earlier self from the pool."""
 
 
+def has_the_learner(opponent: str) -> bool:
+    """Return whether the learner, now or earlier, is this opponent or one of its members."""
+    return any(name.strip().lower() in (SELF, PAST) for name in opponent.split(JOIN))
+
+
 def members_named(text: str, beside: Path = Path()) -> list[str]:
     """Split a text at each "+" that is no part of a path that exists, `beside` or in the working folder."""
     parts, names = text.split(JOIN), list[str]()

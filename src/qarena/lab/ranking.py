@@ -14,7 +14,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from qarena.games.game import Game
 from qarena.games.measures import WINS, Measure
 from qarena.lab.arena.real_robots import RealRobot
-from qarena.lab.joining import JOIN, members_named
+from qarena.lab.joining import JOIN, has_the_learner, members_named
 from qarena.lab.opponents.lookup import SELF, stored_player
 from qarena.lab.opponents.real import real_robots
 from qarena.lab.opponents.robot_file import RobotFile
@@ -147,7 +147,7 @@ def ranked(entries: Sequence[E]) -> list[Standing[E]]:
     conditions are ranked among themselves, and places start again at 1 for each such set.
     """
     # Against itself every robot is equally good, so that is no ground for a ranking.
-    met = {entry: [each for each in entry.conditions if SELF not in each.opponents] for entry in entries}
+    met = {entry: [c for c in entry.conditions if not any(map(has_the_learner, c.opponents))] for entry in entries}
     judged = [entry for entry in entries if met[entry]]
     common = set.intersection(*(set(met[entry]) for entry in judged)) if judged else set()
     contests: dict[frozenset[Conditions], list[E]] = {}

@@ -9,7 +9,7 @@ from qarena.games.game import Game
 from qarena.lab.arena.real_robots import RealRobot
 from qarena.lab.joining import JOIN, PAST, SELF, members_named
 from qarena.lab.opponents.league import league
-from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, Found, Lone, Squad, find_lone, is_path, kept_team
+from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, Found, Lone, Squad, find_lone, is_path, kept_team, lone_ones
 from qarena.lab.opponents.real import real_robots
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs import store
@@ -55,7 +55,7 @@ def any_is_real(opponents: Iterable[Opponent]) -> bool:
 
 def is_moving(opponents: Sequence[Opponent]) -> bool:
     """Return whether these are all the learner itself, now or earlier, against which no progress shows."""
-    return bool(opponents) and all(opponent is None or isinstance(opponent, Past) for opponent in opponents)
+    return bool(opponents) and all(each is None or isinstance(each, Past) for each in lone_ones(opponents))
 
 
 def team_named(text: str, game: Game, beside: Path) -> Squad:

@@ -8,8 +8,8 @@ from typing import Any
 
 from qarena.core.settings import validated
 from qarena.errors import InputError
-from qarena.lab.joining import PAST
-from qarena.lab.opponents.lookup import SELF, Who, is_path
+from qarena.lab.joining import has_the_learner
+from qarena.lab.opponents.lookup import Who, is_path
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.recipes import Recipe, flattened, locate, read_recipe, with_settings
 from qarena.lab.sweeps.cluster import write_files
@@ -40,7 +40,7 @@ class Subject(ABC):
         self.opponents: list[Who] = [
             opponents_beside / name if is_path(name, self.game) and (opponents_beside / name).exists() else name
             for name in recipe.opponents
-            if name.lower() not in (SELF, PAST)  # against itself, every robot is equally good
+            if not has_the_learner(name)  # against itself, every robot is equally good
         ]
 
     @abstractmethod
