@@ -108,6 +108,13 @@ def test_a_course_that_cannot_work_is_refused_before_a_run_is_made(settings, mes
     assert not Path("run").exists()
 
 
+def test_a_pool_that_a_run_could_not_read_back_is_refused(monkeypatch):
+    size = sum(array.nbytes for array in Setup.of("tank-classic", {}).new_learner().arrays.values())
+    monkeypatch.setattr("qarena.lab.training.trial.MAX_BYTES", 20 * size)
+    with pytest.raises(InputError, match=r"lower pool\.size"):
+        qarena.train(vs="past", rounds=5, settings=QUICK | {"pool.size": 64})
+
+
 def test_harder_past_selves_are_met_more_often_and_the_easiest_makes_room():
     setup = Setup.of("gridworld", {})
     pool, learner = Pool(3, setup.new_learner), setup.new_learner()

@@ -8,6 +8,7 @@ from qarena.lab.arena.real_arena import arena_for
 from qarena.lab.arena.room import check_free_memory
 from qarena.lab.recipes import naming_stage
 from qarena.lab.runs.contents import space_difference
+from qarena.lab.runs.values import MAX_BYTES
 from qarena.lab.training.setup import Setup
 from qarena.learn.learner import Learner, Mode
 
@@ -16,12 +17,25 @@ TRIAL_STEPS = 2000
 
 def try_out(setup: Setup, learner: Learner) -> None:
     """Raise an InputError for whatever would keep the learner from training, in any stage, or from being stored."""
+    _check_stored_size(setup, learner)
     _try_playing(setup, learner)
     for number, stage in enumerate(setup.stages[:-1]):
         with naming_stage(number):
             _check_carries_over(own := stage.new_learner(), setup.new_learner())
             _try_playing(stage, own)
     _ = setup.task.stored_files, setup.learners_files
+
+
+def _check_stored_size(setup: Setup, learner: Learner) -> None:
+    """A values file that has grown beyond the limit could never be opened again."""
+    recipe = setup.recipe
+    others = bool(recipe.checks.keep_best) + (recipe.pool.size if recipe.pool.every else 0)
+    # The learner counts twice, since what it has in hand while it trains may be as large as its arrays.
+    if (size := (2 + others) * sum(array.nbytes for array in learner.arrays.values())) > MAX_BYTES:
+        raise InputError(
+            f"With its copies, that learner takes {size:,} bytes, and a run can store {MAX_BYTES:,}. "
+            "Make it smaller, or lower pool.size."
+        )
 
 
 def _try_playing(setup: Setup, learner: Learner) -> None:
