@@ -237,6 +237,14 @@ def test_a_callback_and_tensorboard_hear_of_every_round_and_every_check():
     np.testing.assert_allclose(written, frozen, rtol=1e-6)
 
 
+def test_a_callback_that_cannot_connect_is_heard_in_its_own_words():
+    def upload(figures):
+        raise ConnectionError("the tracker is down")
+
+    with pytest.raises(qarena.QarenaError, match="the tracker is down"):
+        qarena.train("gridworld", rounds=50, settings=QUICK, callback=upload)
+
+
 def test_a_callback_can_end_the_training_and_its_mistake_loses_nothing():
     settings = {"checks.every": 100, "evaluation_rounds": 5}
     run = qarena.train("gridworld", settings=settings, callback=lambda figures: "frozen/wins" in figures or 1)

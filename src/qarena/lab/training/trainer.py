@@ -147,7 +147,7 @@ class _Trainer:
             raise type(error)(f"{error}\n{self.where_it_stands()}") from None
         except OSError as error:
             file = error.filename or self.run.folder
-            raise QarenaError(f"{file}: {error.strerror}. {self.where_it_stands()}") from None
+            raise QarenaError(f"{file}: {error.strerror or error}. {self.where_it_stands()}") from None
         finally:
             self._close_leg()
         if self.history.table_is_behind:
