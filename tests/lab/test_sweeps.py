@@ -360,3 +360,8 @@ def test_a_mistake_on_a_worker_names_the_run_and_not_the_workers_folder():
     files = {path.as_posix(): (run.folder / path).read_bytes() for path in files_in(run)}
     with pytest.raises(InputError, match=r"division by zero\nThat was in the run third\.$"):
         finish_packed("third", files)
+
+
+def test_merges_cannot_be_swept_in_one_shard():
+    with pytest.raises(InputError, match="merge_every does nothing with one shard"):
+        qarena.sweep("gridworld", {"learner.merge_every": [8, 64]}, rounds=5)

@@ -119,6 +119,8 @@ def _refuse_idle(setup: Setup, varied: Sequence[str]) -> None:
             raise InputError(f"{key} does nothing in training, so it cannot be swept.")
         if key in ("worlds", "shards") and setup.meets_real_robots:
             raise InputError(f"{key} does nothing against real robots, so it cannot be swept.")
+        if key == "learner.merge_every" and setup.recipe.shards == 1:
+            raise InputError(f"{key} does nothing with one shard, so it cannot be swept. Set worlds too.")
         if key == "melee" and len(setup.opponents) < 2:
             raise InputError("melee does nothing with fewer than two opponents, so it cannot be swept.")
         if key in owners:
