@@ -8,10 +8,12 @@ from soccer.soccer_scenes import Scene
 
 import qarena
 from qarena import soccer
-from qarena.games.game import DRAW
+from qarena.games import game_named
+from qarena.games.game import DRAW, Status
 from qarena.games.soccer.game import GAMES
 from qarena.games.soccer.physics.pitch import BALL
 from qarena.games.soccer.picture import MatchPicture
+from qarena.games.soccer.skills import pass_ball
 
 KEEPER = [{"x": -0.68, "y": 0, "heading": math.pi / 2}]
 
@@ -155,3 +157,15 @@ def test_a_replay_is_saved_as_trajectories(tmp_path):
     assert (rows[0]["blue0_x"], rows[0]["ball_y"]) == ("0.5", "0.15")
     assert float(rows[1]["ball_x"]) == pytest.approx(-1.5 * float(rows[1]["seconds"]), rel=0.01)
     assert [row["events"] for row in rows if row["events"]] == ["Shot by yellow", "Goal for yellow"]
+
+
+def test_a_pass_goes_to_the_mate_that_takes_part():
+    def wheels(*further):
+        game = game_named("drill")
+        blue = [{"x": -0.5, "y": 0.0, "heading": 0.0}, {"x": 0.0, "y": -0.3}, *further]
+        world = game.new_world(game.settings(ball={"x": -0.3, "y": 0.0}, blue=blue, yellow=[]), 1)
+        game.reset(world, Status())
+        pass_ball(passer := world.robots[0])
+        return passer.left, passer.right
+
+    assert wheels() == wheels({"x": -0.6, "y": 0.4})

@@ -97,9 +97,10 @@ def shoot(robot: Robot) -> None:
 
 def pass_ball(robot: Robot) -> None:
     """Play the ball to just in front of the team-mate that is furthest upfield."""
-    furthest = 0
+    furthest, beyond = 0, robot.field.half_width + robot.field.half_length
     for number in range(1, len(robot.mates)):
-        if robot.mates[number].x > robot.mates[furthest].x:
+        is_playing = abs(robot.mates[number].y) < beyond  # a drill puts its spare robots far beyond the walls
+        if is_playing and robot.mates[number].x > robot.mates[furthest].x:
             furthest = number
     mate = robot.mates[furthest]
     _play_ball(robot, mate.x + 2.0 * ROBOT_REACH, mate.y)
