@@ -12,6 +12,9 @@ import qarena
 from qarena.cli.main import app
 from qarena.games import MODULES, game_named
 from qarena.pictures.painter import Painter
+from qarena.pictures.shapes import Frame, Scene
+from qarena.views.replay.animation import LINE_HEIGHT, gif
+from qarena.views.replay.recording import Recording
 
 BLUE = (0x56, 0xB4, 0xE9)
 
@@ -92,11 +95,18 @@ def test_the_page_and_the_gif_draw_the_tank_where_it_starts(visit, tmp_path):
         (0.25, 0.75), abs=0.03
     )
     assert page.locator("aside").is_hidden()
-    with Image.open(tmp_path / "battle.gif") as gif:
-        assert gif.n_frames > 50
-        field = np.array(gif.convert("RGB"), int)[-360:]
+    with Image.open(tmp_path / "battle.gif") as film:
+        assert film.n_frames > 50
+        field = np.array(film.convert("RGB"), int)[-360:]
     rows, columns = np.nonzero(abs(field - BLUE).sum(axis=2) < 40)
     assert (columns.mean() / 480, rows.mean() / 360) == pytest.approx((0.25, 0.75), abs=0.03)
+
+
+@pytest.mark.parametrize(("members", "lines"), [(1, 1), (5, 2)])
+def test_a_gif_gives_a_large_team_a_line_of_its_own(members, lines):
+    frame = Frame([], ["energy " + " + ".join(["120.0"] * members)] * 2)
+    recording = Recording(["MyFirstTeam"] * 2, "", Scene(0, 0, 800, 600, (), (), 0.0, 0.025), [frame] * 2, "")
+    assert Image.open(io.BytesIO(gif(recording))).height == 360 + lines * LINE_HEIGHT
 
 
 def test_each_hit_is_a_mark_that_leads_to_its_step(visit, duel):
