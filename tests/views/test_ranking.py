@@ -80,6 +80,17 @@ def test_only_common_opponents_are_compared():
     assert "only the opponents that all setups met: SpinBot." in together.html
 
 
+def test_a_setup_without_a_rival_hides_no_leader():
+    lone, poor, good = (
+        tank(vs="SittingDuck", out="lone"),
+        tank(0, vs="Fire", out="poor"),
+        tank(300, vs="Fire", out="good"),
+    )
+    first, last = (qarena.report(*runs, features=PAIR).finding for runs in ((lone, poor, good), (poor, good, lone)))
+    assert "leads the 2 setups that met the same conditions" in first
+    assert "leads the 2 setups that met the same conditions" in last
+
+
 def test_a_sweep_ranks_within_each_field():
     grid = {"game.field": ["600x600", "900x900"], "learner.alpha": [0.0, 0.1]}
     rows = qarena.sweep("tank-classic", grid, seeds=1, rounds=50, settings=FEW).ranking()

@@ -154,7 +154,7 @@ def ranked(entries: Sequence[E]) -> list[Standing[E]]:
     for entry in judged:
         contests.setdefault(frozenset(common or met[entry]), []).append(entry)
     standings = []
-    for shared, rivals in contests.items():
+    for shared, rivals in sorted(contests.items(), key=lambda contest: len(contest[1]) == 1):  # lone ones last
         if len(rivals) == 1:
             standings.append(Standing(rivals[0], None, rivals[0].conditions))
         else:
