@@ -11,9 +11,12 @@ from views.reading import texts
 import qarena
 from qarena.games.measures import WINS
 from qarena.lab.ranking import Estimate
+from qarena.views.report import maps
+from qarena.views.report.cells import Map
 from qarena.views.report.chart import Chart, Curve
 from qarena.views.report.curves import CHANGE, measure_figures
 from qarena.views.report.figure import look_of
+from qarena.views.report.policies import Choices
 from qarena.views.report.results import Result, result_figures
 
 NEAR_THE_TOP = 0.985 + 0.002 * np.arange(6)
@@ -70,6 +73,13 @@ def test_a_map_gives_the_share_of_its_action(tank, tank_report):
 def test_a_script_reads_the_labels_of_a_map_plainly(tank_report):
     saved = pandas.read_csv(io.BytesIO(tank_report.figures["policy_bearing_hit_wall"].csv()))
     assert saved["bearing bin"].unique().tolist() == ["from -45 to 45", "45 to 135", "135 to 225", "225 to 315"]
+
+
+def test_a_case_whose_name_starts_with_a_minus_is_no_range():
+    axes = (qarena.Choice(["-1", "1"]), qarena.Range(-2, 2, bins=[-1]))
+    mapped = Map(("side", "x"), axes, [axis.labels for axis in axes], Choices(np.zeros((2, 2), int)))
+    row = maps._rows(mapped, ["wait"])[1]
+    assert (row["side bin"], row["x bin"]) == ("-1", "from -1")
 
 
 def test_each_feature_is_in_some_map_and_an_action_keeps_its_colour(here):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qarena.core.axes import Axis, Space
+from qarena.core.axes import Axis, Choice, Space
 from qarena.errors import InputError, unknown
 from qarena.lab.runs.run import Run
 from qarena.views.report.cells import Map, draw_control, draw_policy, draw_visits
@@ -33,7 +33,7 @@ class Sheet(NamedTuple):
 
 def _rows(mapped: Map, names: Sequence[str]) -> list[dict[str, Any]]:
     (x, y), (actions, shares, visits, controls) = mapped.names, mapped.choices
-    x_labels, y_labels = ([_plain(label) for label in labels] for labels in mapped.labels)
+    x_labels, y_labels = map(_plain, mapped.axes, mapped.labels)
     return [
         {f"{x} bin": x_labels[i], f"{y} bin": y_labels[j], "action": "" if action == NO_ACTION else names[int(action)]}
         | ({} if shares is None else {"share": None if action == NO_ACTION else float(shares[i, j])})
@@ -43,9 +43,11 @@ def _rows(mapped: Map, names: Sequence[str]) -> list[dict[str, Any]]:
     ]
 
 
-def _plain(label: str) -> str:
+def _plain(axis: Axis, labels: list[str]) -> list[str]:
     """A spreadsheet would take "-45 to 45" for a formula, and the mark that prevents that would trip up a script."""
-    return f"from {label.removesuffix(' or more')}" if label.startswith("-") else label
+    if isinstance(axis, Choice):  # its labels are no ranges, but the user's own words
+        return labels
+    return [f"from {label.removesuffix(' or more')}" if label.startswith("-") else label for label in labels]
 
 
 def _figures(space: Space, mapped: Map, palette: Mapping[int, str], caption: str, whose: str) -> dict[str, Figure]:
