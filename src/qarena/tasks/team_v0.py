@@ -88,4 +88,4 @@ def reward(robot: Robot, settings: Settings, memory: Memory) -> float:
         return settings.goal * (int(robot.scored) - int(robot.conceded))
     ball = robot.ball
     closing = (robot.vx * (ball.x - robot.x) + robot.vy * (ball.y - robot.y)) / soccer.distance(robot, ball)
-    return settings.progress * memory.advance + settings.approach * closing * soccer.STEP_SECONDS
+    return settings.progress * memory.advance + settings.approach * closing * robot.reality.step_seconds
