@@ -6,9 +6,12 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from qarena import engines
 from qarena.errors import InputError
 
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+ENGINES = "|".join(engines.MODULES)
+ENGINE = Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")
 
 Players = Annotated[
     list[str], Argument(metavar="PLAYER...", help="Names, runs, .py files, Java robots, or a .battle file.")
