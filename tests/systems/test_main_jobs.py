@@ -29,7 +29,7 @@ def learned(run):
         ("tank-neural", {}),
         ("soccer-avoid", {}),
         ("soccer-classic", {}),
-        ("vss-striker", {"learner.network.warm_up": 200}),
+        ("vss-striker", {"worlds": 2}),
     ],
 )
 def test_each_game_and_learner_trains_resumes_and_reports(recipe, changes, here):
