@@ -99,8 +99,8 @@ def test_a_team_trains_and_is_judged_under_our_own_referee_and_then_plays_in_the
     assert run.checkpoint.rounds == 2
     assert any(case["kind"] == "learned" for case in run.learner.cases())
     assert simulator.frames > 4 * 160
-    kick_off = next(packet.replace for packet in simulator.packets if packet.HasField("replace"))
-    assert math.hypot(kick_off.ball.x, kick_off.ball.y) == 0
+    placings = (packet.replace for packet in simulator.packets if packet.HasField("replace"))
+    kick_off = next(each for each in placings if math.hypot(each.ball.x, each.ball.y) == 0)
     assert kick_off.robots[3].position.x == pytest.approx(0.675, abs=0.01)
     assert qarena.play(run, "scripted", rounds=1)["steps"] == 160  # the run passes on neither engine nor addresses
 

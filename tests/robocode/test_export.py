@@ -177,6 +177,7 @@ def test_the_engine_plays_by_its_own_version_and_says_so_if_another_was_set():
 def test_the_shell_numbers_the_events_as_the_simulator_does():
     in_java = {name: int(number) for name, number in re.findall(r"int (\w+) = (\d+);", hand_written("Shell"))}
     kinds = {name for name in vars(events) if name.isupper()} - {"MAX_EVENTS", "HANDLERS"}
+    del in_java["ADDRESS"]  # the length of a message's header
     assert in_java == {name: getattr(events, name) for name in kinds}
 
 
