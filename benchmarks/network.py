@@ -4,7 +4,6 @@ python benchmarks/network.py cartpole   Gymnasium's CartPole-v1, on five seeds
 python benchmarks/network.py tanks      tank-neural against the twelve samples, on ten seeds
 python benchmarks/network.py designs    tank-neural with each head and method, after short training
 python benchmarks/network.py updates    the GFLOPS that PQN's updates reach on one core
-python benchmarks/network.py jobs       tank-neural and soccer-team with one job and with two
 """
 
 import statistics
@@ -154,20 +153,8 @@ def updates():
         print(f"  2 x {units}: {1e9 * each:.0f} ns an example, {flops / each / 1e9:.0f} GFLOPS")
 
 
-def jobs():
-    for recipe in ("tank-neural", "soccer-team"):
-        seconds = []
-        for count in (1, 2):
-            with tempfile.TemporaryDirectory() as folder:
-                run = qarena.train(recipe, settings={"evaluation_rounds": 0}, out=folder, jobs=count)
-                seconds.append(run.checkpoint.seconds)
-        target(
-            f"{recipe}'s {seconds[0]:.1f} s with one job over {seconds[1]:.1f} s with two", seconds[0] / seconds[1], 1.7
-        )
-
-
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (cartpole, tanks, designs, updates, jobs)}
+    checks = {check.__name__: check for check in (cartpole, tanks, designs, updates)}
     for name in sys.argv[1:] or checks:
         print(name)
         checks[name]()

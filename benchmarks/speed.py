@@ -16,12 +16,15 @@ import time
 from pathlib import Path
 
 from through import INTERFACES
-from timing import PYTHON, best, command, missed, python, show, target, timed
+from timing import PYTHON, best, command, missed, on_one_core, python, show, target, timed
 
 HERE = Path(__file__).resolve().parent
 ONLY_TRAIN = "--set evaluation_rounds=0 --json"
 HEADLINE = "--vs Fire --set task.hold=1"
-RECIPES = ("gridworld", "tank-samples", "tank-neural", "soccer-avoid", "soccer-classic", "soccer-team", "vss-striker")
+RECIPES = (
+    *("gridworld", "tank-samples", "tank-table", "tank-neural", "tank-team", "tank-deep"),
+    *("soccer-avoid", "soccer-classic", "soccer-team", "soccer-wheels", "soccer-keeper", "vss-striker"),
+)
 
 
 def training(arguments, rounds):
@@ -56,18 +59,15 @@ def compare(scenes, interfaces):
 
 def headline():
     """tank-classic learning against Fire, deciding every turn, on one core, here and in the real engine."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    ours = show("simulator", best(lambda: training(HEADLINE, 10_000)), loop=True)
     command(f"train {HEADLINE} --rounds 0 {ONLY_TRAIN} --out blank")
     command("export blank --learn -o Learner.jar")
-    one_battle = "--rounds 1000 --set game.battle_rounds=1000"
-    real = show("real engine", command(f"play Learner.jar Fire --engine robocode {one_battle} --json"), loop=True)
-    os.sched_setaffinity(0, cores)
+    in_engine = "play Learner.jar Fire --engine robocode --rounds 1000 --set game.battle_rounds=1000 --json"
+    with on_one_core():
+        ours = show("simulator", best(lambda: training(HEADLINE, 10_000)), loop=True)
+        real = show("real engine", command(in_engine), loop=True)
     print(f"  rounds a second: {ours.rate('rounds'):,.0f} here and {real.rate('rounds'):,.1f} there")
-    target("the ratio of rounds a second", ours.rate("rounds") / real.rate("rounds"), least=50)
-    target("steps a second", ours.rate(), least=2_000_000)
-    target("steps a second, as aimed for", ours.rate(), least=4_000_000)
+    target("the ratio of rounds a second", ours.rate("rounds") / real.rate("rounds"), least=150)
+    target("steps a second", ours.rate(), least=4_000_000)
 
 
 def start():
@@ -95,12 +95,13 @@ def tasks():
 
 
 def games():
-    """Each tank opponent, a melee of ten, the largest field, and soccer. Learning, or stepped with random actions."""
-    listed = json.loads(command("list --json").printed)["opponents"]
-    names = [opponent["name"] for opponent in listed if opponent["game"] == "tanks"]
-    scenes = {name: ["tank-classic", {"opponents": [name]}] for name in names}
+    """Each game, with cheap and costly opponents, teams and melees. Learning, or stepped with random actions."""
+    scenes = {name: ["tank-classic", {"opponents": [name]}] for name in ("MyFirstRobot", "Hunter", "champion", "deep")}
+    scenes["Tank Royale"] = ["tank-classic", {"opponents": ["Crazy"], "game.name": "royale"}]
+    scenes["against a team"] = ["tank-classic", {"opponents": ["Walls+SpinBot"]}]
     scenes["ten robots"] = ["tank-classic", {"opponents": ["Walls", "Crazy", "Fire"] * 3, "melee": True}]
     scenes["5000x5000"] = ["tank-classic", {"opponents": ["Crazy"], "game.field": "5000x5000"}]
+    scenes["five a side"] = ["soccer-team", {"game.team_size": 5}]
     compare(scenes | {recipe: [recipe, {}] for recipe in ("gridworld", "soccer-team", "vss-striker")}, INTERFACES)
 
 
@@ -142,6 +143,20 @@ def tables():
         both_ways(f"{size} cells: import .csv", f"import {run}.csv --out {run}-a", statement)
 
 
+def exports():
+    """A small and a large network: exported to each game and as ONNX, and imported again."""
+    for units in (64, 256):
+        run, layers = f"network{units}", f"--set learner.network.hidden=[{units},{units}]"
+        command(f"train tank-neural {layers} --rounds 100 {ONLY_TRAIN} --out {run}")
+        for name, to in ((f"{run}.jar", "robocode"), (f"{run}-bot", "royale"), (f"{run}.onnx", "onnx")):
+            statement = f"qarena.export({run!r}, 'b{name}', to={to!r})"
+            both_ways(f"2 x {units}: export to {to}", f"export {run} -o {name} --to {to}", statement)
+        imported = f"import {run}.onnx --recipe tank-neural --observations raw --set evaluation_rounds=0 --out {run}"
+        command(f"{imported}-warm")
+        show(f"2 x {units}: import .onnx, by command", command(f"{imported}-a"))
+    both_ways("a soccer team: export", "export scripted -o a.py", "qarena.export('scripted', 'b.py')")
+
+
 def views():
     """Reports and replays. benchmarks/views_speed.py has a report on 100 long runs."""
     for rounds in (1000, 100_000):
@@ -163,7 +178,7 @@ def sweeps():
 
     command("sweep tank-classic --rounds 1 --seeds 1")
     for runs in (8, 24):
-        target(f"the gain from a second job on {runs} runs", sweep(runs, 1).seconds / sweep(runs, 2).seconds, least=1.8)
+        target(f"the gain from a second job on {runs} runs", sweep(runs, 1).seconds / sweep(runs, 2).seconds, least=1.9)
     show("8 runs, in Python", python("qarena.sweep('tank-classic', rounds=10000, seeds=8)"))
 
 
@@ -199,7 +214,8 @@ def peers():
 
 
 SECTIONS = {
-    each.__name__: each for each in (headline, start, tasks, games, learners, tables, views, sweeps, growth, peers)
+    each.__name__: each
+    for each in (headline, start, tasks, games, learners, tables, exports, views, sweeps, growth, peers)
 }
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Timing whole processes, with their peak memory, and holding figures to targets."""
 
+import contextlib
 import json
 import os
 import shlex
@@ -41,6 +42,16 @@ def python(statement):
     return timed(f"{PYTHON} -c {shlex.quote(f'import qarena; {statement}')}")
 
 
+@contextlib.contextmanager
+def on_one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def best(measure):
     """The quickest of three, since noise only ever adds time."""
     return min(measure() for _ in range(3))
@@ -56,4 +67,5 @@ def target(label, value, least=0.0, most=float("inf")):
     wanted = f"at least {least:,.10g}" if least else f"at most {most:,.10g}"
     met = least <= value <= most
     print(f"  {'ok' if met else 'MISSED'}: {label} is {value:,.{2 * (value < 1000)}f}; the target is {wanted}")
+    sys.stdout.flush()
     missed.extend([] if met else [label])
