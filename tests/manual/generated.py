@@ -17,7 +17,7 @@ NOTE = "<!-- Generated from the code by `python tests/refresh_manual.py`. Do not
 COMMANDS = """# Commands
 
 Each command has `--help`, and is also [a function of `qarena`](api/qarena.md) with the same name. Two names differ:
-`list` is `catalogue` in Python, and `import` is `import_table`.
+`list` is `catalogue` in Python, and `import` is `import_table` or `import_policy`.
 
 | Exit status | Meaning |
 |---|---|

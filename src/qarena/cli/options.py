@@ -10,8 +10,9 @@ from qarena import engines
 from qarena.errors import InputError
 
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
-ENGINES = "|".join(engines.MODULES)
-ENGINE = Option(metavar=f"{engines.SIMULATOR}|{ENGINES}", help="A real game also takes its own robots.")
+ENGINE = Option(
+    metavar="NAME", help=f"{engines.SIMULATOR}, or a real game such as robocode or royale, with its own robots."
+)
 
 Players = Annotated[
     list[str], Argument(metavar="PLAYER...", help="Names, runs, .py files, Java robots, or a .battle file.")

@@ -18,8 +18,9 @@ from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.opponents.lookup import named_settings
 from qarena.lab.task.task import Task
 from qarena.lab.training.setup import Setup
-from qarena.learn.learner import Learner, Mode, Procedure
+from qarena.learn.learner import Learner, Mode
 from qarena.learn.policy.learner import bare_choice
+from qarena.learn.procedures import Procedure
 from qarena.learn.settings import LearnerSettings
 
 Function = Callable[[Any], Any]

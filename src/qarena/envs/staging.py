@@ -16,7 +16,8 @@ from qarena.envs.functions import calls_a_function, player_of
 from qarena.errors import InputError, unknown
 from qarena.lab.arena.lineup import Lineup, Seated, members, seating, team_sizes
 from qarena.lab.arena.players import TaskPlayer
-from qarena.lab.opponents.lookup import SELF, is_function, named_settings
+from qarena.lab.joining import SELF
+from qarena.lab.opponents.lookup import is_function, named_settings
 from qarena.lab.opponents.named import opponents_named
 from qarena.lab.recipes import Recipe, flattened, plain, with_settings
 from qarena.lab.training.setup import Setup

@@ -14,8 +14,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from qarena.games.game import Game
 from qarena.games.measures import WINS, Measure
 from qarena.lab.arena.real_robots import RealRobot
-from qarena.lab.joining import JOIN, has_the_learner, members_named
-from qarena.lab.opponents.lookup import SELF, stored_player
+from qarena.lab.joining import JOIN, SELF, has_the_learner, members_named
+from qarena.lab.opponents.lookup import stored_player
 from qarena.lab.opponents.real import real_robots
 from qarena.lab.opponents.robot_file import RobotFile
 from qarena.lab.runs.run import Run

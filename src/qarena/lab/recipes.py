@@ -20,8 +20,7 @@ from qarena.files.disk import read_limited
 from qarena.games import game_named
 from qarena.games.game import Game, GameSettings
 from qarena.lab.joining import JOIN, SELF
-from qarena.lab.recipe_parts import MAX_ROUNDS as MAX_ROUNDS
-from qarena.lab.recipe_parts import CheckSettings, Names, PoolSettings, StageSettings
+from qarena.lab.recipe_parts import MAX_ROUNDS, CheckSettings, Names, PoolSettings, StageSettings
 from qarena.lab.task.files import BUILT_IN
 from qarena.lab.task.settings import TaskSettings
 from qarena.learn.crew import MAX_CHORES

@@ -9,7 +9,8 @@ from qarena.core.records import Buffer
 from qarena.core.seat import Seat
 from qarena.learn.exploration import Exploration, Options, choose
 from qarena.learn.kinds import new_learner, register
-from qarena.learn.learner import Agent, Learner, Mode, Procedure, exploration_for
+from qarena.learn.learner import Agent, Learner, Mode, exploration_for
+from qarena.learn.procedures import Procedure
 from qarena.learn.settings import ExplorationSettings, LearnerSettings
 
 __all__ = [

@@ -17,7 +17,7 @@ from qarena.core.records import Buffer, Record, as_array
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.exploration import FORBIDDEN, NEVER, Exploration, Options
-from qarena.learn.procedures import Procedure as Procedure
+from qarena.learn.procedures import Procedure
 from qarena.learn.settings import ExplorationSettings, LearnerSettings
 from qarena.learn.shards import Merger
 

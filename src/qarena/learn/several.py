@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from qarena.core.seat import Seat
 from qarena.learn.crew import Crew
-from qarena.learn.learner import Learner, Mode, Procedure, Progress
-from qarena.learn.procedures import one_by_one
+from qarena.learn.learner import Learner, Mode, Progress
+from qarena.learn.procedures import Procedure, one_by_one
 from qarena.learn.shards import Merger
 
 

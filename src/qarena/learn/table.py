@@ -18,7 +18,8 @@ from qarena.learn.bins import Binning, binnings, state_of
 from qarena.learn.cases.settings import NotingSettings
 from qarena.learn.eligibility import EligibilityTraces, fade_and_mark
 from qarena.learn.exploration import Exploration, Options, choose
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
+from qarena.learn.learner import Learner, Mode, Progress, QTable, exploration_for
+from qarena.learn.procedures import Procedure
 from qarena.learn.shards import Merger, NoteTaker
 from qarena.learn.targets import DOUBLE_Q, UPDATE_RULES, double_q, is_off_policy, next_state_value
 

@@ -1,6 +1,6 @@
 """One policy sets all six wheels of a soccer team. Each robot has the team's state, and obeys its own two numbers."""
 
-from qarena import Range, Record, soccer
+from qarena import Range, Record, fail, soccer
 from qarena.soccer import HALF_LENGTH, HALF_WIDTH, Mover, Robot
 
 NUMBERS = range(3)
@@ -79,6 +79,8 @@ def act(robot: Robot, left0: float, right0: float, left1: float, right1: float, 
 
 
 def observe(robot: Robot, memory: Memory) -> None:
+    if len(robot.mates) + 1 != len(NUMBERS):
+        fail("This task sets the wheels of three robots, so game.team_size must be 3.")
     memory.advance = 0.0 if robot.restarted else robot.ball.x - memory.ball_x
     memory.ball_x = robot.ball.x
 

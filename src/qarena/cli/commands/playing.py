@@ -91,7 +91,7 @@ def watch(
 
 def record(
     player: Annotated[str, Argument(help="A run, or a .py robot.")],
-    vs: options.Opponents = None,
+    vs: options.Rivals = None,
     rounds: Annotated[int | None, Option(metavar="N", help="Against each opponent. [default: one battle]")] = None,
     seed: options.Seed = None,
     game: options.Game = None,

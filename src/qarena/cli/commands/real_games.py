@@ -16,7 +16,9 @@ def verify(
     traces: Annotated[
         list[Path] | None, Argument(metavar="[TRACE]...", help="Recorded rounds. [default: record fresh ones]")
     ] = None,
-    engine: Annotated[str | None, Option(metavar=options.ENGINES, help="Where to record. [default: the first]")] = None,
+    engine: Annotated[
+        str | None, Option(metavar="robocode|royale", help="Where to record. [default: robocode]")
+    ] = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
@@ -30,6 +32,6 @@ def verify(
         raise typer.Exit(CHECK_FAILED)
 
 
-def install(engine: Annotated[str, Argument(metavar=options.ENGINES, help="The real game.")]) -> None:
+def install(engine: Annotated[str, Argument(metavar="robocode|royale", help="The real game.")]) -> None:
     """Download a real game, to play in it and to export for it."""
     print(qarena.install(engine))

@@ -60,9 +60,9 @@ class PitchSettings(GameSettings):
         "rsim", description="Whose robots and ball it copies. With firasim, also set an acceleration of about 4.5."
     )
     delay: Span = span_field(0.0, 0, 0.3, "Seconds from a frame to the wheels' answer to it.")
-    noise: Span = span_field(0.0, 0, 0.1, "The camera's standard error in x and in y, in metres.")
-    heading_noise: Span = span_field(0.0, 0, 1, "Its standard error in a heading, in radians.")
-    speed_noise: Span = span_field(0.0, 0, 1, "Its standard error in vx and in vy, in m/s.")
+    noise: Span = span_field(0.0, 0, 0.1, "The camera's standard deviation in x and in y, in metres.")
+    heading_noise: Span = span_field(0.0, 0, 1, "Its standard deviation in a heading, in radians.")
+    speed_noise: Span = span_field(0.0, 0, 1, "Its standard deviation in vx and in vy, in m/s.")
     lost_frames: Span = span_field(0.0, 0, 0.9, "The share of steps that bring no new frame.")
     top_speed: Span = span_field(TOP_SPEED, 0.1, 2.5, "Of a wheel's rim, in m/s.")
     acceleration: Span = span_field(ACCELERATION, 0.5, 20, "The most that a robot has, in m/s2.")

@@ -15,8 +15,7 @@ from qarena.core.records import Buffer, Record, as_array
 from qarena.games.game import Game, GameSettings
 from qarena.lab.arena import loop
 from qarena.lab.arena.conduct import Conduct
-from qarena.lab.arena.lineup import Lineup, Player, Team, check_lineup, seating, team_sizes
-from qarena.lab.arena.lineup import Seated as Seated
+from qarena.lab.arena.lineup import Lineup, Player, Seated, Team, check_lineup, seating, team_sizes
 from qarena.lab.arena.room import check_worlds
 from qarena.lab.arena.snapshot import Snapshot
 from qarena.learn.learner import Learner

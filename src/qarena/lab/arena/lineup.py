@@ -9,7 +9,7 @@ from qarena.core.records import Record
 from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.games.game import MAX_SEATS, Game
-from qarena.learn.learner import Procedure
+from qarena.learn.procedures import Procedure
 
 
 class Seated(NamedTuple):

@@ -10,8 +10,7 @@ from qarena.games import all_games
 from qarena.games.game import Game
 from qarena.lab.arena.lineup import Player, Side, Team, members, players_in
 from qarena.lab.arena.players import ScriptPlayer, TaskPlayer
-from qarena.lab.joining import JOIN, PAST, members_named
-from qarena.lab.joining import SELF as SELF
+from qarena.lab.joining import JOIN, PAST, SELF, members_named
 from qarena.lab.opponents.league import LeaguePlayer, league
 from qarena.lab.opponents.robot_file import DESCRIPTION, RobotFile
 from qarena.lab.recipes import plain

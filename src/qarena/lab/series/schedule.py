@@ -10,8 +10,9 @@ from typing import Any
 from qarena.core.random import Rng, below, derive
 from qarena.errors import InputError
 from qarena.games.game import Game, GameSettings
+from qarena.lab.joining import SELF
 from qarena.lab.opponents.league import league
-from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, SELF, Who, is_path
+from qarena.lab.opponents.lookup import LEAGUE, SAMPLES, Who, is_path
 from qarena.lab.opponents.request import requested
 from qarena.lab.recipes import MAX_SEED, Recipe, flattened
 from qarena.lab.series.battles import Battle

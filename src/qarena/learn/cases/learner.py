@@ -22,8 +22,8 @@ from qarena.learn.cases.tree import new_situations
 from qarena.learn.crew import Crew
 from qarena.learn.exploration import NO_ORDER, Exploration, Options, choose
 from qarena.learn.inputs import encoder_for
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for, restore_arrays
-from qarena.learn.procedures import one_by_one
+from qarena.learn.learner import Learner, Mode, Progress, QTable, exploration_for, restore_arrays
+from qarena.learn.procedures import Procedure, one_by_one
 from qarena.learn.returns import ReturnQueue
 from qarena.learn.shards import Merger, NoteTaker
 from qarena.learn.targets import UPDATE_RULES

@@ -12,7 +12,7 @@ from qarena.core.random import Rng, derive
 from qarena.core.records import Buffer, Single, as_array, field_view
 from qarena.core.seat import Seat
 from qarena.learn.exploration import Options
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, exploration_for
+from qarena.learn.learner import Learner, Mode, Progress, exploration_for
 from qarena.learn.network.batches import new_batch
 from qarena.learn.network.dqn import PendingDecisions, ReplayTraining, train, update
 from qarena.learn.network.fitting import fit
@@ -24,6 +24,7 @@ from qarena.learn.network.replay_memory import check_replay, new_replay
 from qarena.learn.network.rollouts import check_rollouts
 from qarena.learn.network.settings import NetworkLearnerSettings
 from qarena.learn.network.shapes import new_network
+from qarena.learn.procedures import Procedure
 from qarena.learn.returns import ReturnQueue
 from qarena.learn.streams import EXAMPLES_STREAM
 from qarena.learn.table_cells import table_of

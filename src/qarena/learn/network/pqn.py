@@ -17,7 +17,7 @@ from qarena.core.records import Buffer, Record, Single, as_array
 from qarena.core.seat import Seat
 from qarena.learn.crew import Crew
 from qarena.learn.exploration import Schedule, scheduled
-from qarena.learn.learner import Mode, Procedure, exploration_for
+from qarena.learn.learner import Mode, exploration_for
 from qarena.learn.network import rollouts
 from qarena.learn.network.batches import add_gradient, new_batch
 from qarena.learn.network.layers import Network
@@ -25,6 +25,7 @@ from qarena.learn.network.monitor import Monitor, note_errors, note_transition
 from qarena.learn.network.optimisers import Optimiser, descend_part
 from qarena.learn.network.rollouts import Questions, Rollout, Trail, set_returns, shuffle
 from qarena.learn.network.settings import NetworkLearnerSettings
+from qarena.learn.procedures import Procedure
 from qarena.learn.shards import Merger
 from qarena.learn.streams import SHUFFLE_STREAM
 from qarena.learn.targets import UPDATE_RULES

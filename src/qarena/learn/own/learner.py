@@ -19,10 +19,11 @@ from qarena.errors import CodeError, InputError, unknown
 from qarena.learn.bins import binnings
 from qarena.learn.exploration import Exploration, Options
 from qarena.learn.inputs import encoder_for
-from qarena.learn.learner import Learner, Mode, Procedure, Progress, QTable, exploration_for
+from qarena.learn.learner import Learner, Mode, Progress, QTable, exploration_for
 from qarena.learn.own.code import FIT_ERRORS, TABLE_VALUES, TABLE_VISITS, LearnerCode, Sizes
 from qarena.learn.own.copies import Averaging
 from qarena.learn.own.decisions import Brain, Functions, Procedures, Rows, Upkeep, View, end_round, procedures_of
+from qarena.learn.procedures import Procedure
 from qarena.learn.settings import ExplorationSettings, OwnSettings
 from qarena.learn.shards import Merger
 from qarena.learn.streams import EXAMPLES_STREAM

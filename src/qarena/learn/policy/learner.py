@@ -11,11 +11,12 @@ from qarena.core.seat import Seat
 from qarena.errors import InputError
 from qarena.learn.exploration import Exploration, choose
 from qarena.learn.inputs import Encoder
-from qarena.learn.learner import Learner, Mode, Procedure, exploration_for
+from qarena.learn.learner import Learner, Mode, exploration_for
 from qarena.learn.network.layers import NORMALISE, ForwardPass, Network, propagate
 from qarena.learn.network.shapes import network_of
 from qarena.learn.policy.observing import Observer, observe, observer_for
 from qarena.learn.policy.settings import PolicyLearnerSettings
+from qarena.learn.procedures import Procedure
 from qarena.learn.settings import ExplorationSettings
 
 

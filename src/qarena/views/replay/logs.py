@@ -9,7 +9,8 @@ from qarena.games.post import FROM_A_TASK, letters_in
 from qarena.lab.arena.lineup import Seated
 from qarena.lab.arena.players import TaskPlayer
 from qarena.lab.task.messages import numbers_in
-from qarena.learn.learner import Learner, Mode, Procedure
+from qarena.learn.learner import Learner, Mode
+from qarena.learn.procedures import Procedure
 from qarena.pictures.shapes import Point
 from qarena.views.replay import reasons
 from qarena.views.replay.notes import Notes, text_of
