@@ -16,7 +16,9 @@ from fuzz.fuzzing import ODD_VALUES, Hang, alter, capped, dice, mangled, read_or
 
 import qarena
 from qarena.engines.robocode.battle_file import MAX_FILE_BYTES, read_battle
+from qarena.engines.royale.bots import team_members
 from qarena.lab.recipes import MAX_RECIPE_BYTES, built_in, flattened, parse_value, read_recipe
+from qarena.lab.recordings.file import read_recording
 from qarena.lab.training.setup import Setup
 from qarena.qtables import read_table
 
@@ -160,7 +162,9 @@ def test_a_mangled_numpy_table():
             assert damage is rezipped or np.array_equal(table.values, values)
 
 
-@pytest.mark.parametrize("name", ["tanks/traces/11_double_kill.jsonl.gz", "soccer/spins.jsonl.gz"])
+@pytest.mark.parametrize(
+    "name", ["tanks/traces/11_double_kill.jsonl.gz", "royale/traces/07_disabled.jsonl.gz", "soccer/spins.jsonl.gz"]
+)
 def test_a_damaged_trace(name):
     lines = gzip.decompress((DATA / name).read_bytes()).splitlines(keepends=True)
     text = b"".join(lines[:1] if "soccer" in name else lines)
@@ -176,16 +180,57 @@ def test_a_damaged_trace(name):
             read_or_refused(lambda path: str(*qarena.verify(path)), written("t.jsonl", content), naming="t.jsonl")
 
 
+def test_a_damaged_recording_of_tank_royale():
+    packed = (DATA / "royale" / "two-rounds.battle.gz").read_bytes()
+    text = gzip.decompress(packed)
+    for draws in dice(40):
+        lines = text.splitlines()
+        number = draws.choice([0, draws.randrange(len(lines) // 2)])
+        lines[number] = altered(lines[number], draws)
+        content = draws.choice([mangled(packed, draws), *map(gzip.compress, (b"\n".join(lines), mangled(text, draws)))])
+        read_or_refused(lambda path: qarena.watch(path).html, written("r.battle.gz", content), naming="r.battle.gz")
+
+
+def test_a_damaged_team_of_tank_royale():
+    for name in ("Leader", "Team"):
+        Path(name).mkdir()
+    whole = json.dumps({"name": "Team", "teamMembers": ["Leader", "Leader"]}).encode()
+    for draws in dice(60):
+        written("Team/Team.json", draws.choice([mangled, altered])(whole, draws))
+        members = read_or_refused(team_members, Path("Team"), naming="Team.json")
+        assert set(members or ()) <= {Path("Leader").resolve()}
+
+
+def test_a_damaged_recording_of_senses():
+    [path] = qarena.record("Orbiter", vs="Fire", rounds=1)
+    whole, turns = path.read_bytes(), read_recording(path).turns
+    for draws in dice(60):
+        damage = draws.choice([mangled, rezipped])
+        if found := read_or_refused(read_recording, written("r.npz", damage(whole, draws)), naming="r.npz"):
+            assert damage is rezipped or np.array_equal(found.turns, turns)
+
+
 def opened(folder):
     run = qarena.load(folder)
     json.dumps([run.summary(), run.settings, [axis.labels for axis in run.space.axes.values()]])
     return run.arrays, run.history()
 
 
-@pytest.mark.parametrize("kind", ["table", "network", "cases", "tank"])
+@pytest.fixture(scope="module")
+def of_todays_format(tmp_path_factory):
+    """A network with stages, past selves and checks, so that its files hold all that a run can."""
+    settings = {"learner.values": "network", "learner.network.hidden": [4], "worlds": 2, "evaluation_rounds": 2}
+    settings |= {"stages": [{"until": 10, "opponents": ["Fire"]}], "pool.every": 10, "checks.every": 10}
+    return qarena.train(vs=["Fire", "past"], rounds=30, settings=settings, out=tmp_path_factory.mktemp("run")).folder
+
+
+@pytest.mark.parametrize("kind", ["table", "network", "cases", "tank", "today"])
 @pytest.mark.parametrize("name", ["run.json", "values.npz", "rounds.csv", "evaluation.json"])
-def test_a_damaged_file_of_a_run(kind, name):
-    path = shutil.copytree(DATA / "runs" / "format-1" / kind, Path("my-run")) / name
+def test_a_damaged_file_of_a_run(kind, name, of_todays_format):
+    path = (
+        shutil.copytree(of_todays_format if kind == "today" else DATA / "runs" / "format-1" / kind, Path("my-run"))
+        / name
+    )
     whole, (arrays, history) = path.read_bytes(), opened("my-run")
     for draws in dice(25):
         damage = draws.choice([mangled, {".npz": rezipped, ".json": altered}.get(path.suffix, mangled)])

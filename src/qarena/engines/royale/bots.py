@@ -38,7 +38,7 @@ def team_members(folder: Path) -> list[Path]:
     except pydantic.ValidationError as error:
         raise InputError(f"{file}: teamMembers cannot be read: {error.errors()[0]['msg']}.") from None
     for name in names:
-        if Path(name).name != name or name == ".." or not os.path.isdir(folder.resolve().parent / name):  # noqa: PTH112 (it takes any text)
+        if Path(name).name != name or name in ("", "..") or not os.path.isdir(folder.resolve().parent / name):  # noqa: PTH112 (it takes any text)
             raise InputError(f"{file}: its member {name!r} must be a bot's folder beside the team's.")
     return [folder.resolve().parent / name for name in names]
 

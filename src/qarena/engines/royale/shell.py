@@ -29,6 +29,10 @@ STATE = (
 )
 
 
+def is_whole(value: Any) -> bool:
+    return type(value) is int and abs(value) < 2**63
+
+
 class Shell(Bot):  # type: ignore[misc]
     """The game's library calls the methods that start with `on_`."""
 
@@ -103,14 +107,16 @@ class Shell(Bot):  # type: ignore[misc]
     def receive(self, message: Any) -> None:
         """Put a message into the program's inbox, if it is one of qarena's and is meant for this bot."""
         inbox = self.program.client.robot.inbox
-        if not (isinstance(message, list) and len(message) >= ADDRESS and {*map(type, message)} <= {int, float}):
+        if not (isinstance(message, list) and len(message) >= ADDRESS):
+            return
+        if not all(is_whole(each) or (place >= ADDRESS and type(each) is float) for place, each in enumerate(message)):
             return
         sender, receiver, subject, *numbers = message
         end = inbox.used + len(numbers)
         fits = inbox.count < len(inbox.letters) and end <= len(inbox.numbers)
         if fits and (receiver < 0 or receiver == qarena_values.NUMBER):
             letter = inbox.letters[inbox.count]
-            letter.member, letter.subject, letter.start, letter.size = int(sender), subject, inbox.used, len(numbers)
+            letter.member, letter.subject, letter.start, letter.size = sender, subject, inbox.used, len(numbers)
             for place, number in enumerate(numbers, inbox.used):
                 inbox.numbers[place] = float(number)
             inbox.count, inbox.used = inbox.count + 1, end
