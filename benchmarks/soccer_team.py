@@ -7,7 +7,7 @@ from pathlib import Path
 import qarena
 from qarena.lab.opponents.lookup import Who
 
-SEEDS = range(101, 111)  # the recipe was tuned on lower ones
+SEEDS = range(301, 311)  # the recipe was tuned on lower ones
 MATCHES = {"scripted": 100, "random": 4, "shoot": 20, "pass": 4, "intercept": 4, "keep_goal": 4}
 PLAY_SEED = 1000
 UNJUDGED = {"evaluation_rounds": 0}
