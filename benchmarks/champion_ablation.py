@@ -28,18 +28,21 @@ PARTS = {
     "cases": {"task.cases": False},
     "q_learning": {"task.q_learning": False},
     "shadows": {"task.shadows": False},
+    "models": {"task.models": False},
     "shield": {"task.shield": False},
 }
 
 
-def setup_without(parts):
-    settings = {key: value for part in PARTS if part in parts for key, value in PARTS[part].items()}
-    return Setup.of("tank-champion", settings | {"rounds": 0})
+def settings_without(parts):
+    changes = {key: value for part in PARTS if part in parts for key, value in PARTS[part].items()}
+    return changes | {"rounds": 0, "evaluation_rounds": 0, "worlds": 1}
 
 
 def champion_without(parts):
     """The shipped champion, with some of its parts switched off."""
-    return TaskPlayer("champion", setup_without(parts).task, qarena.load("champion").learner)
+    return TaskPlayer(
+        "champion", Setup.of("tank-champion", settings_without(parts)).task, qarena.load("champion").learner
+    )
 
 
 def percent(mean, reach):
@@ -75,6 +78,6 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=Path("runs/ablated"), help="the run to make")
     asked = parser.parse_args()
     if asked.without:
-        setup_without(asked.without).create(asked.out, qarena.load("champion").learner, trained=True)
+        qarena.train("tank-champion", from_run="champion", settings=settings_without(asked.without), out=asked.out)
     else:
         table()

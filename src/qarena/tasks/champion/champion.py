@@ -2,7 +2,7 @@
 
 import math
 
-from qarena import Range, Rng, duel, tanks
+from qarena import Choice, Range, Rng, duel, tanks
 from qarena.duel import OURS, THEIRS
 from qarena.tanks import Robot
 
@@ -10,22 +10,38 @@ from . import danger, prospects, shield, shooting, surfing
 from .memory import QUESTIONS, Battle, Memory
 from .settings import Settings
 
+SHIELD_STATES = ("lowered", "no doubt", "some doubt", "much doubt")
 STATE = {
+    "shield": Choice(SHIELD_STATES),
     "skill": Range(0, 5, bins=[0.8, 1.2, 2.0], unit="times the hits of random aim"),
     "enemy_skill": Range(0, 5, bins=[0.7], unit="times the hits of random aim"),
     "outlook": Range(-1, 1, bins=[0.8]),
     "energy": Range(0, 150, bins=[25]),
 }
-# Each decision answers one of four questions, in turn, so that each answer is judged apart from the others.
-ACTIONS = ["usual", "thrifty", "feeble", "bold", "far", "near", "adaptive", "steady", "sharp", "flat"]
+# In a fight, each decision answers one of four questions, in turn, so that each answer is judged apart from the others.
+ACTIONS = [
+    "usual",
+    "thrifty",
+    "feeble",
+    "bold",
+    "far",
+    "near",
+    "adaptive",
+    "steady",
+    "sharp",
+    "flat",
+    "shield",
+    "fight",
+]
 STATE_MEANINGS = {
+    "shield": "Whether its shield is up, and then how many bullets have surprised it for those that it has stopped.",
     "skill": "How well its own gun has hit in this battle.",
     "enemy_skill": "How well the enemy's gun has hit in this battle.",
     "outlook": "How the round stands, from -1 for a sure loss to 1 for a sure win.",
     "energy": "Its own energy.",
 }
 ACTION_MEANINGS = {
-    "action": "Its decisions answer four questions in turn: power, distance, gun and dodging.",
+    "action": "It chooses whether to go on shielding. After that it chooses power, distance, gun and dodging in turn.",
     "usual": "Power: fire as usual.",
     "thrifty": "Power: fire with half of the usual.",
     "feeble": "Power: fire with nearly the least that there is.",
@@ -36,8 +52,10 @@ ACTION_MEANINGS = {
     "steady": "Gun: weigh its views as at the start.",
     "sharp": "Dodging: avoid the places where it has been hit.",
     "flat": "Dodging: also avoid the places where it has often been.",
+    "shield": "Stand still, and shoot the enemy's bullets down.",
+    "fight": "Lower the shield for the rest of the battle.",
 }
-USUAL, THRIFTY, FEEBLE, BOLD, FAR, NEAR, ADAPTIVE, STEADY, SHARP, FLAT = range(len(ACTIONS))
+USUAL, THRIFTY, FEEBLE, BOLD, FAR, NEAR, ADAPTIVE, STEADY, SHARP, FLAT, SHIELD, FIGHT = range(len(ACTIONS))
 POWER, DISTANCE, GUN, DODGE = range(QUESTIONS)
 QUESTION = (POWER, POWER, POWER, POWER, DISTANCE, DISTANCE, GUN, GUN, DODGE, DODGE)
 FIRST_ANSWERS = (USUAL, FAR, ADAPTIVE, SHARP)
@@ -61,24 +79,34 @@ def observe(robot: Robot, settings: Settings, memory: Memory, battle: Battle) ->
 
 
 def due(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> bool:
-    """Decide once for each of its own bullets, unless it is shielding."""
-    is_time = robot.fired > 0.0 or robot.time >= memory.decided_at + LONGEST_WAIT
-    return robot.time == 0 or (is_time and not is_shielding(settings, battle))
+    """Decide once for each of the enemy's bullets while shielding, and then for each of its own."""
+    if is_shielding(settings, battle):
+        return robot.time == 0 or memory.guard.has_learned or not shield.is_tenable(robot, memory.guard, battle.habits)
+    return robot.time == 0 or robot.fired > 0.0 or robot.time >= memory.decided_at + LONGEST_WAIT
 
 
-def state(robot: Robot, memory: Memory, battle: Battle) -> tuple[float, ...]:
+def state(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> tuple[float, ...]:
+    if is_shielding(settings, battle):  # nothing else matters to that choice, so it needs only a few cells
+        return min(1 + shield.doubt(battle.habits), len(SHIELD_STATES) - 1), 1.0, 1.0, 0.0, 100.0
     studies = battle.cases.studies
-    return duel.skill(studies[OURS]), duel.skill(studies[THEIRS]), memory.outlook, robot.energy
+    return 0, duel.skill(studies[OURS]), duel.skill(studies[THEIRS]), memory.outlook, robot.energy
 
 
-def allowed(robot: Robot, action: int, memory: Memory) -> bool:
-    return QUESTION[action] == memory.decisions % QUESTIONS
+def allowed(robot: Robot, action: int, settings: Settings, memory: Memory, battle: Battle) -> bool:
+    if is_shielding(settings, battle):
+        return action == FIGHT or (action == SHIELD and shield.is_tenable(robot, memory.guard, battle.habits))
+    return action < SHIELD and QUESTION[action] == memory.decisions % QUESTIONS
 
 
-def act(robot: Robot, action: int, settings: Settings, memory: Memory) -> None:
+def act(robot: Robot, action: int, settings: Settings, memory: Memory, battle: Battle) -> None:
+    memory.decided_at = robot.time
+    if action >= SHIELD:
+        goes_on = action == SHIELD if settings.q_learning else shield.is_tenable(robot, memory.guard, battle.habits)
+        battle.habits.given_up = not goes_on
+        memory.lowered_at = -1 if goes_on else robot.time
+        return
     memory.answers[QUESTION[action]] = action if settings.q_learning else FIRST_ANSWERS[QUESTION[action]]
     memory.departed = action not in FIRST_ANSWERS
-    memory.decided_at = robot.time
     memory.decisions += 1
 
 
@@ -95,13 +123,26 @@ def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng:
     news = duel.weigh_threats(robot, settings, memory.waves, battle.cases)
     flattening = settings.flattening if answers[DODGE] == FLAT else 0.0
     for number in range(duel.THREATS):
-        if news and memory.waves.threats[number].live:
-            danger.mix(battle.cases.beliefs, memory.waves.threats[number], flattening, memory.surf.dangers[number])
+        threat = memory.waves.threats[number]
+        if news and threat.live:
+            danger.weigh(settings, battle.cases.beliefs, memory.waves, threat, flattening, memory.surf.dangers[number])
     surfing.surf_waves(robot, settings, memory.surf, memory.waves, rng, news)
     shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, BOLDNESS[answers[POWER]]))
 
 
+def terminal(robot: Robot, memory: Memory) -> bool:
+    """Lowering the shield is worth 0, so shielding is judged by what it gains on fighting."""
+    return memory.lowered_at >= 0 and robot.time == memory.lowered_at + 1
+
+
 def reward(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> float:
+    points = fighting_points(robot, settings, memory, battle)
+    if is_shielding(settings, battle):
+        return settings.stop * memory.guard.stopped - robot.damage_taken
+    return 0.0 if terminal(robot, memory) else points
+
+
+def fighting_points(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> float:
     """Pay its points less the enemy's, but early: a bullet as it leaves, and the rest as its prospects change.
 
     Each advance is taken back when the truth is known, so a round's rewards still add up to the real margin.

@@ -16,6 +16,7 @@ class Memory(Record):
     waves: duel.Waves
     surf: Surf
     guard: Guard
+    lowered_at: int = -1  # the turn in which it gave up its shield, if that was in this round
     aims: Annotated[list[Aim], duel.BULLETS]  # for each of its latest bullets
     imagined_bullet: Wave
     decided_at: int

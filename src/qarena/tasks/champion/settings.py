@@ -6,6 +6,9 @@ from qarena import duel
 class Settings(duel.Settings):
     q_learning: bool = True  # Follow the learned actions, or else it gives each question's first answer.
     shield: bool = True  # Start each battle by shooting the enemy's bullets down, for as long as that pays.
+    models: bool = True  # Let the fitted models revise what the cases say of where to aim and to dodge.
+
+    stop: float = 5.0  # Reward for a bullet that the shield stops. It stands for those of later rounds too.
 
     doubt: float = 0.5  # Added to the gun's views, in units of an even spread, as few cases rule nothing out.
     gun_blur: float = 0.45  # How far the gun spreads a case, in half widths of the target.
