@@ -28,7 +28,6 @@ PARTS = {
     "cases": {"task.cases": False},
     "q_learning": {"task.q_learning": False},
     "shadows": {"task.shadows": False},
-    "models": {"task.models": False},
     "shield": {"task.shield": False},
 }
 

@@ -4,7 +4,6 @@ A *wave* is the circle on which a bullet must lie, as it grows from where it was
 on it: 0 is straight at the target, and 1 and -1 are as far as the target can get ahead and in reverse.
 
 Read `champion` first, which is the task, with its `settings` and `memory`. Its waves and cases come from `qarena.duel`.
-From those, `gun` and `shooting` aim, and `danger` and `surfing` dodge. `models` revises both with its `weights`, which
-were fitted to what `lessons` gathered. `prospects` works out the reward for Q-learning. Last, `shield` takes the place
-of all that against a gun whose aim can be foreseen exactly.
+From those, `gun` and `shooting` aim, and `danger` and `surfing` dodge. `prospects` works out the reward for
+Q-learning. Last, `shield` takes the place of all that against a gun whose aim can be foreseen exactly.
 """

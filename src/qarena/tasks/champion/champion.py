@@ -123,9 +123,8 @@ def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng:
     news = duel.weigh_threats(robot, settings, memory.waves, battle.cases)
     flattening = settings.flattening if answers[DODGE] == FLAT else 0.0
     for number in range(duel.THREATS):
-        threat = memory.waves.threats[number]
-        if news and threat.live:
-            danger.weigh(settings, battle.cases.beliefs, memory.waves, threat, flattening, memory.surf.dangers[number])
+        if news and memory.waves.threats[number].live:
+            danger.mix(battle.cases.beliefs, memory.waves.threats[number], flattening, memory.surf.dangers[number])
     surfing.surf_waves(robot, settings, memory.surf, memory.waves, rng, news)
     shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, BOLDNESS[answers[POWER]]))
 

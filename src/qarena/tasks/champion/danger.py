@@ -3,14 +3,8 @@
 import math
 
 from qarena import Record, clear, duel, tanks
-from qarena.duel import BINS, Beliefs, Profile, Situation, Threat, Waves
+from qarena.duel import BINS, Beliefs, Profile, Threat
 from qarena.tanks import Wave
-
-from . import models
-from .models import FIRST_OWN_INPUT, FIRST_VIEW, Evidence
-from .settings import Settings
-
-VIEW_FLOOR = 0.3
 
 
 class Danger(Record):
@@ -19,7 +13,6 @@ class Danger(Record):
     low: float  # from here to `high` are the guess factors that would hit the planned path
     high: float
     sums: Profile  # running sums of the chance that it arrives
-    evidence: Evidence
 
 
 def harm(power: float) -> float:
@@ -27,35 +20,15 @@ def harm(power: float) -> float:
     return tanks.bullet_damage(power) + tanks.bullet_refund(power)
 
 
-def mix(beliefs: Beliefs, threat: Threat, flattening: float, chances: Profile) -> None:
-    """Mix a threat's guesses, with so much more trust in each view of visits."""
-    clear(chances)
+def mix(beliefs: Beliefs, threat: Threat, flattening: float, danger: Danger) -> None:
+    """Work out the sums from a threat's guesses and shadows, with so much more trust in each view of visits."""
+    sums, total = danger.sums, 0.0
+    clear(sums)
     for number in range(duel.GUESSES):
         added, guessed = flattening if number < duel.VISIT_VIEWS else 0.0, threat.guesses[number]
         trust = (duel.trust(beliefs, number) + added) / (1.0 + flattening * duel.VISIT_VIEWS)
         for index in range(BINS):
-            chances.bins[index] += trust * guessed.bins[index]
-
-
-def revise(beliefs: Beliefs, threat: Threat, situation: Situation, evidence: Evidence, chances: Profile) -> None:
-    """Let the fitted model revise the mixed guesses."""
-    models.describe(evidence, situation)
-    for view in range(duel.VIEWS):
-        models.take_logarithms(threat.guesses[view], VIEW_FLOOR, evidence.senses[FIRST_VIEW + view])
-    for number in range(duel.GUESSES):
-        evidence.inputs[FIRST_OWN_INPUT + number] = 3.0 * math.sqrt(duel.trust(beliefs, number)) - 1.0
-    models.find_revision(models.DANGER, evidence, chances)
-    models.revise(evidence, 1.0, chances)
-
-
-def weigh(
-    settings: Settings, beliefs: Beliefs, waves: Waves, threat: Threat, flattening: float, danger: Danger
-) -> None:
-    """Work out the sums, from a threat's guesses and shadows."""
-    sums, total = danger.sums, 0.0
-    mix(beliefs, threat, flattening, sums)
-    if settings.models:
-        revise(beliefs, threat, duel.situation_of(waves, threat), danger.evidence, sums)
+            sums.bins[index] += trust * guessed.bins[index]
     for index in range(BINS):
         total += sums.bins[index] * threat.lit.bins[index]
         sums.bins[index] = total

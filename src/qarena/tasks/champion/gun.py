@@ -6,11 +6,9 @@ So a target that avoids where it was hit earns the views of hits a negative powe
 import math
 from typing import Annotated
 
-from qarena import Record, clamp, duel
+from qarena import Record, duel
 from qarena.duel import BINS, Profile, Situation, Study
 
-from . import models
-from .models import FIRST_OWN_INPUT, FIRST_VIEW, Evidence
 from .settings import Settings
 
 FIRST_TRUST = (0.5, 0.15, 0.25, 0.0, 0.0)
@@ -19,13 +17,11 @@ VIEWS = len(FIRST_TRUST)
 REACH_PENALTY = 2.0
 HEAD_ON_BIAS = 1e-3  # with nothing to go by, it aims head-on
 LEAST_LIKELIHOOD = 0.01
-MODEL_RATE = 0.05
 
 
 class Gun(Record):
     steady: bool  # go by FIRST_TRUST alone, whatever has been learned
     trust: Annotated[list[float], VIEWS]  # learned in this battle, on top of FIRST_TRUST
-    faith: float = 1.0  # in the fitted model. The best surfers soon learn to dodge it
 
 
 class Aim(Record):
@@ -38,8 +34,7 @@ class Aim(Record):
     chance: float  # of a hit, as it seemed when the bullet left
     lowest: float  # from here to `highest` are the guess factors that the enemy can reach
     highest: float
-    evidence: Evidence
-    usual_revision: float  # the mean of the fitted model's revision, by `chances`
+    evidence: Annotated[list[Profile], VIEWS]  # logarithms
     chances: Profile  # of the enemy's centre being there
 
 
@@ -48,24 +43,13 @@ def take_aim(gun: Gun, study: Study, settings: Settings, situation: Situation, d
     half_width = duel.half_width(situation.wave, distance)
     aim.half_width = half_width
     for view in range(VIEWS):
-        evidence = aim.evidence.senses[FIRST_VIEW + view]
+        evidence = aim.evidence[view]
         duel.recall(study, settings, situation, view, evidence)
         duel.blur(evidence, settings.gun_blur * half_width)
-        models.take_logarithms(evidence, settings.doubt, evidence)
+        for index in range(BINS):
+            evidence.bins[index] = math.log(settings.doubt + BINS * evidence.bins[index])
     aim.lowest, aim.highest = -duel.room_towards(situation, -1.0), duel.room_towards(situation, 1.0)
     _combine(gun, aim, gun.steady)
-    if settings.models:
-        _revise(gun, study, situation, aim)
-
-
-def _revise(gun: Gun, study: Study, situation: Situation, aim: Aim) -> None:
-    models.describe(aim.evidence, situation)
-    for view in range(VIEWS):
-        aim.evidence.inputs[FIRST_OWN_INPUT + view] = 3.0 * gun.trust[view]
-    aim.evidence.inputs[FIRST_OWN_INPUT + VIEWS] = math.log(duel.skill(study))
-    models.find_revision(models.GUN, aim.evidence, aim.chances)
-    models.revise(aim.evidence, gun.faith, aim.chances)
-    aim.usual_revision = sum(aim.chances.bins[index] * aim.evidence.revision.bins[index] for index in range(BINS))
 
 
 def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
@@ -75,8 +59,7 @@ def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
         out_of_reach = max(aim.lowest - factor, factor - aim.highest, 0.0) / aim.half_width
         score = -REACH_PENALTY * out_of_reach**2 - HEAD_ON_BIAS * abs(factor)
         for view in range(VIEWS):
-            trust = FIRST_TRUST[view] + (0.0 if steady else gun.trust[view])
-            score += trust * aim.evidence.senses[FIRST_VIEW + view].bins[index]
+            score += (FIRST_TRUST[view] + (0.0 if steady else gun.trust[view])) * aim.evidence[view].bins[index]
         aim.chances.bins[index] = math.exp(score)
         total += aim.chances.bins[index]
     for index in range(BINS):
@@ -91,10 +74,9 @@ def hit_chance(aim: Aim, index: int) -> float:
 def review(gun: Gun, settings: Settings, aim: Aim, factor: float) -> float:
     """Take a step up the likelihood of the enemy's having gone to `factor`, and return its logarithm."""
     visited = duel.bin_of(factor)
-    gun.faith = clamp(gun.faith + MODEL_RATE * (aim.evidence.revision.bins[visited] - aim.usual_revision), 0.0, 1.5)
     _combine(gun, aim, False)
     for view in range(VIEWS):
-        evidence, expected = aim.evidence.senses[FIRST_VIEW + view], 0.0
+        evidence, expected = aim.evidence[view], 0.0
         for index in range(BINS):
             expected += aim.chances.bins[index] * evidence.bins[index]
         gun.trust[view] += settings.gun_rate * (evidence.bins[visited] - expected)

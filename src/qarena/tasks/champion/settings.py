@@ -6,7 +6,6 @@ from qarena import duel
 class Settings(duel.Settings):
     q_learning: bool = True  # Follow the learned actions, or else it gives each question's first answer.
     shield: bool = True  # Start each battle by shooting the enemy's bullets down, for as long as that pays.
-    models: bool = True  # Let the fitted models revise what the cases say of where to aim and to dodge.
 
     stop: float = 5.0  # Reward for a bullet that the shield stops. It stands for those of later rounds too.
 

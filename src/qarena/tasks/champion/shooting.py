@@ -9,7 +9,6 @@ from qarena.tanks import Robot, Wave
 from . import danger, gun
 from .gun import Aim
 from .memory import Battle, Memory
-from .models import INPUTS
 from .settings import Settings
 from .surfing import WORTHWHILE
 
@@ -43,26 +42,11 @@ def aim(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: R
     if duel.is_loaded(robot, power):
         situation, side = duel.next_shot(robot, waves), tanks.sighting(waves.trails.enemy, robot.time).side
         if reasons.time != robot.time or reasons.side != side:  # or else the gun is still on its way to the last aim
-            _note_dodging(robot, waves, side, reasons)
             gun.take_aim(battle.gun, battle.cases.studies[OURS], settings, situation, enemy.distance, reasons)
             jitter = duel.BIN_WIDTH * (uniform(rng) - 0.5)  # a shot that can be foreseen exactly can be shot down
             reasons.factor = _best_factor(settings, memory, situation.wave, reasons) + jitter
         reasons.time, reasons.side = situation.wave.time, side
     duel.aim(robot, waves, reasons.factor if enemy.energy > 0.0 else 0.0)
-
-
-def _note_dodging(robot: Robot, waves: duel.Waves, side: float, reasons: Aim) -> None:
-    """Tell the gun's model when the nearest bullet reaches the enemy, and where the enemy stands on its wave."""
-    inputs, enemy = reasons.evidence.inputs, robot.enemy
-    inputs[INPUTS - 3] = inputs[INPUTS - 2] = inputs[INPUTS - 1] = 0.0
-    for number in range(max(waves.bullets.fired - BULLETS, 0), waves.bullets.fired):
-        bullet = waves.bullets.latest[number % BULLETS]
-        if duel.may_still_hit(waves, bullet):
-            wave = duel.situation_at(waves.watches[OURS], bullet.path.time).wave
-            turns = (math.hypot(enemy.x - wave.x, enemy.y - wave.y) - tanks.radius(wave, robot.time)) / wave.speed
-            inputs[INPUTS - 3], inputs[INPUTS - 2] = 1.0, min(turns / 10.0, 2.0) - 1.0
-            inputs[INPUTS - 1] = tanks.factor_at(wave, enemy.x, enemy.y) * side * math.copysign(1.0, wave.escape)
-            return
 
 
 def review(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> None:

@@ -40,7 +40,7 @@ MEMBERS = {
     ),
     "Apprentice": Member(
         "champion/champion.py",
-        {"q_learning": False, "shadows": False, "shield": False, "models": False},
-        "The champion with no training, shadows, shield or models, which aims and surfs by nearest neighbours.",
+        {"q_learning": False, "shadows": False, "shield": False},
+        "The champion with no training, shadows or shield, which aims and surfs by nearest neighbours.",
     ),
 }
