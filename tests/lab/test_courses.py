@@ -98,6 +98,8 @@ def test_a_stage_pays_its_own_rewards_and_its_opponents_are_kept_with_the_run():
         ({"stages": [{"until": 5, "learner": {"rule": "double-q"}}]}, "In stage 1.*'gaps' would change"),
         ({"stages": [{"until": 5, "task": {"state": ["distance"]}}]}, "In stage 1.*features in STATE"),
         ({"stages": [{"until": 5, "game": {"name": "royale"}}]}, r"cannot change game\.name"),
+        ({"stages": [{"until": 5, "learner": {"initial_value": 9}}]}, r"cannot change learner\.initial_value"),
+        ({"stages": [{"until": 5, "learner": {"initial_spread": 9}}]}, r"cannot change learner\.initial_spread"),
         ({"pool.size": 3}, 'unless "past" is among'),
         ({"opponents": ["self", "past"], "checks.every": 5}, "an opponent that stays the same"),
     ],

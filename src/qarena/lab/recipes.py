@@ -31,7 +31,10 @@ DEFAULT_GAME = "tanks"
 MAX_RECIPE_BYTES = 1_000_000
 MAX_SEED = 2**63 - 1
 MAX_STAGES = 32
-SAME_IN_ALL_STAGES = ("game.name", "task.source", "learner.values", "learner.source")
+SAME_IN_ALL_STAGES = (
+    *("game.name", "task.source", "learner.values", "learner.source"),
+    *("learner.initial_value", "learner.initial_spread"),
+)
 
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){32}""")
 _LIST_ITEM = re.compile(r""""[^"]*"|'[^']*'|[^][,\s][^][,]*""")
