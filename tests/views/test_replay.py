@@ -12,7 +12,7 @@ import qarena
 from qarena.cli.main import app
 from qarena.games import MODULES, game_named
 from qarena.pictures.painter import Painter
-from qarena.pictures.shapes import Frame, Scene
+from qarena.pictures.shapes import Frame, Moment, Scene
 from qarena.views.replay.animation import LINE_HEIGHT, gif
 from qarena.views.replay.recording import Recording
 
@@ -136,6 +136,23 @@ def test_a_goal_is_a_mark_that_leads_to_the_seconds_before_it(visit, goals_and_m
     assert field["top"] >= 0 and field["bottom"] <= call["top"]
     page.keyboard.press("End")
     assert list(map(number, page.locator(".standing").all_inner_texts())) == goals
+
+
+def test_a_foul_can_be_clicked_among_goals_shots_and_other_fouls(visit):
+    replay = qarena.watch("scripted", "random", game="soccer", settings={"game.half_seconds": 1})
+    calm = replay.recording.frames[0]._replace(moments=())
+    frames, penalty = [calm] * 6000, Moment("Penalty for blue", 0, is_call=True)
+    frames[3000] = calm._replace(moments=[Moment("Saved by yellow", 1), penalty])
+    frames[3002] = calm._replace(moments=[Moment("Shot by blue", 0)])
+    frames[3010] = calm._replace(moments=[Moment("Goal for blue", 0, is_major=True)])
+    frames[3035] = calm._replace(moments=[Moment("Free ball", is_call=True)])
+    assert all(each.is_call for each in replay.recording.frames[0].moments)
+    replay.recording = replay.recording._replace(frames=frames)
+    page = watched(visit, replay)
+    for name, step in (("Penalty for blue", 3000), ("Goal for blue", 3010), ("Free ball", 3035)):
+        (box,) = boxes(page, f"#moments [aria-label^='{name}']")
+        page.mouse.click(box["left"] + box["width"] / 2, box["top"] + box["height"] / 2)
+        assert step_of(page) == step - 120 and name in page.inner_text("#call")
 
 
 def test_soccer_has_match_time_and_half_time(visit, match):

@@ -71,6 +71,7 @@ class Moment(NamedTuple):
     text: str
     player: int | None = None  # whose colour the mark has
     is_major: bool = False  # as a goal is
+    is_call: bool = False  # as a foul is
 
 
 class Frame(NamedTuple):

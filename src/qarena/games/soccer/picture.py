@@ -140,10 +140,10 @@ class MatchPicture(_Picture):
             return []
         name = CALLS[call].capitalize()
         if call == FREE_BALL:
-            return [Moment(name)]
+            return [Moment(name, is_call=True)]
         if call == KICK_OFF and self.match.steps > 0:
             return [Moment(f"Half time. {name} for {TEAMS[taker]}", is_major=True)]
-        return [Moment(f"{name} for {TEAMS[taker]}", taker)]
+        return [Moment(f"{name} for {TEAMS[taker]}", taker, is_call=True)]
 
 
 class SoloPicture(_Picture):
