@@ -48,6 +48,13 @@ def test_a_hit_is_paid_at_its_step_to_the_action_that_earned_it(visit, duel):
     assert number(page.inner_text("#total")) == pytest.approx(sum(each.reward for each in decisions), abs=0.1)
 
 
+def test_a_learner_with_its_own_way_of_crediting_is_not_said_to_pay_the_choice_in_force(visit):
+    replay = qarena.watch("deep", "SpinBot")
+    page = watched(visit, replay)
+    page.get_by_label("No. 1 hits no. 2").first.dispatch_event("click")
+    assert page.inner_text("#earner").startswith(", during “")
+
+
 def test_the_enemy_is_not_seen_at_first_and_is_then_marked(visit, tank):
     replay = qarena.watch(tank, "SittingDuck", "Fire", settings={"game.starts": [[100, 100, 0], [300, 100, 0]]})
     page, log = watched(visit, replay), replay.recording.logs[0]

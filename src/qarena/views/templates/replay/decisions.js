@@ -27,7 +27,9 @@ class Decisions {
     $("#decision").hidden = number < 0;
     // A step's reward comes before its decision, so it belongs to the choice that was in force until then.
     const isPaid = at(log.rewards, step) !== 0 && earner >= 0;
-    $("#earner").textContent = isPaid ? `, for “${at(this.choices, earner)}” of step ${this.steps[earner]}` : "";
+    // A learner without a plain discount may credit some other choice.
+    const link = this.gamma === null ? "during" : "for";
+    $("#earner").textContent = isPaid ? `, ${link} “${at(this.choices, earner)}” of step ${this.steps[earner]}` : "";
     $("#reward").textContent = written(log.rewards, step);
     $("#total").textContent = written(log.paid, step);
     if (number >= 0 && number !== this.shown) this.showDecision((this.shown = number));
