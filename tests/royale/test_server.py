@@ -277,6 +277,16 @@ def test_a_recording_of_the_game_is_watched_round_by_round(here):
         qarena.watch("odd.battle.gz")
 
 
+def test_a_failed_download_names_the_other_way_to_the_server(monkeypatch, tmp_path):
+    def offline(coordinates, folder):
+        raise EngineError("Are you online?")
+
+    monkeypatch.setattr(server, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(server, "fetch_jars", offline)
+    with pytest.raises(EngineError, match=r"Are you online\? .*/releases, and set TANK_ROYALE_SERVER"):
+        server.install()
+
+
 def test_a_missing_server_is_explained(monkeypatch, tmp_path):
     monkeypatch.delenv("TANK_ROYALE_SERVER", raising=False)
     monkeypatch.setattr(server, "cache_folder", lambda: tmp_path)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 VERSION = "1.4.0"
 ARTIFACT = "robocode-tankroyale-server"
+RELEASES = "https://github.com/robocode-dev/tank-royale/releases"
 LOOPBACK = "127.0.0.1"
 PATIENCE = 60.0
 """The seconds to wait for the server or a bot to start, or for the server's next message."""
@@ -53,7 +54,13 @@ def install() -> str:
     """Download the server from Maven Central, and return words that say where it is."""
     _download().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=_download().parent) as scratch:
-        shutil.move(fetch_jars([f"dev.robocode.tankroyale:{ARTIFACT}:{VERSION}"], Path(scratch))[ARTIFACT], _download())
+        try:
+            jars = fetch_jars([f"dev.robocode.tankroyale:{ARTIFACT}:{VERSION}"], Path(scratch))
+        except EngineError as error:
+            raise EngineError(
+                f"{error} You can instead take {ARTIFACT} from {RELEASES}, and set TANK_ROYALE_SERVER to that jar."
+            ) from None
+        shutil.move(jars[ARTIFACT], _download())
     return f"Tank Royale's server {VERSION} is now {_download()}."
 
 
