@@ -27,6 +27,7 @@ PARTS = {
     "tuning": {f"task.{name}": getattr(Settings(), name) for name in fields(Settings)},
     "cases": {"task.cases": False},
     "q_learning": {"task.q_learning": False},
+    "powers": {"task.powers": False},
     "shadows": {"task.shadows": False},
     "shield": {"task.shield": False},
 }

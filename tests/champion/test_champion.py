@@ -46,10 +46,12 @@ def test_it_shoots_down_the_bullets_of_a_gun_that_it_can_foresee():
     assert share(log) > 0.95
 
 
-def test_it_soon_lowers_its_shield_against_a_gun_that_it_cannot():
-    habits = battle("Apprentice", 1, shield=True)[1].habits
-    assert habits.given_up
-    assert habits.credit > 0  # so the surprises told it, before the damage did
+def test_its_q_values_lower_the_shield_against_a_gun_that_it_cannot_before_the_damage_does():
+    learned, unlearned = (battle("Apprentice", 3, shield=True, q_learning=on)[1].habits for on in (True, False))
+    assert learned.given_up
+    assert unlearned.given_up
+    assert unlearned.surprises > learned.surprises
+    assert learned.credit > 0 > unlearned.credit
 
 
 @pytest.mark.parametrize("opponent", ["SittingDuck", "RamFire", "champion"])
@@ -80,9 +82,9 @@ def test_the_shipped_run_holds_all_of_its_own_code():
     assert "surfing.py" in SHIPPED.task().files.texts
 
 
-def test_q_learning_makes_it_beat_its_own_first_answers():
+def test_q_learning_makes_it_beat_itself_at_the_usual_power():
     unlearned = Setup.of("tank-champion", {"task.q_learning": False})
-    lineup = [SHIPPED.player(), TaskPlayer("first answers", unlearned.task, unlearned.new_learner())]
+    lineup = [SHIPPED.player(), TaskPlayer("usual power", unlearned.task, unlearned.new_learner())]
     arena = Arena(unlearned.game, unlearned.game_settings, [lineup], seed=1)
     assert share(np.concatenate(list(arena.stints(35)))) > 0.6
 

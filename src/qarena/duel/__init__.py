@@ -24,7 +24,7 @@ from qarena.duel.paths import Leg, Path, begin_path, course, drive, extend_path,
 from qarena.duel.profiles import BIN_WIDTH, BINS, Profile, bin_of, blur, factor_of, mass, place_of
 from qarena.duel.settings import Settings
 from qarena.duel.situations import FEATURE_NAMES, Situation, Watch, room_towards, situation_at, visited_factor
-from qarena.duel.studies import VIEWS, VISIT_VIEWS, Study, recall, skill
+from qarena.duel.studies import VIEWS, Study, recall, skill
 from qarena.duel.threats import (
     BULLETS,
     GUESS_NAMES,
@@ -45,7 +45,7 @@ __all__ = [  # noqa: RUF022  # by subject, which is the order of the reference
     # Waves and their situations
     "Watch", "Situation", "situation_at", "room_towards", "visited_factor", "FEATURE_NAMES",
     # Cases and profiles
-    "Study", "recall", "skill", "VIEWS", "VISIT_VIEWS", "Profile", "blur", "mass", "bin_of", "place_of", "factor_of",
+    "Study", "recall", "skill", "VIEWS", "Profile", "blur", "mass", "bin_of", "place_of", "factor_of",
     "BINS", "BIN_WIDTH",
     # The enemy's bullets
     "Threat", "weigh_threats", "situation_of", "exposure", "simple_aim", "Beliefs", "trust", "THREATS", "COMING",

@@ -1,66 +1,44 @@
-"""The champion. Cases from the battle tell it where to aim and where to dodge; Q-learning, how to fight."""
+"""The champion. Cases tell it where to aim and dodge; Q-learning, when to shield and how hard to fire."""
 
 import math
 
 from qarena import Choice, Range, Rng, duel, tanks
-from qarena.duel import OURS, THEIRS
+from qarena.duel import OURS
 from qarena.tanks import Robot
 
 from . import danger, prospects, shield, shooting, surfing
-from .memory import QUESTIONS, Battle, Memory
+from .memory import Battle, Memory
 from .settings import Settings
 
 SHIELD_STATES = ("lowered", "no doubt", "some doubt", "much doubt")
 STATE = {
     "shield": Choice(SHIELD_STATES),
     "skill": Range(0, 5, bins=[0.8, 1.2, 2.0], unit="times the hits of random aim"),
-    "enemy_skill": Range(0, 5, bins=[0.7], unit="times the hits of random aim"),
+    "shots": Range(0, 10_000, bins=[100]),
     "outlook": Range(-1, 1, bins=[0.8]),
     "energy": Range(0, 150, bins=[25]),
 }
-# In a fight, each decision answers one of four questions, in turn, so that each answer is judged apart from the others.
-ACTIONS = [
-    "usual",
-    "thrifty",
-    "feeble",
-    "bold",
-    "far",
-    "near",
-    "adaptive",
-    "steady",
-    "sharp",
-    "flat",
-    "shield",
-    "fight",
-]
+ACTIONS = ["usual", "thrifty", "feeble", "bold", "shield", "fight"]
 STATE_MEANINGS = {
     "shield": "Whether its shield is up, and then how many bullets have surprised it for those that it has stopped.",
     "skill": "How well its own gun has hit in this battle.",
-    "enemy_skill": "How well the enemy's gun has hit in this battle.",
+    "shots": "How many of its shots that skill rests on.",
     "outlook": "How the round stands, from -1 for a sure loss to 1 for a sure win.",
     "energy": "Its own energy.",
 }
 ACTION_MEANINGS = {
-    "action": "It chooses whether to go on shielding. After that it chooses power, distance, gun and dodging in turn.",
-    "usual": "Power: fire as usual.",
-    "thrifty": "Power: fire with half of the usual.",
-    "feeble": "Power: fire with nearly the least that there is.",
-    "bold": "Power: fire with one and a half times the usual.",
-    "far": "Distance: keep well away.",
-    "near": "Distance: close in.",
-    "adaptive": "Gun: weigh its views as this battle has taught.",
-    "steady": "Gun: weigh its views as at the start.",
-    "sharp": "Dodging: avoid the places where it has been hit.",
-    "flat": "Dodging: also avoid the places where it has often been.",
+    "action": "It chooses whether to go on shielding. After that it chooses the power of its next few bullets.",
+    "usual": "Fire with the usual power.",
+    "thrifty": "Fire with half of the usual power.",
+    "feeble": "Fire with nearly the least power that there is.",
+    "bold": "Fire with one and a half times the usual power.",
     "shield": "Stand still, and shoot the enemy's bullets down.",
     "fight": "Lower the shield for the rest of the battle.",
 }
-USUAL, THRIFTY, FEEBLE, BOLD, FAR, NEAR, ADAPTIVE, STEADY, SHARP, FLAT, SHIELD, FIGHT = range(len(ACTIONS))
-POWER, DISTANCE, GUN, DODGE = range(QUESTIONS)
-QUESTION = (POWER, POWER, POWER, POWER, DISTANCE, DISTANCE, GUN, GUN, DODGE, DODGE)
-FIRST_ANSWERS = (USUAL, FAR, ADAPTIVE, SHARP)
+USUAL, THRIFTY, FEEBLE, BOLD, SHIELD, FIGHT = range(len(ACTIONS))
 BOLDNESS = (1.0, 0.5, 0.08, 1.5)
-LONGEST_WAIT = 30
+SHOTS_PER_CHOICE, LONGEST_WAIT = 4, 120
+"""One bullet's power would matter too little beside the luck of a round."""
 
 
 def is_shielding(settings: Settings, battle: Battle) -> bool:
@@ -79,35 +57,34 @@ def observe(robot: Robot, settings: Settings, memory: Memory, battle: Battle) ->
 
 
 def due(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> bool:
-    """Decide once for each of the enemy's bullets while shielding, and then for each of its own."""
+    """Decide once for each of the enemy's bullets while shielding, and then after every few of its own."""
     if is_shielding(settings, battle):
         return robot.time == 0 or memory.guard.has_learned or not shield.is_tenable(robot, memory.guard, battle.habits)
-    return robot.time == 0 or robot.fired > 0.0 or robot.time >= memory.decided_at + LONGEST_WAIT
+    is_spent = memory.waves.bullets.fired >= memory.fired_before + SHOTS_PER_CHOICE
+    return robot.time == 0 or is_spent or robot.time >= memory.decided_at + LONGEST_WAIT
 
 
 def state(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> tuple[float, ...]:
     if is_shielding(settings, battle):  # nothing else matters to that choice, so it needs only a few cells
-        return min(1 + shield.doubt(battle.habits), len(SHIELD_STATES) - 1), 1.0, 1.0, 0.0, 100.0
-    studies = battle.cases.studies
-    return 0, duel.skill(studies[OURS]), duel.skill(studies[THEIRS]), memory.outlook, robot.energy
+        return min(1 + shield.doubt(battle.habits), len(SHIELD_STATES) - 1), 1.0, 0.0, 0.0, 100.0
+    study = battle.cases.studies[OURS]
+    return 0, duel.skill(study), study.shots, memory.outlook, robot.energy
 
 
 def allowed(robot: Robot, action: int, settings: Settings, memory: Memory, battle: Battle) -> bool:
     if is_shielding(settings, battle):
         return action == FIGHT or (action == SHIELD and shield.is_tenable(robot, memory.guard, battle.habits))
-    return action < SHIELD and QUESTION[action] == memory.decisions % QUESTIONS
+    return action < SHIELD if settings.powers else action == FIGHT
 
 
 def act(robot: Robot, action: int, settings: Settings, memory: Memory, battle: Battle) -> None:
-    memory.decided_at = robot.time
+    memory.decided_at, memory.fired_before = robot.time, memory.waves.bullets.fired
     if action >= SHIELD:
         goes_on = action == SHIELD if settings.q_learning else shield.is_tenable(robot, memory.guard, battle.habits)
         battle.habits.given_up = not goes_on
         memory.lowered_at = -1 if goes_on else robot.time
-        return
-    memory.answers[QUESTION[action]] = action if settings.q_learning else FIRST_ANSWERS[QUESTION[action]]
-    memory.departed = action not in FIRST_ANSWERS
-    memory.decisions += 1
+    elif settings.q_learning:
+        memory.boldness, memory.departed = BOLDNESS[action], action != USUAL
 
 
 def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng: Rng) -> None:
@@ -117,16 +94,13 @@ def steer(robot: Robot, settings: Settings, memory: Memory, battle: Battle, rng:
     if is_shielding(settings, battle):
         shield.stand(robot, memory.guard, battle.habits)
         return
-    answers = memory.answers
-    memory.surf.near, battle.gun.steady = answers[DISTANCE] == NEAR, answers[GUN] == STEADY
     shooting.fire(robot, memory, battle)
     news = duel.weigh_threats(robot, settings, memory.waves, battle.cases)
-    flattening = settings.flattening if answers[DODGE] == FLAT else 0.0
     for number in range(duel.THREATS):
         if news and memory.waves.threats[number].live:
-            danger.mix(battle.cases.beliefs, memory.waves.threats[number], flattening, memory.surf.dangers[number])
+            danger.mix(battle.cases.beliefs, memory.waves.threats[number], memory.surf.dangers[number])
     surfing.surf_waves(robot, settings, memory.surf, memory.waves, rng, news)
-    shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, BOLDNESS[answers[POWER]]))
+    shooting.aim(robot, settings, memory, battle, rng, shooting.power_for(robot, settings, memory.boldness))
 
 
 def terminal(robot: Robot, memory: Memory) -> bool:

@@ -20,13 +20,12 @@ def harm(power: float) -> float:
     return tanks.bullet_damage(power) + tanks.bullet_refund(power)
 
 
-def mix(beliefs: Beliefs, threat: Threat, flattening: float, danger: Danger) -> None:
-    """Work out the sums from a threat's guesses and shadows, with so much more trust in each view of visits."""
+def mix(beliefs: Beliefs, threat: Threat, danger: Danger) -> None:
+    """Work out the sums from a threat's guesses and shadows."""
     sums, total = danger.sums, 0.0
     clear(sums)
     for number in range(duel.GUESSES):
-        added, guessed = flattening if number < duel.VISIT_VIEWS else 0.0, threat.guesses[number]
-        trust = (duel.trust(beliefs, number) + added) / (1.0 + flattening * duel.VISIT_VIEWS)
+        trust, guessed = duel.trust(beliefs, number), threat.guesses[number]
         for index in range(BINS):
             sums.bins[index] += trust * guessed.bins[index]
     for index in range(BINS):

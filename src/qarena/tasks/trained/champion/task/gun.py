@@ -16,11 +16,9 @@ VIEWS = len(FIRST_TRUST)
 """The gun does without the last views of hits."""
 REACH_PENALTY = 2.0
 HEAD_ON_BIAS = 1e-3  # with nothing to go by, it aims head-on
-LEAST_LIKELIHOOD = 0.01
 
 
 class Gun(Record):
-    steady: bool  # go by FIRST_TRUST alone, whatever has been learned
     trust: Annotated[list[float], VIEWS]  # learned in this battle, on top of FIRST_TRUST
 
 
@@ -49,17 +47,17 @@ def take_aim(gun: Gun, study: Study, settings: Settings, situation: Situation, d
         for index in range(BINS):
             evidence.bins[index] = math.log(settings.doubt + BINS * evidence.bins[index])
     aim.lowest, aim.highest = -duel.room_towards(situation, -1.0), duel.room_towards(situation, 1.0)
-    _combine(gun, aim, gun.steady)
+    _combine(gun, aim)
 
 
-def _combine(gun: Gun, aim: Aim, steady: bool) -> None:
+def _combine(gun: Gun, aim: Aim) -> None:
     total = 0.0
     for index in range(BINS):
         factor = duel.factor_of(index)
         out_of_reach = max(aim.lowest - factor, factor - aim.highest, 0.0) / aim.half_width
         score = -REACH_PENALTY * out_of_reach**2 - HEAD_ON_BIAS * abs(factor)
         for view in range(VIEWS):
-            score += (FIRST_TRUST[view] + (0.0 if steady else gun.trust[view])) * aim.evidence[view].bins[index]
+            score += (FIRST_TRUST[view] + gun.trust[view]) * aim.evidence[view].bins[index]
         aim.chances.bins[index] = math.exp(score)
         total += aim.chances.bins[index]
     for index in range(BINS):
@@ -71,13 +69,12 @@ def hit_chance(aim: Aim, index: int) -> float:
     return aim.chances.bins[index] * 2.0 * aim.half_width / duel.BIN_WIDTH
 
 
-def review(gun: Gun, settings: Settings, aim: Aim, factor: float) -> float:
-    """Take a step up the likelihood of the enemy's having gone to `factor`, and return its logarithm."""
+def review(gun: Gun, settings: Settings, aim: Aim, factor: float) -> None:
+    """Take a step up the likelihood of the enemy's having gone to `factor`."""
     visited = duel.bin_of(factor)
-    _combine(gun, aim, False)
+    _combine(gun, aim)
     for view in range(VIEWS):
         evidence, expected = aim.evidence[view], 0.0
         for index in range(BINS):
             expected += aim.chances.bins[index] * evidence.bins[index]
         gun.trust[view] += settings.gun_rate * (evidence.bins[visited] - expected)
-    return math.log(LEAST_LIKELIHOOD + BINS * aim.chances.bins[visited])

@@ -4,8 +4,11 @@ from qarena import duel
 
 
 class Settings(duel.Settings):
-    q_learning: bool = True  # Follow the learned actions, or else it gives each question's first answer.
+    q_learning: bool = True  # Follow the learned actions, or else it shields while it can, and fires as usual.
     shield: bool = True  # Start each battle by shooting the enemy's bullets down, for as long as that pays.
+    powers: bool = True  # Choose among the powers, or else fire as usual and learn nothing about them.
+
+    stop: float = 5.0  # Reward for a bullet that the shield stops. It stands for those of later rounds too.
 
     doubt: float = 0.5  # Added to the gun's views, in units of an even spread, as few cases rule nothing out.
     gun_blur: float = 0.45  # How far the gun spreads a case, in half widths of the target.
@@ -16,10 +19,8 @@ class Settings(duel.Settings):
     retreat: float = 0.9  # How steeply it backs away.
     crowding: float = 0.3  # The damage that being 300 px from the enemy is worth avoiding, while it fires hard.
     wall_probe: float = 130.0  # Pixels ahead at which it starts to turn from a wall.
-    near: float = 0.7  # The share of `distance` that it keeps when it chooses to be near.
-    flattening: float = 0.15  # The trust that each view of visits gains when it chooses to flatten.
     caution: float = 3.0  # How many of its own points one of the enemy's is worth, as at a share of 75%.
-    toll: float = 0.2  # Paid for any answer but the first, so that noise alone does not lead it astray.
+    toll: float = 0.2  # Paid for any power but the usual, so that noise alone does not lead it astray.
     trials: int = 5  # Paths that it tries every few turns, and three times as many at a new wave.
     later_wave: float = 0.6  # How much the second wave counts beside the first.
 

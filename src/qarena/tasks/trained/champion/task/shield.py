@@ -1,7 +1,7 @@
 """Bullet shielding: stand still, work out exactly where the enemy has aimed, and shoot its bullet down.
 
 Most guns aim at a still target in one of a few ways. The shield keeps the score of a guess for each of them, on every
-bullet that shows its heading. It starts every battle, and gives up for good once it costs more than it saves.
+bullet that shows its heading. Q-learning says whether to go on, within the limits of `is_tenable`.
 """
 
 import math
@@ -46,6 +46,8 @@ class Guard(Record):
 
     seen: int
     shots: Annotated[list[EnemyShot], SHOTS]  # the latest, in a ring
+    has_learned: bool  # a bullet has shown its heading in this turn
+    stopped: int  # bullets, in this turn
     fire_at: int = -1  # the turn of its latest answer
     power: float
     step: float
@@ -64,7 +66,8 @@ class Habits(Record):
 
 
 def watch(robot: Robot, trails: Trails, guard: Guard, habits: Habits) -> None:
-    """Note a new shot, learn from each bullet that has shown its heading, and judge whether to go on."""
+    """Note a new shot, and learn from each bullet that has shown its heading."""
+    guard.has_learned, guard.stopped = False, 0
     if robot.enemy.fired > 0.0:
         _note_shot(robot, trails, guard.shots[guard.seen % SHOTS])
         guard.seen += 1
@@ -73,13 +76,22 @@ def watch(robot: Robot, trails: Trails, guard: Guard, habits: Habits) -> None:
         for shot in guard.shots:
             if bullet.power > 0.0 and shot.wave.power > 0.0 and tanks.is_on_wave(shot.wave, bullet, robot.time):
                 _learn(habits, shot, bullet.heading)
+                guard.has_learned = True
         if event.kind == tanks.BULLET_HIT_BULLET:
-            habits.stops += 1
-            habits.credit = min(habits.credit + CREDIT_PER_STOP, MOST_CREDIT)
-    habits.credit -= robot.damage_taken
-    is_erratic = habits.surprises >= 2 + habits.stops // STOPS_PER_SURPRISE
+            guard.stopped += 1
+    habits.stops += guard.stopped
+    habits.credit = min(habits.credit + CREDIT_PER_STOP * guard.stopped, MOST_CREDIT) - robot.damage_taken
+
+
+def doubt(habits: Habits) -> int:
+    """Return how many surprises the stopped bullets have not made up for. It takes one to learn the gun's lead."""
+    return max(habits.surprises - 1 - habits.stops // STOPS_PER_SURPRISE, 0)
+
+
+def is_tenable(robot: Robot, guard: Guard, habits: Habits) -> bool:
+    """Return whether standing still could pay at all."""
     is_stalemate = robot.time > guard.fire_at + SILENCE and robot.energy < robot.enemy.energy + SAFE_LEAD
-    habits.given_up = habits.credit < 0.0 or is_erratic or is_stalemate or robot.collided or robot.others > 1
+    return habits.credit >= 0.0 and not (is_stalemate or robot.collided or robot.others > 1)
 
 
 def _note_shot(robot: Robot, trails: Trails, shot: EnemyShot) -> None:

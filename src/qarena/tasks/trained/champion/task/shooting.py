@@ -56,7 +56,7 @@ def review(robot: Robot, settings: Settings, memory: Memory, battle: Battle) -> 
         reasons = memory.aims[number % BULLETS]
         situation = duel.situation_at(memory.waves.watches[OURS], reasons.time)
         if situation.real and situation.crossed_at == robot.time and situation.wave.time == reasons.time:
-            battle.foresight += gun.review(battle.gun, settings, reasons, duel.visited_factor(situation))
+            gun.review(battle.gun, settings, reasons, duel.visited_factor(situation))
 
 
 def _best_factor(settings: Settings, memory: Memory, wave: Wave, reasons: Aim) -> float:

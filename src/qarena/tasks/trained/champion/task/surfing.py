@@ -21,8 +21,6 @@ WORTHWHILE = 1e-6
 STOP, ROUND, AWAY = range(3)
 """A move is one of these, negative for anticlockwise."""
 AWAY_SLOPE = 1.0
-APPROACH = 0.3
-"""How steeply it closes in, when it wants to be near."""
 CRASH = 1000.0
 """The cost of driving into a wall is above that of any path that does not."""
 CHASED = 220.0
@@ -53,7 +51,6 @@ class Crossing(Record):
 
 class Surf(Record):
     moves: Annotated[list[int], PLAN_TURNS]  # the plan, in a ring by turn
-    near: bool  # it wants to be near the enemy
     chase: float  # how fast the enemy has lately been closing in
     turns: int  # that the last path took
     waves: int
@@ -129,7 +126,7 @@ def _cost(robot: Robot, settings: Settings, surf: Surf, limit: float) -> float:
     for crossing in surf.crossings:
         crossing.low, crossing.high = crossing.touched_low, crossing.touched_high
     cost, passed, turn = 0.0, 0, 0
-    crowding = settings.crowding * (settings.near**4 if surf.near else 1.0) * (CROWDED**2 / CROWDING_TURNS)
+    crowding = settings.crowding * (CROWDED**2 / CROWDING_TURNS)
     if surf.waves > 0:  # or else keeping away would outweigh dodging a weak bullet
         crowding *= min(surf.crossings[0].stake / FULL_STAKE, 1.0)
     while cost < limit and turn < PLAN_TURNS and (passed < surf.waves or turn < CROWDING_TURNS):
@@ -162,9 +159,8 @@ def _set_leg(settings: Settings, surf: Surf, passed: int, x: float, y: float, mo
     gap = math.sqrt((motion.x - x) ** 2 + (motion.y - y) ** 2)
     if passed < surf.waves and gap > CHASED:
         x, y = surf.crossings[passed].wave.x, surf.crossings[passed].wave.y
-    wanted, steepest = (settings.near * settings.distance, -APPROACH) if surf.near else (settings.distance, 0.0)
     leg.x, leg.y, leg.probe = x, y, settings.wall_probe
     leg.side = 0.0 if move == STOP else math.copysign(1.0, move)
-    leg.outward = settings.retreat * clamp(1.0 - gap / wanted, steepest, 1.0)
+    leg.outward = settings.retreat * clamp(1.0 - gap / settings.distance, 0.0, 1.0)
     if abs(move) == AWAY:
         leg.outward += AWAY_SLOPE
