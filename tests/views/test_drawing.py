@@ -95,3 +95,5 @@ def test_a_round_of_the_real_engine_is_shown_with_each_console(tmp_path, visit):
     page.wait_for_function("document.querySelector('#clock').textContent")
     page.keyboard.press("End")
     assert "<b>round 1" in page.inner_text("#printed")
+    note, console = (page.locator(part).bounding_box() for part in ("#real", "#console"))
+    assert note["y"] < console["y"]  # or it would read as something that a robot printed
