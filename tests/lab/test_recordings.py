@@ -85,6 +85,37 @@ def test_another_task_runs_over_them_and_its_own_commands_change_nothing(run, pa
     assert len(found.decisions["turn"]) == 0
 
 
+HEIRS = """
+from typing import Annotated
+
+from qarena import Record
+
+
+class Parent(Record):
+    first: int = 3
+
+
+class Child(Parent):
+    grid: Annotated[list[Annotated[list[float], 3]], 2]
+
+
+class Battle(Record):
+    children: Annotated[list[Child], 2]
+
+
+def steer(robot, battle):
+    battle.children[1].grid[1][2] = 0.5
+"""
+
+
+def test_a_whole_record_comes_with_the_fields_that_it_inherits(paths, tmp_path):
+    (tmp_path / "heirs.py").write_text(HEIRS)
+    found = qarena.run_over(tmp_path / "heirs.py", paths[0], each_battle=["battle.children"], debug=True)
+    children = found.battles["battle.children"]
+    assert children["first"].tolist() == [[3, 3]]
+    assert children["grid"][0, 1].tolist() == [[0, 0, 0], [0, 0, 0.5]]
+
+
 def test_recording_again_adds_new_battles_and_they_are_compact(run, tmp_path):
     first, second = (qarena.record(run, vs="Crazy", settings=SHORT, out=tmp_path)[0] for _ in range(2))
     assert (first.name, second.name) == ("Crazy-0001.senses.npz", "Crazy-0002.senses.npz")

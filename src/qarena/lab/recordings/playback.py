@@ -89,6 +89,18 @@ def note_decision(deck: Deck, seat: Seat) -> None:
         put(deck.decisions, seat.observation[feature])
 
 
+def _dtype(kind: Any) -> np.dtype[Any]:
+    """NumPy's own reading of a record would leave out the fields that it inherits."""
+    if issubclass(kind, ctypes.Array):
+        item = _dtype(kind._type_)
+        return np.dtype((item.base, (kind._length_, *item.shape)))
+    if not issubclass(kind, Record):
+        return np.dtype(kind)
+    names, formats = list(fields(kind)), [_dtype(member) for member in fields(kind).values()]
+    offsets = [offset_of(kind, name) for name in names]
+    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": ctypes.sizeof(kind)})
+
+
 class _Field:
     """A part of the robot, or of the task's memory, by a name such as "robot.enemy.x"."""
 
@@ -107,7 +119,7 @@ class _Field:
             kind, offset = known[part], offset + offset_of(kind, part)
         if not (is_plain(kind) and ctypes.sizeof(kind)):
             raise InputError(f"{name!r} is not made of numbers alone. Name one of its fields.")
-        self.type, self.size = np.dtype(kind), ctypes.sizeof(kind)
+        self.type, self.size = _dtype(kind), ctypes.sizeof(kind)
         # Whole words are copied. They lie within the task's mind or the robot, which hold words too.
         first_word, self.skipped = divmod(ctypes.addressof(root) + offset, WORD)  # type: ignore[arg-type]
         words: Any = ctypes.c_int64 * -(-(self.skipped + self.size) // WORD)
