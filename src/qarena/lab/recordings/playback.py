@@ -89,7 +89,7 @@ def note_decision(deck: Deck, seat: Seat) -> None:
         put(deck.decisions, seat.observation[feature])
 
 
-def _dtype(kind: Any) -> np.dtype[Any]:
+def _dtype(kind: Any) -> Any:
     """NumPy's own reading of a record would leave out the fields that it inherits."""
     if issubclass(kind, ctypes.Array):
         item = _dtype(kind._type_)
