@@ -10,8 +10,10 @@ from qarena.duel.studies import Study
 from qarena.duel.threats import Beliefs, Bullets, Threat
 from qarena.tanks import Robot, Shot, Trails
 
-OURS, THEIRS = range(2)
-"""Whose shots a watch or a study is about."""
+OURS = 0
+"""The number of the watch and the study that are about its own shots."""
+THEIRS = 1
+"""The number of those about the enemy's shots."""
 THREATS = 8
 COMING = 2
 KEEP = 0.998

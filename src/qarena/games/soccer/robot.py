@@ -11,7 +11,11 @@ from qarena.games.soccer.reality import Reality
 
 CALLS = ("play on", "kick-off", "free ball", "penalty", "goal kick")
 """The referee's calls, in the order of their numbers."""
-PLAY_ON, KICK_OFF, FREE_BALL, PENALTY, GOAL_KICK = range(len(CALLS))
+PLAY_ON = 0
+KICK_OFF = 1
+FREE_BALL = 2
+PENALTY = 3
+GOAL_KICK = 4
 REFUSALS = ("", "is off the field", "overlaps a wall", "overlaps the ball", "is too near another robot")
 """What can be wrong with the place that a robot asks for, in the order of the numbers in `robot.refusal`."""
 ACCEPTED, OFF_THE_FIELD, IN_A_WALL, ON_THE_BALL, TOO_NEAR = range(len(REFUSALS))
