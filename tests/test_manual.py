@@ -20,6 +20,7 @@ def case(page):
     return pytest.param(page, id=name(page), marks=[needs_robocode] if exports else [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [case(page) for page in PAGES if examples(page)])
 def test_the_examples_run_and_print_what_is_stated(page, tmp_path):
     blocks = examples(page)

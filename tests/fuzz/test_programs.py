@@ -88,6 +88,7 @@ def ordinary_ones():
     return chosen, expected
 
 
+@pytest.mark.slow
 def test_random_ordinary_programs_mean_the_same_compiled(ordinary_ones):
     bodies = ordinary_ones[0].bodies
     for start in range(0, len(bodies), 5):  # the optimiser's time grows faster than the size of one program
