@@ -52,7 +52,8 @@ def grip(pitch: Pitch, index: int) -> None:
     right_alone += wheels.right_push + COUPLING * wheels.left_push
     # Solve for both at once, then let each make up for the other's slipping.
     limit, together = wheels.most_push, 1.0 / (1.0 - COUPLING * COUPLING)
-    if left_alone * right_alone > 0.0 and forward * math.copysign(1.0, left_alone) > -BRAKING_SPEED:
+    weak_motors = materials.thrust < materials.grip  # tested first, since the processor can predict it
+    if weak_motors and left_alone * right_alone > 0.0 and forward * math.copysign(1.0, left_alone) > -BRAKING_SPEED:
         limit = min(limit, materials.thrust * (pitch.substep_seconds / 2.0))
     left = within((left_alone - COUPLING * right_alone) * together, limit)
     right = within((right_alone - COUPLING * left_alone) * together, limit)
