@@ -6,6 +6,7 @@ python benchmarks/network.py designs    tank-neural with each head and method, a
 python benchmarks/network.py updates    the GFLOPS that PQN's updates reach on one core
 """
 
+import shlex
 import statistics
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from timing import missed, target
+from timing import PYTHON, missed, target, timed
 
 import qarena
 from qarena import Range
@@ -45,6 +46,12 @@ BALANCER = LearnerSettings(
 FRESH_SEEDS = range(101, 111)  # the recipe was tuned on lower ones
 SHORT = 3000
 REPLAY = {"method": "replay", "head": "plain", "update_every": 16, "batch": 64, "steps": 6, "rate": 0.001}
+PEAK = """
+import timeit, numpy
+square = numpy.ones((2048, 2048), numpy.float32)
+print(2 * 2048**3 / min(timeit.repeat(lambda: square @ square, number=1)) / 1e9)
+"""
+"""The GFLOPS of a large product in OpenBLAS, which comes close to the processor's peak."""
 DESIGNS = {
     "dueling": {"learner.network.head": "dueling"},
     "factored": {"learner.network.head": "factored"},
@@ -131,6 +138,7 @@ def quickest(link, prepare=lambda: None, repeats=40):
 
 def updates():
     """Time whole merges on one core, and count only the arithmetic of the matrix products that learning needs."""
+    peak = float(timed(f"{PYTHON} -c {shlex.quote(PEAK)}", OPENBLAS_NUM_THREADS="1").printed)
     for units in (64, 256):
         setup = Setup.of("tank-neural", {"learner.network.hidden": [units, units]})
         learner, recipe = setup.new_learner(), setup.recipe
@@ -150,7 +158,7 @@ def updates():
         flops = sum(2 * layer.inputs * layer.outputs * (3 if layer.start else 2) for layer in layers)
         examples = own.reuse * recipe.worlds * own.rollout
         each = quickest(merge, fill) / examples
-        print(f"  2 x {units}: {1e9 * each:.0f} ns an example, {flops / each / 1e9:.0f} GFLOPS")
+        print(f"  2 x {units}: {1e9 * each:.0f} ns an example, {flops / each / 1e9:.0f} of {peak:.0f} GFLOPS")
 
 
 if __name__ == "__main__":

@@ -151,7 +151,7 @@ def exports():
         for name, to in ((f"{run}.jar", "robocode"), (f"{run}-bot", "royale"), (f"{run}.onnx", "onnx")):
             statement = f"qarena.export({run!r}, 'b{name}', to={to!r})"
             both_ways(f"2 x {units}: export to {to}", f"export {run} -o {name} --to {to}", statement)
-        imported = f"import {run}.onnx --recipe tank-neural --observations raw --set evaluation_rounds=0 --out {run}"
+        imported = f"import {run}.onnx --recipe tank-neural --observations scaled --set evaluation_rounds=0 --out {run}"
         command(f"{imported}-warm")
         show(f"2 x {units}: import .onnx, by command", command(f"{imported}-a"))
     both_ways("a soccer team: export", "export scripted -o a.py", "qarena.export('scripted', 'b.py')")
