@@ -130,6 +130,14 @@ def test_a_jar_holds_java_8_classes_with_their_source(jar):
 
 
 @needs_robocode
+def test_every_class_is_listed_to_be_prepared_before_the_first_turn(jar):
+    with zipfile.ZipFile(jar) as archive:
+        classes = {path.stem for path in map(Path, archive.namelist()) if path.match("exported/*.java")}
+        listed = re.findall(r"(\w+)\.class,", archive.read("qarena/exported/Classes.java").decode())
+    assert {*listed, "Classes"} == classes > {"Shell", "Program"}
+
+
+@needs_robocode
 def test_a_jar_has_the_version_and_the_author_that_were_given(learning_jar):
     properties = javaproperties.loads(zipfile.Path(learning_jar, "me/Learner.properties").read_bytes())
     assert (properties["robot.version"], properties["robot.author.name"]) == ("2.1b", AUTHOR)

@@ -4,7 +4,7 @@ import gzip
 import re
 import tempfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -41,7 +41,8 @@ WEIGHT_CLASSES = {"NanoBot": 250, "MicroBot": 750, "MiniBot": 1500}
 """RoboRumble's classes, each with the bytes of code that its robots stay below. Any larger robot is a MegaBot."""
 
 _SHELL = ("Shell", "Storage", "Painting", "Mates")
-_USED_BY_SHELL = (*_SHELL, "Saved", "Integer", "Override", "Droid", "TeamRobot", "MessageEvent")
+_FROM_JAVA = ("Class", "ClassNotFoundException", "Integer", "Override")
+_USED_BY_SHELL = (*_SHELL, *_FROM_JAVA, "Saved", "Classes", "Droid", "TeamRobot", "MessageEvent")
 _SHELLS_RECORDS = (Host, Robot, Seat, Sketch, Event, Shot, Inbox, Outbox, Letter)
 _RESERVED_NAMES = ("java.", "javax.", "robocode", "net.sf.robocode", "sample.", PACKAGE)
 
@@ -204,6 +205,7 @@ def _robot_files(
 
     sources = translation.sources() | {part: hand_written(part) for part in _SHELL}
     sources["Saved"] = saving.java_class(translation, learned, stamp=zlib.crc32(data))
+    sources["Classes"] = _listing(sources)
     files = _built(sources, name, colours, number, player.is_droid)
     stem = name.replace(".", "/")
     files[f"{stem}.properties"] = _properties(name, player.name, version, author, code_size(files))
@@ -214,6 +216,13 @@ def _robot_files(
 def hand_written(name: str) -> str:
     """Return the source of one of our own classes in `PACKAGE`."""
     return (Path(__file__).parent / "java" / "exported" / f"{name}.java").read_text("utf-8")
+
+
+def _listing(classes: Iterable[str]) -> str:
+    """Return the source of `Classes`, which lists these for `Shell` to prepare."""
+    members = ["static final Class<?>[] ALL = {", *(f"    {name}.class," for name in sorted(classes)), "};"]
+    summary = comment("The robot's other classes.")
+    return "\n".join([f"package {PACKAGE};", "", *summary, *braced("final class Classes", members), ""])
 
 
 def _packed(data: bytes) -> bytes:

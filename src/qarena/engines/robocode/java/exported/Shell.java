@@ -60,6 +60,7 @@ public abstract class Shell extends TeamRobot {
     @Override
     public void run() {
         if (program == null) {
+            prepareClasses();
             load();
         }
         robot = program.robot;
@@ -87,6 +88,17 @@ public abstract class Shell extends TeamRobot {
         } finally {
             playing = false;
             saveIfDone();
+        }
+    }
+
+    /** Java checks each class at its first use. That can cost a turn, but before the first there is time to spare. */
+    private static void prepareClasses() {
+        for (Class<?> each : Classes.ALL) {
+            try {
+                Class.forName(each.getName());
+            } catch (ClassNotFoundException error) {
+                throw new IllegalStateException(error);
+            }
         }
     }
 
