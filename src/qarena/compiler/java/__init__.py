@@ -16,7 +16,7 @@ from qarena.compiler.heap import Heap, Place, records_in
 from qarena.compiler.java.catalogue import Catalogue
 from qarena.compiler.java.classes import RecordClass, tuple_class
 from qarena.compiler.java.methods import module_class
-from qarena.compiler.java.text import Names, braced, comment, paragraphs
+from qarena.compiler.java.text import Names, braced, comment, paragraphs, source_file
 from qarena.core.links import Link
 
 PACKAGE = "qarena.exported"
@@ -53,7 +53,7 @@ class Translation:
             classes[name] = RecordClass(catalogue, record).lines(operations[record])
         while pending := [kind for kind, name in catalogue.tuples.items() if name not in classes]:
             classes |= {catalogue.type(kind): tuple_class(catalogue, kind) for kind in pending}
-        texts = {name: "\n".join([f"package {PACKAGE};", "", *lines, ""]) for name, lines in classes.items()}
+        texts = {name: source_file(PACKAGE, lines) for name, lines in classes.items()}
         support = ["Py", "Printer"] if any("Printer.say(" in text for text in texts.values()) else ["Py"]
         return texts | {name: resources.files(__name__).joinpath(f"{name}.java").read_text("utf-8") for name in support}
 

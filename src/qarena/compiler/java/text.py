@@ -81,6 +81,11 @@ def comment(text: str) -> list[str]:
     return ["/**", *(f" * {line}".rstrip() for line in lines), " */"]
 
 
+def source_file(package: str, lines: Iterable[str]) -> str:
+    """The text of a file that holds these lines in this package."""
+    return "\n".join([f"package {package};", "", *lines, ""])
+
+
 def braced(head: str, body: Iterable[str]) -> list[str]:
     return [f"{head} {{", *(line and INDENT + line for line in body), "}"]
 

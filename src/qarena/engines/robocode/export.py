@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from qarena.compiler.java import PACKAGE, Translation, write_sources
-from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier
+from qarena.compiler.java.text import KEYWORDS, braced, class_name, comment, identifier, source_file
 from qarena.core.seat import Seat
 from qarena.core.sketch import Sketch
 from qarena.engines.onboard import Host, Onboard, board, exported_player, to_export
@@ -222,7 +222,7 @@ def _listing(classes: Iterable[str]) -> str:
     """Return the source of `Classes`, which lists these for `Shell` to prepare."""
     members = ["static final Class<?>[] ALL = {", *(f"    {name}.class," for name in sorted(classes)), "};"]
     summary = comment("The robot's other classes.")
-    return "\n".join([f"package {PACKAGE};", "", *summary, *braced("final class Classes", members), ""])
+    return source_file(PACKAGE, [*summary, *braced("final class Classes", members)])
 
 
 def _packed(data: bytes) -> bytes:
@@ -247,16 +247,11 @@ def _built(
     first = [*paint, f"number = {number};"] if number else paint
     body = braced("public void run()", [*first, "super.run();"]) if first else []
     droid = " implements robocode.Droid" if is_droid else ""
-    main = [
-        f"package {package};",
-        "",
-        *comment(summary),
-        *braced(f"public class {robot} extends {home}.Shell{droid}", body),
-    ]
+    main = [*comment(summary), *braced(f"public class {robot} extends {home}.Shell{droid}", body)]
     with tempfile.TemporaryDirectory(prefix="qarena-") as scratch:
         folder = Path(scratch)
         write_sources(sources, folder, home)
-        write_sources({robot: "\n".join([*main, ""])}, folder, package)
+        write_sources({robot: source_file(package, main)}, folder, package)
         compile_java(folder, folder)
         files = (file for file in sorted(folder.rglob("*")) if file.is_file())
         return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}

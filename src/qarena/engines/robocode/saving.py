@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from qarena.compiler.java import PACKAGE, Translation
-from qarena.compiler.java.text import braced, comment, literal
+from qarena.compiler.java.text import braced, comment, literal, source_file
 from qarena.errors import InputError
 from qarena.learn.learner import Learner
 
@@ -59,7 +59,7 @@ def java_class(translation: Translation, learned: Sequence[SavedArray], stamp: i
     body = [*lines, "return storage;"] if learned else ["return null;"]
     method = braced("static Storage storage(robocode.AdvancedRobot robot, Program program)", body)
     summary = comment("What this robot keeps between battles: nothing, unless it was exported with --learn.")
-    return "\n".join([f"package {PACKAGE};", "", *summary, *braced("final class Saved", method), ""])
+    return source_file(PACKAGE, [*summary, *braced("final class Saved", method)])
 
 
 def _header(shape: tuple[int, ...], number: str) -> str:
